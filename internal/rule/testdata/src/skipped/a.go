@@ -1,0 +1,5 @@
+package skipped
+
+func bad() {}
+
+func written() { bad() } // want `bad`
