@@ -1,0 +1,54 @@
+// Package ctxsleep reports a retry that has a context, but whose wait ignores
+// cancellation.
+//
+// # Why it matters
+//
+// time.Sleep cannot be interrupted. After the caller has gone or shutdown has
+// begun, the retry sleeps on and holds its goroutine, its locks and its memory.
+// With a growing backoff, a graceful shutdown runs out of time.
+//
+// # Wrong
+//
+//	func connect(ctx context.Context, addr string) (net.Conn, error) {
+//		var dialer net.Dialer
+//		for attempt := 0; ; attempt++ {
+//			conn, err := dialer.DialContext(ctx, "tcp", addr)
+//			if err == nil || attempt == 3 {
+//				return conn, err
+//			}
+//			time.Sleep(rand.N(time.Second << attempt))
+//		}
+//	}
+//
+// # Right
+//
+//	func connect(ctx context.Context, addr string) (net.Conn, error) {
+//		var dialer net.Dialer
+//		for attempt := 0; ; attempt++ {
+//			conn, err := dialer.DialContext(ctx, "tcp", addr)
+//			if err == nil || attempt == 3 {
+//				return conn, err
+//			}
+//			select {
+//			case <-time.After(rand.N(time.Second << attempt)):
+//			case <-ctx.Done():
+//				return nil, ctx.Err()
+//			}
+//		}
+//	}
+//
+// # What is not reported
+//
+// A retry with no context in reach, and a wait that also selects on the
+// context.
+//
+// # When to ignore it
+//
+// When the wait is too short to matter, or the retry must finish even after
+// cancellation, as a clean-up must.
+package ctxsleep
+
+import _ "embed"
+
+//go:embed doc.go
+var doc string

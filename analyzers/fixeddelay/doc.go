@@ -1,0 +1,60 @@
+// Package fixeddelay reports a retry whose wait has no randomness.
+//
+// # Why it matters
+//
+// Clients that fail together and wait for the same time come back together.
+// Each wave hits the server just as it recovers, and knocks it down again. An
+// exponential series spaces the waves but does not break them up: only jitter
+// does. A retry with no wait at all spends its attempts before the fault can
+// pass.
+//
+// # Wrong
+//
+//	func connect(ctx context.Context, addr string) (net.Conn, error) {
+//		var dialer net.Dialer
+//		for attempt := 0; ; attempt++ {
+//			conn, err := dialer.DialContext(ctx, "tcp", addr)
+//			if err == nil || attempt == 3 {
+//				return conn, err
+//			}
+//			select {
+//			case <-time.After(time.Second << attempt):
+//			case <-ctx.Done():
+//				return nil, ctx.Err()
+//			}
+//		}
+//	}
+//
+// # Right
+//
+//	func connect(ctx context.Context, addr string) (net.Conn, error) {
+//		var dialer net.Dialer
+//		for attempt := 0; ; attempt++ {
+//			conn, err := dialer.DialContext(ctx, "tcp", addr)
+//			if err == nil || attempt == 3 {
+//				return conn, err
+//			}
+//			select {
+//			case <-time.After(rand.N(time.Second << attempt)):
+//			case <-ctx.Done():
+//				return nil, ctx.Err()
+//			}
+//		}
+//	}
+//
+// # What is not reported
+//
+// A wait with jitter, or one that only the server sets. A backoff function out
+// of sight. An operation that is plainly local, or aimed at a loopback address
+// or a unix socket.
+//
+// # When to ignore it
+//
+// When only one client ever runs the code, as in a migration or a developer's
+// tool, so that there is no crowd to spread out.
+package fixeddelay
+
+import _ "embed"
+
+//go:embed doc.go
+var doc string

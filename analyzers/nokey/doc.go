@@ -1,0 +1,72 @@
+// Package nokey reports a POST or PATCH that is sent again without an
+// idempotency key.
+//
+// # Why it matters
+//
+// After a timeout, a dropped connection or a 5xx, the client cannot know
+// whether the server did the work. If it did, the next attempt does it again: a
+// second charge, a second order, a second email.
+//
+// An idempotency key lets the server recognise the repeat and answer with the
+// first result. The server must honour the key: check its documentation for the
+// header's name. If it has no such feature, do not retry the request.
+//
+// # Wrong
+//
+//	func charge(ctx context.Context, client *http.Client, url string, order []byte) (*http.Response, error) {
+//		for attempt := 0; ; attempt++ {
+//			req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(order))
+//			if err != nil {
+//				return nil, err
+//			}
+//			resp, err := client.Do(req)
+//			if err == nil || attempt == 3 {
+//				return resp, err
+//			}
+//			if err := retrykit.Sleep(ctx, retrykit.Backoff(attempt)); err != nil {
+//				return nil, err
+//			}
+//		}
+//	}
+//
+// # Right
+//
+//	func charge(ctx context.Context, client *http.Client, url string, order []byte) (*http.Response, error) {
+//		key := rand.Text()
+//		for attempt := 0; ; attempt++ {
+//			req, err := http.NewRequestWithContext(ctx, http.MethodPost, url, bytes.NewReader(order))
+//			if err != nil {
+//				return nil, err
+//			}
+//			req.Header.Set("Idempotency-Key", key)
+//			resp, err := client.Do(req)
+//			if err == nil || attempt == 3 {
+//				return resp, err
+//			}
+//			if err := retrykit.Sleep(ctx, retrykit.Backoff(attempt)); err != nil {
+//				return nil, err
+//			}
+//		}
+//	}
+//
+// # What is not reported
+//
+// Other methods. A retry on 429 alone, or only when the connection was never
+// made. A conditional request (If-Match). A request whose headers code out of
+// sight may set. A POST that the code shows to be a read, such as a token,
+// search or query endpoint.
+//
+// A key is a header, query or body field whose name contains "idempoten", or a
+// vendor's equivalent such as PayPal-Request-Id or ClientToken. X-Request-Id
+// and trace headers are not keys.
+//
+// # When to ignore it
+//
+// When doing the work twice is harmless, or the server drops duplicates by
+// something that the request already carries, such as an order number.
+package nokey
+
+import _ "embed"
+
+//go:embed doc.go
+var doc string

@@ -1,0 +1,66 @@
+// Package retry4xx reports a retry of a response that can never succeed.
+//
+// # Why it matters
+//
+// 400, 401, 403, 404, 405, 410 and 422 say that the request itself is wrong, so
+// the same request gets the same answer. Retrying delays the error, multiplies
+// the load and can lock an account.
+//
+// It usually comes from a test that is too wide, such as != 200, >= 400 or a
+// default case, or from a callee that turns every bad status into an error
+// which the loop retries blindly.
+//
+// # Wrong
+//
+//	func fetch(ctx context.Context, client *http.Client, url string) (*http.Response, error) {
+//		req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+//		if err != nil {
+//			return nil, err
+//		}
+//		for attempt := 0; ; attempt++ {
+//			resp, err := client.Do(req)
+//			if err != nil || resp.StatusCode == http.StatusOK || attempt == 3 {
+//				return resp, err
+//			}
+//			resp.Body.Close()
+//			if err := retrykit.Sleep(ctx, retrykit.Backoff(attempt)); err != nil {
+//				return nil, err
+//			}
+//		}
+//	}
+//
+// # Right
+//
+//	func fetch(ctx context.Context, client *http.Client, url string) (*http.Response, error) {
+//		req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+//		if err != nil {
+//			return nil, err
+//		}
+//		for attempt := 0; ; attempt++ {
+//			resp, err := client.Do(req)
+//			if err != nil || resp.StatusCode < 500 || attempt == 3 {
+//				return resp, err
+//			}
+//			resp.Body.Close()
+//			if err := retrykit.Sleep(ctx, retrykit.Backoff(attempt)); err != nil {
+//				return nil, err
+//			}
+//		}
+//	}
+//
+// # What is not reported
+//
+// 408, 409, 421, 423, 425 and 429. A 401 after new credentials, or a 403 with a
+// rate-limit header. A branch that singles out 404 to wait for something to
+// appear. A loop that retries transport errors alone. A readiness probe.
+//
+// # When to ignore it
+//
+// When the server is known to send one of these statuses for a passing fault.
+// It is better still to name that status in the code, and stop on the others.
+package retry4xx
+
+import _ "embed"
+
+//go:embed doc.go
+var doc string
