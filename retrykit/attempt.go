@@ -1,0 +1,98 @@
+package retrykit
+
+import (
+	"io"
+	"net/http"
+	"net/http/httptrace"
+	"strconv"
+	"sync/atomic"
+	"time"
+)
+
+// Reading a discarded response to its end saves the connection, which is worth
+// no more than this.
+const (
+	drainBytes = 64 << 10
+	drainTime  = 250 * time.Millisecond
+)
+
+// An attempt is one exchange of the retrying transport.
+type attempt struct {
+	watchdog
+	trace httptrace.ClientTrace
+
+	// The connections that net/http asked for and got; accessed atomically.
+	sought, got int32
+}
+
+func newAttempt(req *http.Request, timeout time.Duration) *attempt {
+	a := new(attempt)
+	a.trace.GotConn = func(httptrace.GotConnInfo) { atomic.AddInt32(&a.got, 1) }
+	if !repeatable(req) {
+		a.trace.GetConn = func(string) { atomic.AddInt32(&a.sought, 1) }
+	}
+	a.watch(httptrace.WithClientTrace(req.Context(), &a.trace), req, timeout)
+	preventReplay(&a.req)
+	return a
+}
+
+// repeatable reports whether the server can get req twice without harm.
+func repeatable(req *http.Request) bool {
+	switch req.Method {
+	case "", http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, http.MethodPut, http.MethodDelete:
+		return true
+	}
+	return keyOf(req.Header) != ""
+}
+
+// replays returns how often net/http sent the request again by itself, as it
+// does for a GET when a reused connection breaks.
+func (a *attempt) replays() int {
+	if got := int(atomic.LoadInt32(&a.got)); got > 1 {
+		return got - 1
+	}
+	return 0
+}
+
+// neverLeft reports whether net/http looked for a connection and got none. A
+// dial error is no such proof, since it can follow a replay. Nor is silence
+// from the trace, which another kind of transport may ignore.
+func (a *attempt) neverLeft() bool {
+	return atomic.LoadInt32(&a.sought) > 0 && atomic.LoadInt32(&a.got) == 0
+}
+
+// failure judges an error, or a response with a status of 400 or more.
+func (a *attempt) failure(req *http.Request, resp *http.Response, err error) failure {
+	var f failure
+	if err != nil {
+		f = failureOf(err)
+	} else {
+		f = failure{err: statusError(resp.StatusCode), status: resp.StatusCode, asked: askedWait(resp.Header, time.Now())}
+	}
+	unapplied := f.status == http.StatusTooManyRequests || err != nil && a.neverLeft()
+	switch {
+	case f.final != "", err == nil && !Retryable(f.status):
+		f.final = NotRetryable
+	case !unapplied && !repeatable(req):
+		f.final = UnsafeWrite
+	case hasBody(req) && req.GetBody == nil:
+		f.final = BodySpent
+	}
+	return f
+}
+
+// discard drains and closes the attempt's response, if it had one.
+func (a *attempt) discard(resp *http.Response) {
+	if resp == nil || resp.Body == nil {
+		return
+	}
+	timer := time.AfterFunc(drainTime, a.cancel)
+	defer timer.Stop()
+	// An error here costs the connection and no more.
+	_, _ = io.CopyN(io.Discard, resp.Body, drainBytes)
+	_ = resp.Body.Close()
+}
+
+type statusError int
+
+func (e statusError) Error() string { return "HTTP status " + strconv.Itoa(int(e)) }

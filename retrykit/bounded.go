@@ -1,0 +1,46 @@
+package retrykit
+
+import (
+	"net/http"
+	"time"
+)
+
+// boundedTimeout is longer than an attempt's, because Bounded is put on calls
+// that nothing may retry.
+const boundedTimeout = time.Minute
+
+// Bounded returns a shallow copy of c whose requests fail once they have made
+// no progress for a minute: no part of the request taken, no response headers,
+// or no byte for a Read of the response body. The error is a timeout, and
+// matches [context.DeadlineExceeded]. A nil c stands for [http.DefaultClient].
+//
+// Unlike Client.Timeout it never cuts a transfer that is moving, and the time
+// between the caller's reads does not count. An upgraded connection is left
+// alone, and so is a client from [NewClient], which bounds each attempt.
+// Bounded adds no retries, shares c's connections, and is cheap to call for
+// each request.
+func Bounded(c *http.Client) *http.Client {
+	bounded := copyClient(c)
+	if !isBounded(bounded.Transport) {
+		bounded.Transport = &boundedTransport{inner{bounded.Transport}}
+	}
+	return bounded
+}
+
+func isBounded(transport http.RoundTripper) bool {
+	switch t := transport.(type) {
+	case *boundedTransport, *retryTransport:
+		return true
+	case *keyedTransport:
+		return isBounded(t.next)
+	}
+	return false
+}
+
+type boundedTransport struct{ inner }
+
+func (t *boundedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	var w watchdog
+	w.watch(req.Context(), req, boundedTimeout)
+	return w.roundTrip(t.transport(), req)
+}

@@ -1,0 +1,132 @@
+package retrykit
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+)
+
+// A call applies a policy to the attempts of one operation. Where its methods
+// return a Reason, "" means to go on.
+type call struct {
+	policy  *Policy
+	host    string
+	request *http.Request // nil for Do
+
+	attempts int
+	last     failure
+}
+
+// A failure is the outcome of an attempt that did not succeed.
+type failure struct {
+	err    error
+	status int           // 0 without a response
+	asked  time.Duration // by Retry-After; 0 if nothing was
+	final  Reason        // what rules out another attempt, whatever the policy
+}
+
+func failureOf(err error) failure {
+	if IsPermanent(err) {
+		return failure{err: err, final: NotRetryable}
+	}
+	return failure{err: err}
+}
+
+// begin counts an attempt, if one may start.
+func (c *call) begin(ctx context.Context) Reason {
+	if reason := ended(ctx); reason != "" {
+		return reason
+	}
+	if !c.policy.breaker.admit(c.host) {
+		return CircuitOpen
+	}
+	if c.attempts == 0 {
+		c.policy.budget.record(1, 0)
+	}
+	c.attempts++
+	return ""
+}
+
+// countReplays charges the call for requests that net/http repeated by itself.
+func (c *call) countReplays(n int) {
+	if n > 0 {
+		c.attempts += n
+		c.policy.budget.record(0, n)
+	}
+}
+
+func (c *call) succeed() { c.policy.breaker.succeed(c.host) }
+
+// fail records f, and returns the wait before the next attempt or the reason to
+// make none.
+func (c *call) fail(ctx context.Context, f failure) (time.Duration, Reason) {
+	c.last = f
+	p := c.policy
+	if ended(ctx) == Canceled {
+		return 0, Canceled // which says nothing about the host
+	}
+	if f.final == NotRetryable {
+		p.breaker.succeed(c.host) // the fault is the request's
+		return 0, NotRetryable
+	}
+	open := p.breaker.fail(c.host)
+	wait := c.nextWait()
+	deadline, hasDeadline := ctx.Deadline()
+	switch {
+	case ctx.Err() != nil:
+		return 0, ended(ctx)
+	case f.final != "":
+		return 0, f.final
+	case c.attempts >= p.attempts:
+		return 0, OutOfAttempts
+	case open:
+		return 0, CircuitOpen
+	case p.strict && f.asked > p.maxWait:
+		return 0, WaitTooLong
+	case hasDeadline && wait >= time.Until(deadline):
+		return 0, OutOfTime
+	case !p.budget.spend():
+		return 0, OutOfBudget
+	}
+	return wait, ""
+}
+
+func (c *call) nextWait() time.Duration {
+	switch p, asked := c.policy, c.last.asked; {
+	case asked > p.maxWait:
+		return p.maxWait
+	case asked > 0:
+		return asked
+	default:
+		return fullJitter(p.base, p.maxWait, c.attempts-1)
+	}
+}
+
+// pause announces the retry, and waits for it.
+func (c *call) pause(ctx context.Context, wait time.Duration) Reason {
+	if hook := c.policy.hook; hook != nil {
+		hook(Retry{Attempt: c.attempts, Wait: wait, Err: c.last.err, Status: c.last.status, Request: c.request})
+	}
+	if Sleep(ctx, wait) != nil {
+		return ended(ctx)
+	}
+	return ""
+}
+
+func (c *call) giveUp(reason Reason) error {
+	return &Error{Reason: reason, Attempts: c.attempts, Err: c.last.err}
+}
+
+// ended returns the reason for which ctx has ended, if it has.
+func ended(ctx context.Context) Reason {
+	switch err := ctx.Err(); {
+	case err == nil:
+		return ""
+	case errors.Is(err, context.DeadlineExceeded):
+		return OutOfTime
+	case errors.Is(err, errBodySpent):
+		return BodySpent
+	}
+	return Canceled
+}
