@@ -125,8 +125,8 @@ func ended(ctx context.Context) Reason {
 		return ""
 	case errors.Is(err, context.DeadlineExceeded):
 		return OutOfTime
-	case errors.Is(err, errBodySpent):
-		return BodySpent
+	case errors.As(err, new(permanentError)):
+		return BodySpent // only Rewound ends a context in this way
 	}
 	return Canceled
 }

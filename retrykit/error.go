@@ -70,9 +70,9 @@ func Why(resp *http.Response, err error) Reason {
 	return ""
 }
 
-// A verdict travels in the context of a response's request, the one part of a
-// response that other transports and http.Client neither wrap nor pass on. It
-// names that request, since its context may be used again for another.
+// A verdict travels in the context of a response's request, since the body may
+// get wrapped and the headers passed on. It names that request, because the
+// context may be used again for another.
 type verdict struct {
 	request *http.Request
 	reason  Reason
