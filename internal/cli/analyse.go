@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"os"
+	"runtime/debug"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/lint"
+	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/output"
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+// gcPercent lets the heap grow further between collections than Go's default:
+// most of what loading allocates stays alive, so early collections free little.
+const gcPercent = 300
+
+// analyse runs analyzers on the target, with the files of overlay in place of those on disk.
+func (a *app) analyse(t target, analyzers []*analysis.Analyzer, overlay map[string][]byte) (*lint.Result, error) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
+	p := startProgress()
+	defer p.stop()
+	cfg := load.Config{Dir: a.dir, Patterns: t.patterns, Tags: t.tags, Tests: settings.Current.Tests, Overlay: overlay}
+	return lint.Run(cfg, analyzers, p.update)
+}
+
+// noteGaps names what a run did not analyse. It returns errIncomplete if that includes a package.
+func (a *app) noteGaps(t target, result *lint.Result) error {
+	if t.verbose {
+		for _, pkg := range result.Packages {
+			for _, skip := range pkg.Model.Skipped {
+				notef("%s: skipped %s: %s", output.Position(a.dir, pkg.Fset.Position(skip.Pos)), skip.Func, skip.Reason)
+			}
+		}
+		notef("analysed %s", output.Count(len(result.Packages), "package"))
+	}
+	for _, p := range result.Problems {
+		notef("%s", output.Problem(a.dir, p))
+	}
+	if len(result.Problems) > 0 {
+		return errIncomplete
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package cli
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/baseline"
+	"github.com/retrylint/retrylint/internal/fix"
+	"github.com/retrylint/retrylint/internal/kitcopy"
+	"github.com/retrylint/retrylint/internal/lint"
+	"github.com/retrylint/retrylint/internal/output"
+	"github.com/retrylint/retrylint/internal/printable"
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+// fix applies or shows the fixes of the findings that are not accepted.
+func (a *app) fix(o *options, accepted baseline.Baseline) error {
+	run := func(overlay map[string][]byte) (*lint.Result, error) {
+		result, err := a.analyse(o.target, o.enabled(a.analyzers), overlay)
+		if err == nil {
+			result, _ = subtract(result, accepted)
+		}
+		return result, err
+	}
+	plan, err := fix.NewPlan(run, settings.Current.Helper == "")
+	if err != nil {
+		return err
+	}
+	if o.diff {
+		return a.showFixes(o, plan)
+	}
+	left := plan.Left
+	if !plan.Apply() {
+		if left, err = run(nil); err != nil {
+			return err
+		}
+	}
+	a.noteFixes(plan, left, "fixed", "wrote")
+	outcome := a.report(o, left, nil, "")
+	if len(plan.HeldBack) > 0 && (outcome == nil || outcome == errFindings) {
+		return errIncomplete
+	}
+	return outcome
+}
+
+func (a *app) showFixes(o *options, plan *fix.Plan) error {
+	if _, err := os.Stdout.WriteString(plan.Diff(a.relative)); err != nil {
+		return err
+	}
+	a.noteFixes(plan, plan.Left, "would fix", "would write")
+	return cmp.Or(
+		a.noteGaps(o.target, plan.Left),
+		failIf(len(plan.HeldBack) > 0, errIncomplete),
+		failIf(len(plan.Files)+len(plan.Left.Findings) > 0, errFindings),
+	)
+}
+
+// noteFixes says what a plan changes, what it could not, and what the user has still to do.
+func (a *app) noteFixes(plan *fix.Plan, left *lint.Result, fixed, wrote string) {
+	total, keys := 0, ""
+	for _, name := range plan.Names() {
+		var rules []string
+		for _, f := range plan.Files[name].Fixed {
+			rules = append(rules, f.Rule)
+			if f.Rule == "nokey" {
+				keys += "\n\t" + output.Position(a.dir, f.Position) + ": " + f.Message
+			}
+		}
+		total += len(rules)
+		slices.Sort(rules)
+		notef("%s %s: %s", fixed, printable.Line(a.relative(name)), strings.Join(slices.Compact(rules), ", "))
+	}
+	for _, moduleDir := range slices.Sorted(maps.Keys(plan.Kits)) {
+		if len(plan.Kits[moduleDir]) > 0 {
+			notef("%s %s, the helper that the fixes import", wrote, a.relative(filepath.Join(moduleDir, kitcopy.Dir)))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(plan.HeldBack)) {
+		notef("held back fixes in %s: %s", printable.Line(a.relative(name)), printable.Line(plan.HeldBack[name].Error()))
+	}
+	if keys != "" {
+		notef("a key prevents duplicates only if the server honours it; check the server for the fixes of:%s", keys)
+	}
+	notef("%s %s in %s, leaving %d", fixed, output.Count(total, "finding"), output.Count(len(plan.Files), "file"), len(left.Findings))
+}
+
+func (a *app) relative(file string) string {
+	name, _ := output.Relative(a.dir, file)
+	return name
+}

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/term"
+)
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+func isDumb() bool { return os.Getenv("TERM") == "dumb" }
+
+func wantsColour() bool { return os.Getenv("NO_COLOR") == "" && !isDumb() }
+
+// A short run shows no progress, and a long one redraws it at a readable pace.
+const quietFor, redrawEvery = 700 * time.Millisecond, 100 * time.Millisecond
+
+// progress keeps one line on a terminal up to date while a run lasts.
+type progress struct {
+	line    atomic.Pointer[string]
+	stopped chan struct{}
+	drawing sync.WaitGroup
+}
+
+func startProgress() *progress {
+	p := &progress{stopped: make(chan struct{})}
+	line := "listing packages"
+	p.line.Store(&line)
+	if isTerminal(os.Stderr) && !isDumb() {
+		p.drawing.Go(p.draw)
+	}
+	return p
+}
+
+func (p *progress) update(stage string, done, total int) {
+	line := fmt.Sprintf("%s packages: %d of %d", stage, done, total)
+	p.line.Store(&line)
+}
+
+// stop returns once the line is wiped.
+func (p *progress) stop() {
+	close(p.stopped)
+	p.drawing.Wait()
+}
+
+func (p *progress) draw() {
+	width := 0
+	for wait := quietFor; ; wait = redrawEvery {
+		select {
+		case <-time.After(wait):
+			line := *p.line.Load()
+			width = max(width, len(line))
+			fmt.Fprintf(os.Stderr, "\r%-*s", width, line)
+		case <-p.stopped:
+			if width > 0 {
+				fmt.Fprintf(os.Stderr, "\r%*s\r", width, "")
+			}
+			return
+		}
+	}
+}

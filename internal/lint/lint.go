@@ -1,0 +1,77 @@
+// Package lint loads packages, runs analyzers on them and collects what they find.
+package lint
+
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
+
+	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+// A Result is the outcome of one run.
+type Result struct {
+	Analyzers []*analysis.Analyzer
+	Packages  []Package // those that were analysed, by path
+	Findings  []Finding // by position
+	Problems  []load.Problem
+	Sources   map[string][]byte // the analysed files, as they were read
+}
+
+// A Package is an analysed package with its model.
+type Package struct {
+	*packages.Package
+	Model *model.Result
+}
+
+// Run analyses the packages that cfg names. It calls progress, from any goroutine, as it goes.
+func Run(cfg load.Config, analyzers []*analysis.Analyzer, progress func(stage string, done, total int)) (*Result, error) {
+	cfg.Progress = func(done, total int) { progress("loading", done, total) }
+	prog, err := load.Load(cfg)
+	if err != nil {
+		return nil, err
+	}
+	settings.Current.Std = prog.NamesStd
+
+	s := newSupervisor(prog.Roots, func(done, total int) { progress("analysing", done, total) })
+	roots := []*analysis.Analyzer{s.supervise(model.Analyzer)}
+	for _, a := range analyzers {
+		roots = append(roots, s.supervise(a))
+	}
+	graph, err := checker.Analyze(roots, prog.Roots, nil)
+	if err != nil {
+		return nil, err
+	}
+
+	result := &Result{Analyzers: analyzers, Problems: prog.Problems, Sources: prog.Sources}
+	lines := newLines(prog.Sources)
+	for action := range graph.All() {
+		switch m, isModel := action.Result.(*model.Result); {
+		case action.Err != nil:
+			result.addFailure(action)
+		case action.IsRoot && isModel:
+			result.Packages = append(result.Packages, Package{action.Package, m})
+		case action.IsRoot:
+			result.Findings = append(result.Findings, findingsOf(action, lines)...)
+		}
+	}
+	slices.SortFunc(result.Packages, func(a, b Package) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(result.Findings, compareFindings)
+	return result, nil
+}
+
+// addFailure records a failed action, unless it only repeats the failure of another.
+func (r *Result) addFailure(action *checker.Action) {
+	if action.IsRoot && slices.ContainsFunc(action.Deps, func(dep *checker.Action) bool {
+		return dep.Err != nil && dep.Package == action.Package
+	}) {
+		return
+	}
+	err := packages.Error{Msg: action.Analyzer.Name + ": " + action.Err.Error()}
+	r.Problems = append(r.Problems, load.Problem{Package: action.Package.PkgPath, Errors: []packages.Error{err}})
+}
