@@ -35,11 +35,12 @@ func (b *breaker) admit(host string) bool {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	now := time.Now()
+	b.sweep(now)
 	c, failing := b.circuits[host]
 	if !failing || c.failures < b.threshold {
 		return true
 	}
-	now := time.Now()
 	if now.Before(c.probeAt) {
 		return false
 	}
@@ -64,13 +65,12 @@ func (b *breaker) fail(host string) bool {
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	now := time.Now()
-	b.sweep(now)
 	failures := b.circuits[host].failures + 1
-	b.circuits[host] = circuit{failures, now.Add(b.cooldown)}
+	b.circuits[host] = circuit{failures, time.Now().Add(b.cooldown)}
 	return failures >= b.threshold
 }
 
+// sweep keeps the map from growing with every host that ever failed.
 func (b *breaker) sweep(now time.Time) {
 	if now.Sub(b.swept) < forgetAfter {
 		return

@@ -12,12 +12,15 @@ const (
 )
 
 // A budget keeps retries to a share of recent calls, so that an outage does not
-// multiply the load. A nil budget allows everything.
+// multiply the load. Up to floor retries can be borrowed beyond that share, and
+// only a success repays them, so a long outage cannot use the floor again and
+// again. A nil budget allows everything.
 type budget struct {
 	percent, floor int
 
-	mu     sync.Mutex
-	window [budgetSeconds]tally
+	mu       sync.Mutex
+	window   [budgetSeconds]tally
+	borrowed int
 }
 
 // A tally counts what happened in one second.
@@ -53,11 +56,23 @@ func (b *budget) spend() bool {
 			retries += t.retries
 		}
 	}
-	if retries > b.floor && retries*100 > calls*b.percent {
-		return false
+	if retries*100 > calls*b.percent {
+		if retries > b.floor || b.borrowed >= b.floor {
+			return false
+		}
+		b.borrowed++
 	}
 	now.retries++
 	return true
+}
+
+func (b *budget) repay() {
+	if b == nil {
+		return
+	}
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.borrowed = 0
 }
 
 func (b *budget) current() *tally {

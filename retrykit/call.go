@@ -56,7 +56,10 @@ func (c *call) countReplays(n int) {
 	}
 }
 
-func (c *call) succeed() { c.policy.breaker.succeed(c.host) }
+func (c *call) succeed() {
+	c.policy.budget.repay()
+	c.policy.breaker.succeed(c.host)
+}
 
 // fail records f, and returns the wait before the next attempt or the reason to
 // make none.
@@ -125,8 +128,6 @@ func ended(ctx context.Context) Reason {
 		return ""
 	case errors.Is(err, context.DeadlineExceeded):
 		return OutOfTime
-	case errors.As(err, new(permanentError)):
-		return BodySpent // only Rewound ends a context in this way
 	}
 	return Canceled
 }

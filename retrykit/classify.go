@@ -46,18 +46,28 @@ func Permanent(err error) error {
 // IsPermanent reports whether no further attempt can mend err: it was marked by
 // [Permanent], a certificate was refused, or the request is malformed.
 func IsPermanent(err error) bool {
-	if errors.As(err, new(permanentError)) || errors.As(err, new(tls.RecordHeaderError)) {
-		return true
+	return errors.As(err, new(permanentError)) || errors.As(err, new(tls.RecordHeaderError)) || readsPermanent(err)
+}
+
+// readsPermanent looks for one of permanentMessages in err and all that it wraps.
+func readsPermanent(err error) bool {
+	if err == nil {
+		return false
 	}
-	for ; err != nil; err = errors.Unwrap(err) {
-		message := err.Error()
-		for _, prefix := range permanentMessages {
-			if strings.HasPrefix(message, prefix) {
+	message := err.Error()
+	for _, prefix := range permanentMessages {
+		if strings.HasPrefix(message, prefix) {
+			return true
+		}
+	}
+	if joined, ok := err.(interface{ Unwrap() []error }); ok {
+		for _, part := range joined.Unwrap() {
+			if readsPermanent(part) {
 				return true
 			}
 		}
 	}
-	return false
+	return readsPermanent(errors.Unwrap(err))
 }
 
 // permanentMessages begin the errors for which the standard library has no

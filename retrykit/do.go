@@ -1,4 +1,5 @@
 //go:build go1.21
+// +build go1.21
 
 // The constraint lets a copy of this file use generics in a module whose go line
 // is older. Every other file keeps to the language and library of Go 1.16.

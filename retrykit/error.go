@@ -29,7 +29,7 @@ const (
 type Error struct {
 	Reason   Reason
 	Attempts int
-	Err      error // the last failure; nil if no attempt was made
+	Err      error // the last failure, if there was one
 }
 
 func (e *Error) Error() string {

@@ -88,7 +88,8 @@ func WithAutoKey() Option {
 }
 
 // WithBudget limits the retries in the last ten seconds to percent of the calls
-// in that time, or to floor if that is more. The defaults are 10 and 10.
+// in that time, or to floor if that is more. The floor, once used, comes back
+// only after a success. The defaults are 10 and 10.
 func WithBudget(percent, floor int) Option {
 	return func(p *Policy) { p.budget = &budget{percent: percent, floor: floor} }
 }

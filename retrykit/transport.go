@@ -36,6 +36,9 @@ func (t *retryTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 		closeBody(req)
 		return nil, errors.New("retrykit: nil Request.URL")
 	}
+	if spent, ok := req.Body.(failingBody); ok {
+		return nil, &Error{Reason: BodySpent, Err: spent.err}
+	}
 	if t.policy.autoKey && needsKey(req) {
 		req = withKey(req, keyHeader, keyFor(req))
 	}

@@ -21,9 +21,13 @@ type watchdog struct {
 	limit  time.Duration
 	cancel context.CancelFunc
 
+	// Moving a timer can wake a thread, so progress only moves since, and the
+	// timer catches up when it fires.
 	mu      sync.Mutex
 	timer   *time.Timer
+	since   time.Time // the start of the wait, or the last progress in it
 	waiting bool
+	lapsed  bool // the timer fired while nobody was waiting
 	stalled bool
 }
 
@@ -34,8 +38,10 @@ func (w *watchdog) watch(ctx context.Context, req *http.Request, limit time.Dura
 	if hasBody(req) && (req.ContentLength <= 0 || req.ContentLength > smallBody) {
 		w.watchUpload()
 	}
-	w.limit, w.waiting = limit, true
-	w.timer = time.AfterFunc(limit, w.expire)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.limit, w.since, w.waiting = limit, time.Now(), true
+	w.timer = time.AfterFunc(limit, w.check)
 }
 
 func (w *watchdog) watchUpload() {
@@ -56,18 +62,18 @@ func (w *watchdog) roundTrip(next http.RoundTripper, req *http.Request) (*http.R
 	resp, err := next.RoundTrip(&w.req)
 	w.setWaiting(false)
 	if err != nil {
-		w.cancel()
+		w.release()
 		return nil, w.explain(err)
 	}
 	if resp == nil {
-		w.cancel()
+		w.release()
 		return nil, Permanent(fmt.Errorf("retrykit: %T returned neither a response nor an error", next))
 	}
 	if resp.Request == nil || resp.Request == &w.req {
 		resp.Request = req // whose context outlives the exchange
 	}
 	if resp.Body == nil || resp.Body == http.NoBody || resp.StatusCode == http.StatusSwitchingProtocols {
-		w.cancel()
+		w.release()
 		return resp, nil
 	}
 	w.body = watchedBody{resp.Body, w}
@@ -79,28 +85,40 @@ func (w *watchdog) setWaiting(waiting bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.waiting = waiting
-	if waiting {
+	if !waiting {
+		return
+	}
+	w.since = time.Now()
+	if w.lapsed {
+		w.lapsed = false
 		w.timer.Reset(w.limit)
-	} else {
-		w.timer.Stop()
 	}
 }
 
 func (w *watchdog) progress() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.waiting {
-		w.timer.Reset(w.limit)
-	}
+	w.since = time.Now()
 }
 
-func (w *watchdog) expire() {
+func (w *watchdog) check() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.waiting {
+	switch left := w.limit - time.Since(w.since); {
+	case !w.waiting:
+		w.lapsed = true
+	case left > 0:
+		w.timer.Reset(left)
+	default:
 		w.stalled = true
 		w.cancel()
 	}
+}
+
+// release ends the exchange and frees what it holds.
+func (w *watchdog) release() {
+	w.timer.Stop()
+	w.cancel()
 }
 
 // explain replaces the error that the watchdog's own cancellation caused.
@@ -134,7 +152,7 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 	n, err := b.body.Read(p)
 	b.watchdog.setWaiting(false)
 	if err == io.EOF {
-		b.watchdog.cancel()
+		b.watchdog.release()
 	} else if err != nil {
 		err = b.watchdog.explain(err)
 	}
@@ -142,7 +160,7 @@ func (b *watchedBody) Read(p []byte) (int, error) {
 }
 
 func (b *watchedBody) Close() error {
-	defer b.watchdog.cancel()
+	defer b.watchdog.release()
 	return b.body.Close()
 }
 

@@ -1,10 +1,10 @@
 package kitcopy
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/retrylint/retrylint/internal/atomicfile"
 )
 
 // Write makes the changes of [Plan], and returns the paths that it wrote or
@@ -28,24 +28,8 @@ func (c Change) apply() error {
 	if c.New == nil {
 		return os.Remove(c.Path)
 	}
-	dir := filepath.Dir(c.Path)
-	if err := os.MkdirAll(dir, 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(c.Path), 0o755); err != nil {
 		return err
 	}
-	mode := fs.FileMode(0o644)
-	if info, err := os.Stat(c.Path); err == nil {
-		mode = info.Mode().Perm()
-	}
-	temp, err := os.CreateTemp(dir, ".retrylint-*")
-	if err != nil {
-		return err
-	}
-	_, err = temp.Write(c.New)
-	if err = errors.Join(err, temp.Chmod(mode), temp.Close()); err == nil {
-		err = os.Rename(temp.Name(), c.Path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(temp.Name()))
-	}
-	return nil
+	return atomicfile.Write(c.Path, c.New)
 }

@@ -103,7 +103,7 @@ func TestKnownKeyIsReplayedUntilItExpires(t *testing.T) {
 		assert.Equal(t, result{status: 200, body: `{"id":1}`, replay: "true"}, post(t.Context(), s, `"k"`, "a"))
 		assert.Equal(t, 422, post(t.Context(), s, "k", "another payload").status)
 		assert.Equal(t, 1, s.Work())
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		assert.Equal(t, result{status: 201, body: `{"id":2}`}, post(t.Context(), s, "k", "a"))
 	})
 }
