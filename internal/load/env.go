@@ -16,16 +16,26 @@ import (
 // env is the part of the go command's environment that loading depends on.
 type env struct{ GOARCH, GOROOT, GOMOD, GOWORK string }
 
-func readEnv(dir string) (env, error) {
+func readEnv(dir string) (e env, err error) {
+	out, err := goCommand(dir, "env", "-json", "GOARCH", "GOROOT", "GOMOD", "GOWORK")
+	if err == nil {
+		err = json.Unmarshal(out, &e)
+	}
+	return e, err
+}
+
+func goCommand(dir string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
-	cmd := exec.Command("go", "env", "-json", "GOARCH", "GOROOT", "GOMOD", "GOWORK")
+	cmd := exec.Command("go", args...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	out, err := cmd.Output()
-	if err != nil {
-		return env{}, fmt.Errorf("cannot run the go command: %s", bytes.TrimSpace(fmt.Appendf(nil, "%v\n%s", err, &stderr)))
+	switch {
+	case err != nil && stderr.Len() > 0:
+		return nil, errors.New(strings.TrimSpace(stderr.String()))
+	case err != nil:
+		return nil, fmt.Errorf("cannot run the go command: %w", err)
 	}
-	var e env
-	return e, json.Unmarshal(out, &e)
+	return out, nil
 }
 
 func (e env) inModule() bool { return e.GOMOD != "" && e.GOMOD != os.DevNull }

@@ -3,6 +3,7 @@ package load
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -18,6 +19,11 @@ var goListWrapping = regexp.MustCompile(`^err: exit status \d+: stderr: `)
 
 // list returns the metadata of the named packages, and a problem for each pattern that names none.
 func list(cfg Config, env env) (named []*packages.Package, unmatched []Problem, err error) {
+	if env.inWorkspace() && !env.inModule() {
+		if cfg.Patterns, err = spanModules(cfg.Dir, cfg.Patterns); err != nil {
+			return nil, nil, err
+		}
+	}
 	query := packages.Config{Mode: metadata, Dir: cfg.Dir, Tests: cfg.Tests, Overlay: cfg.Overlay}
 	if cfg.Tags != "" {
 		query.BuildFlags = []string{"-tags=" + cfg.Tags}
@@ -46,4 +52,26 @@ func list(cfg Config, env env) (named []*packages.Package, unmatched []Problem, 
 		}
 	}
 	return named, unmatched, nil
+}
+
+// spanModules makes ./... mean the workspace's modules below dir. The go command refuses it outside a module.
+func spanModules(dir string, patterns []string) ([]string, error) {
+	i := slices.Index(patterns, "./...")
+	if i < 0 {
+		return patterns, nil
+	}
+	modules, err := goCommand(dir, "list", "-m", "-f", "{{.Dir}}")
+	if err != nil {
+		return nil, err
+	}
+	var below []string
+	for module := range strings.Lines(string(modules)) {
+		if rel, err := filepath.Rel(dir, strings.TrimSpace(module)); err == nil && filepath.IsLocal(rel) {
+			below = append(below, "./"+filepath.ToSlash(rel)+"/...")
+		}
+	}
+	if len(below) == 0 {
+		return patterns, nil
+	}
+	return slices.Concat(patterns[:i], below, patterns[i+1:]), nil
 }

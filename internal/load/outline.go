@@ -1,55 +1,54 @@
 package load
 
-import "bytes"
+import (
+	"bytes"
+	"unicode"
+	"unicode/utf8"
+)
 
-// outline returns Go source with its function bodies emptied and the text of its line comments
-// gone. Every declaration stays on its line. Skipping bytes is many times faster than parsing them.
+// outline returns Go source that declares the same things on the same lines, but with its
+// function bodies and composite literals emptied and the text of its line comments gone.
+// Skipping bytes is many times faster than parsing and checking them.
 func outline(src []byte) []byte {
 	out := make([]byte, 0, len(src)/4)
 	var (
-		copied      int  // src up to here is dealt with
-		depth       int  // of brackets of all kinds
-		inSignature bool // after a top-level "func", until its body or the end of its line
+		copied  int    // src up to here is dealt with
+		code    []byte // src through the last byte that is not space or comment
+		counted bool   // the next literal is a [...]T, whose elements decide its type
 	)
 	for i := 0; i < len(src); i++ {
-		switch src[i] {
-		case '"', '\'', '`', '/':
+		switch c := src[i]; {
+		case c <= ' ':
+			continue
+		case c == '/':
 			end := skipText(src, i)
 			if bytes.HasPrefix(src[i:], []byte("// ")) {
 				out, copied = append(out, src[copied:i]...), end+1
 			}
 			i = end
-		case '\n':
-			if depth == 0 {
-				inSignature = bytes.HasPrefix(src[i+1:], []byte("func "))
-			}
-		case ';':
-			inSignature = inSignature && depth > 0
-		case '{':
-			if !inSignature || depth > 0 || opensType(src[:i]) {
-				depth++
-				break
-			}
+			continue
+		case c == '"', c == '\'', c == '`':
+			i = skipText(src, i)
+		case c == ']':
+			counted = counted || bytes.HasSuffix(code, []byte("..."))
+		case c != '{' || endsInKeyword(code, "struct") || endsInKeyword(code, "interface"):
+		case counted:
+			counted = false
+		default:
 			end := skipBlock(src, i)
 			out = append(out, src[copied:i+1]...)
-			for range bytes.Count(src[i:end], []byte("\n")) {
-				out = append(out, '\n')
-			}
-			copied, i, inSignature = end, end, false
-		case '(', '[':
-			depth++
-		case ')', ']', '}':
-			depth--
+			out = append(out, bytes.Repeat([]byte("\n"), bytes.Count(src[i:end], []byte("\n")))...)
+			copied, i = end, end
 		}
+		code = src[:min(i+1, len(src))]
 	}
 	return append(out, src[copied:]...)
 }
 
-// opensType reports whether a brace that follows code belongs to a struct or interface type.
-func opensType(code []byte) bool {
-	code = bytes.TrimRight(code, " \t")
-	word := code[bytes.LastIndexAny(code, " \t\n)]*-")+1:]
-	return string(word) == "struct" || string(word) == "interface"
+func endsInKeyword(code []byte, keyword string) bool {
+	rest, ok := bytes.CutSuffix(code, []byte(keyword))
+	last, _ := utf8.DecodeLastRune(rest)
+	return ok && last != '_' && !unicode.IsLetter(last) && !unicode.IsDigit(last)
 }
 
 // skipBlock returns the index of the brace that closes the one at i, or len(src).

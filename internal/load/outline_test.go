@@ -19,6 +19,8 @@ var outlines = map[string]string{
 	"\nfunc f() *struct {\n\ta int\n} { return nil }\n":             "\nfunc f() *struct {\n\ta int\n} {}\n",
 	"\nfunc f() mystruct { return 1 / 2 }\n":                        "\nfunc f() mystruct {}\n",
 	"\nfunc asm()\nvar x = [...]int{1, 2}\n":                        "\nfunc asm()\nvar x = [...]int{1, 2}\n",
+	"var x, y = [ ... ]struct{ a int }{{1}, {2}}, []int{3}\n":       "var x, y = [ ... ]struct{ a int }{{}, {}}, []int{}\n",
+	"type t struct /* c */\n{ a int }\n":                            "type t struct /* c */\n{ a int }\n",
 	"\nfunc asm(); var x = [...]int{1, 2}\n":                        "\nfunc asm(); var x = [...]int{1, 2}\n",
 	"//go:build go1.22\n// Text.\nconst url = \"a:// b\"\n":         "//go:build go1.22\n\nconst url = \"a:// b\"\n",
 	"\r\nfunc f() {\r\n\tg()\r\n}\r\n":                              "\r\nfunc f() {\n\n}\r\n",
@@ -65,7 +67,7 @@ type name struct {
 	line int
 }
 
-// declarations lists the names outside function bodies.
+// declarations lists the names outside function bodies and the elements of literals.
 func declarations(source []byte) (names []name, err error) {
 	fset := token.NewFileSet()
 	file, err := parser.ParseFile(fset, "", source, parser.SkipObjectResolution)
@@ -75,6 +77,9 @@ func declarations(source []byte) (names []name, err error) {
 	ast.Inspect(file, func(node ast.Node) bool {
 		if id, ok := node.(*ast.Ident); ok {
 			names = append(names, name{id.Name, fset.Position(id.Pos()).Line})
+		}
+		if literal, ok := node.(*ast.CompositeLit); ok {
+			literal.Elts = nil
 		}
 		_, isBody := node.(*ast.BlockStmt)
 		return !isBody
