@@ -1,7 +1,6 @@
 package baseline
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
 	"go/types"
@@ -37,14 +36,15 @@ func entriesOf(result *lint.Result) []Entry {
 			streams[file] = scan(result.Sources[lines.Name()])
 		}
 		path, _ := astutil.PathEnclosingInterval(file, f.Pos, f.Pos+1)
+		text, start := code(file, path, f.Pos)
 		e := Entry{
 			Package: f.Package.PkgPath,
 			File:    filepath.Base(f.Place.File),
 			In:      declaration(path),
 			Rule:    f.Rule,
-			Code:    cmp.Or(commentAt(file, f.Pos), code(path)),
+			Code:    text,
 		}
-		e.Before, e.After = streams[file].around(lines.Offset(f.Pos))
+		e.Before, e.After = streams[file].around(lines.Offset(start))
 		entries = append(entries, e)
 	}
 	return entries
@@ -78,43 +78,54 @@ func commentAt(file *ast.File, pos token.Pos) string {
 	return ""
 }
 
-// code spells the innermost call or statement on a path, whatever its layout, and without the blocks in it.
-func code(path []ast.Node) string {
+// code returns the comment at pos, or else the innermost call or statement on the path to it, and where that starts.
+func code(file *ast.File, path []ast.Node, pos token.Pos) (text string, start token.Pos) {
+	if text := commentAt(file, pos); text != "" {
+		return text, pos
+	}
 	for _, node := range path {
-		switch node := node.(type) {
-		case *ast.CallExpr:
-			return spell("", node)
-		case *ast.CompositeLit:
-			return spell("", node)
-		case *ast.ExprStmt:
-			return spell("", node.X)
-		case *ast.AssignStmt:
-			return spell("", node.Rhs...)
-		case *ast.ValueSpec:
-			return spell("var", node.Values...)
-		case *ast.ReturnStmt:
-			return spell("return", node.Results...)
-		case *ast.ForStmt:
-			return spell("for", node.Cond)
-		case *ast.RangeStmt:
-			return spell("for range", node.X)
-		case *ast.IfStmt:
-			return spell("if", node.Cond)
-		case *ast.SwitchStmt:
-			return spell("switch", node.Tag)
-		case *ast.CaseClause:
-			return spell("case", node.List...)
-		case *ast.SelectStmt:
-			return "select"
-		case *ast.BranchStmt:
-			return node.Tok.String()
-		case *ast.LabeledStmt:
-			return node.Label.Name + ":"
-		case *ast.FuncLit, *ast.FuncDecl:
-			return "func"
+		if text := head(node); text != "" {
+			return text, node.Pos()
 		}
 	}
-	return "package"
+	return "package", pos
+}
+
+// head spells a call or statement, whatever its layout, and without the blocks in it.
+func head(node ast.Node) string {
+	switch node := node.(type) {
+	case *ast.CallExpr:
+		return spell("", node)
+	case *ast.CompositeLit:
+		return spell("", node)
+	case *ast.ExprStmt:
+		return spell("", node.X)
+	case *ast.AssignStmt:
+		return spell("", node.Rhs...)
+	case *ast.ValueSpec:
+		return spell("var", node.Values...)
+	case *ast.ReturnStmt:
+		return spell("return", node.Results...)
+	case *ast.ForStmt:
+		return spell("for", node.Cond)
+	case *ast.RangeStmt:
+		return spell("for range", node.X)
+	case *ast.IfStmt:
+		return spell("if", node.Cond)
+	case *ast.SwitchStmt:
+		return spell("switch", node.Tag)
+	case *ast.CaseClause:
+		return spell("case", node.List...)
+	case *ast.SelectStmt:
+		return "select"
+	case *ast.BranchStmt:
+		return node.Tok.String()
+	case *ast.LabeledStmt:
+		return node.Label.Name + ":"
+	case *ast.FuncLit, *ast.FuncDecl:
+		return "func"
+	}
+	return ""
 }
 
 func spell(keyword string, exprs ...ast.Expr) string {
