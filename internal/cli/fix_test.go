@@ -180,3 +180,19 @@ func TestPanicIsOnePackagesError(t *testing.T) {
 	assert.Contains(t, out.Stderr, "cannot analyse shop:\n\tnotimeout: internal error, please report it: a bug")
 	assert.Len(t, out.Lines(), 1)
 }
+
+func TestGoFixMakesTheSameEdits(t *testing.T) {
+	p := newProject(t, calls+"-- a.go --\n"+function("a", "bad()", "kit()", "kit()"))
+	self := p.Command().Path
+	original := p.Read("a.go")
+	require.Zero(t, p.Run("-fix").Exit)
+	fixed := p.Read("a.go")
+
+	p.Write("a.go", original)
+	out := p.Exec("go", "fix", "-fixtool="+self, ".")
+	if strings.Contains(out.Stderr, "not defined: -fixtool") {
+		t.Skip("needs Go 1.26")
+	}
+	assert.Equal(t, clitest.Outcome{}, out)
+	assert.Equal(t, fixed, p.Read("a.go"))
+}
