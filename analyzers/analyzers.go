@@ -6,10 +6,35 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/analyzers/bodyreuse"
+	"github.com/retrylint/retrylint/analyzers/ctxsleep"
 	"github.com/retrylint/retrylint/analyzers/directive"
+	"github.com/retrylint/retrylint/analyzers/fixeddelay"
+	"github.com/retrylint/retrylint/analyzers/keyinloop"
+	"github.com/retrylint/retrylint/analyzers/keyreuse"
+	"github.com/retrylint/retrylint/analyzers/nestedretry"
+	"github.com/retrylint/retrylint/analyzers/nokey"
+	"github.com/retrylint/retrylint/analyzers/notimeout"
+	"github.com/retrylint/retrylint/analyzers/retry4xx"
+	"github.com/retrylint/retrylint/analyzers/retryafter"
+	"github.com/retrylint/retrylint/analyzers/timebudget"
+	"github.com/retrylint/retrylint/analyzers/unboundedloop"
 )
 
-var rules = []*analysis.Analyzer{}
+var rules = []*analysis.Analyzer{
+	notimeout.Analyzer,
+	nokey.Analyzer,
+	keyinloop.Analyzer,
+	fixeddelay.Analyzer,
+	unboundedloop.Analyzer,
+	retry4xx.Analyzer,
+	bodyreuse.Analyzer,
+	keyreuse.Analyzer,
+	nestedretry.Analyzer,
+	retryafter.Analyzer,
+	ctxsleep.Analyzer,
+	timebudget.Analyzer,
+}
 
 var all = append(slices.Clip(rules), directive.New(rules))
 

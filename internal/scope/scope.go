@@ -22,3 +22,9 @@ func ReadsDependency(imports []string, size int64) bool {
 	}
 	return false
 }
+
+// ReadsOffline is ReadsDependency for a package of the user's own that cannot reach
+// the network through its imports. It may still dial, wait, or judge a status.
+func ReadsOffline(imports []string, size int64) bool {
+	return size <= maxHelper || slices.Contains(imports, "time") || slices.Contains(imports, "net")
+}

@@ -9,6 +9,7 @@ type Settings struct {
 	Tests  bool   // _test.go files get findings
 	Helper string // import path of retrykit in fixes; empty means <module>/internal/retrykit
 	Std    bool   // the standard library is analysed, because the user named it
+	Map    bool   // sound retries are listed and counted too
 }
 
 // Current is what the analyzers obey. A host sets it before any of them runs.

@@ -1,0 +1,29 @@
+package retryafter
+
+import (
+	"fmt"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/phrase"
+	"github.com/retrylint/retrylint/internal/rule"
+)
+
+// Analyzer reports retries that ignore Retry-After, or obey it without a cap.
+var Analyzer = rule.New("retryafter", doc, check)
+
+func check(_ *analysis.Pass, m *model.Result) (findings []rule.Finding) {
+	for f := range m.Of(model.RetryAfter) {
+		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f)})
+	}
+	return findings
+}
+
+func message(f *model.Fault) string {
+	if f.Uncapped {
+		return fmt.Sprintf("the retry of %s obeys Retry-After with no cap, so one reply can park the caller for days", phrase.Of(f))
+	}
+	return fmt.Sprintf("%s is retried after %s without reading Retry-After, so it comes back before the server wants it",
+		phrase.Of(f), phrase.Outcomes(f.Op, f.Outcomes))
+}

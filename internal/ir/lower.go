@@ -1,0 +1,215 @@
+package ir
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+)
+
+// Lower builds the SSA form of a package and returns its compact form.
+func Lower(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *types.Info) *Unit {
+	prog := ssa.NewProgram(fset, 0)
+	for _, imported := range pkg.Imports() {
+		prog.CreatePackage(imported, nil, nil, true)
+	}
+	built := prog.CreatePackage(pkg, files, info, false)
+	built.Build()
+
+	l := &lowerer{fset: fset, unit: &Unit{Path: pkg.Path()}, types: map[types.Type]Type{}}
+	l.function(built.Func("init"))
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			if decl, ok := decl.(*ast.FuncDecl); ok {
+				if obj, ok := info.Defs[decl.Name].(*types.Func); ok {
+					l.function(prog.FuncValue(obj))
+				}
+			}
+		}
+	}
+	for _, name := range pkg.Scope().Names() {
+		if obj, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && !obj.IsAlias() && !types.IsInterface(obj.Type()) {
+			l.methods(obj.Type())
+		}
+	}
+	return l.unit
+}
+
+type lowerer struct {
+	fset  *token.FileSet
+	unit  *Unit
+	types map[types.Type]Type
+
+	// Of the function being lowered.
+	fn       *Func
+	operands map[ssa.Value]Operand
+	consts   map[Const]Operand
+	defers   []*ssa.Defer
+}
+
+func (l *lowerer) methods(t types.Type) {
+	for sel := range types.NewMethodSet(types.NewPointer(t)).Methods() {
+		m := Method{Name: typeName(t) + "." + sel.Obj().Name()}
+		if path := sel.Index(); len(path) > 1 {
+			m.Field = fieldName(t, path[0])
+			m.Type = l.typeOf(t.Underlying().(*types.Struct).Field(path[0]).Type())
+		} else {
+			_, m.Pointer = types.Unalias(sel.Obj().(*types.Func).Signature().Recv().Type()).(*types.Pointer)
+		}
+		l.unit.Methods = append(l.unit.Methods, m)
+	}
+}
+
+func (l *lowerer) function(fn *ssa.Function) {
+	if fn == nil || len(fn.Blocks) == 0 {
+		return
+	}
+	l.fn = &Func{Name: funcName(fn), Captures: len(fn.FreeVars), Source: l.source(fn.Pos())}
+	l.fn.Exported = fn.Parent() == nil && token.IsExported(fn.Name()) && fn.Pkg.Pkg.Name() != "main"
+	if file := l.fset.File(fn.Pos()); file != nil {
+		l.fn.File = filepath.Base(l.fset.Position(fn.Pos()).Filename)
+		l.fn.Test = strings.HasSuffix(file.Name(), "_test.go")
+	}
+	l.operands, l.consts, l.defers = map[ssa.Value]Operand{}, map[Const]Operand{}, nil
+	for _, p := range fn.Params {
+		l.operand(p)
+		l.fn.Params = append(l.fn.Params, l.typeOf(p.Type()))
+	}
+	for _, v := range fn.FreeVars {
+		l.operand(v)
+	}
+
+	order := reversePostorder(fn)
+	place := make([]int, len(fn.Blocks))
+	for i, b := range order {
+		place[b.Index] = i
+	}
+	l.fn.Blocks = make([]Block, len(order))
+	for i, b := range order {
+		block := &l.fn.Blocks[i]
+		for _, pred := range b.Preds {
+			block.Preds = append(block.Preds, place[pred.Index])
+		}
+		for _, succ := range b.Succs {
+			block.Succs = append(block.Succs, place[succ.Index])
+		}
+		block.Instrs = make([]Instr, 0, len(b.Instrs))
+		for _, instr := range b.Instrs {
+			block.Instrs = l.appendInstr(block.Instrs, instr)
+		}
+	}
+	for i := range l.fn.Blocks {
+		if block := &l.fn.Blocks[i]; findLoop(l.fn.Blocks, i) {
+			block.Source = l.source(loopPos(fn, order[i], l.fn.Blocks, block.Loop))
+		}
+	}
+	l.unit.Funcs = append(l.unit.Funcs, l.fn)
+	for _, anon := range fn.AnonFuncs {
+		l.function(anon)
+	}
+}
+
+func (l *lowerer) source(pos token.Pos) Source {
+	if !pos.IsValid() {
+		return Source{}
+	}
+	return Source{Line: int32(l.fset.Position(pos).Line), pos: pos}
+}
+
+func (l *lowerer) typeOf(t types.Type) Type {
+	typ, ok := l.types[t]
+	if !ok {
+		typ.Name = typeName(t)
+		typ.Kind = kindOf(t, typ.Name)
+		l.types[t] = typ
+	}
+	return typ
+}
+
+// dynamicType is typeOf for a type that must be told from all others.
+func (l *lowerer) dynamicType(t types.Type) Type {
+	typ := l.typeOf(t)
+	if typ.Name == "" {
+		typ.Name = types.TypeString(t, (*types.Package).Name)
+	}
+	return typ
+}
+
+func (l *lowerer) operand(v ssa.Value) Operand {
+	switch v := v.(type) {
+	case nil:
+		return l.constant(Const{})
+	case *ssa.Const:
+		return l.constant(constOf(v.Value))
+	case *ssa.Function:
+		return l.constant(Const{Func: funcName(v)})
+	case *ssa.Global:
+		return l.constant(Const{Global: Qualify(v.Pkg.Pkg.Path(), v.Name())})
+	}
+	reg, ok := l.operands[v]
+	if !ok {
+		reg = l.register()
+		l.operands[v] = reg
+	}
+	return reg
+}
+
+func (l *lowerer) register() Operand {
+	l.fn.Regs++
+	return Operand(l.fn.Regs - 1)
+}
+
+func (l *lowerer) constant(c Const) Operand {
+	op, ok := l.consts[c]
+	if !ok {
+		op = ^Operand(len(l.fn.Consts))
+		l.consts[c] = op
+		l.fn.Consts = append(l.fn.Consts, c)
+	}
+	return op
+}
+
+// maxText is the longest string constant that is kept whole.
+const maxText = 512
+
+func constOf(v constant.Value) Const {
+	if v == nil {
+		return Const{}
+	}
+	switch v.Kind() {
+	case constant.Bool:
+		if constant.BoolVal(v) {
+			return Const{Num: 1}
+		}
+	case constant.String:
+		s := constant.StringVal(v)
+		return Const{Str: s[:min(len(s), maxText)]}
+	case constant.Int, constant.Float:
+		n, _ := constant.Float64Val(v)
+		return Const{Num: n}
+	}
+	return Const{}
+}
+
+func reversePostorder(fn *ssa.Function) []*ssa.BasicBlock {
+	var order []*ssa.BasicBlock
+	seen := make([]bool, len(fn.Blocks))
+	var visit func(*ssa.BasicBlock)
+	visit = func(b *ssa.BasicBlock) {
+		seen[b.Index] = true
+		for _, succ := range slices.Backward(b.Succs) {
+			if !seen[succ.Index] {
+				visit(succ)
+			}
+		}
+		order = append(order, b)
+	}
+	visit(fn.Blocks[0])
+	slices.Reverse(order)
+	return order
+}

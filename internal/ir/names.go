@@ -1,0 +1,174 @@
+package ir
+
+import (
+	"go/token"
+	"go/types"
+	"reflect"
+	"strings"
+
+	"golang.org/x/tools/go/ssa"
+
+	"github.com/retrylint/retrylint/internal/words"
+)
+
+// Split cuts a qualified name into its package path and the rest.
+func Split(name string) (path, rest string) {
+	name = strings.TrimPrefix(name, "*")
+	slash := strings.LastIndexByte(name, '/') + 1
+	last, rest, _ := strings.Cut(name[slash:], ".")
+	path = name[:slash+len(last)]
+	if strings.Contains(last, dot) {
+		path = strings.ReplaceAll(path, dot, ".")
+	}
+	return path, rest
+}
+
+// Last returns what follows the last dot of a name: the function, method or field.
+func Last(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
+// Exported reports whether the last part of a name is exported.
+func Exported(name string) bool { return token.IsExported(Last(name)) }
+
+// dot stands for a dot in the last element of a package path, so that Split can find the path's end.
+const dot = "%2e"
+
+// Qualify joins a package path and a name in it.
+func Qualify(path, name string) string {
+	slash := strings.LastIndexByte(path, '/') + 1
+	return path[:slash] + strings.ReplaceAll(path[slash:], ".", dot) + "." + name
+}
+
+func objectName(obj types.Object) string {
+	if obj.Pkg() == nil {
+		return obj.Name()
+	}
+	return Qualify(obj.Pkg().Path(), obj.Name())
+}
+
+// funcName names a function. Instances and wrappers go by the name of what they stand for.
+func funcName(fn *ssa.Function) string {
+	if parent := fn.Parent(); parent != nil {
+		return funcName(parent) + fn.Name()[strings.LastIndexByte(fn.Name(), '$'):]
+	}
+	obj, ok := fn.Object().(*types.Func)
+	if !ok || obj.Name() == "init" && obj.Signature().Recv() == nil {
+		return Qualify(fn.Pkg.Pkg.Path(), fn.Name())
+	}
+	if recv := obj.Signature().Recv(); recv != nil {
+		return strings.TrimPrefix(typeName(recv.Type()), "*") + "." + obj.Name()
+	}
+	return objectName(obj)
+}
+
+// typeName names a named type or a pointer to one, without type arguments.
+func typeName(t types.Type) string {
+	switch t := types.Unalias(t).(type) {
+	case *types.Named:
+		return objectName(t.Obj())
+	case *types.Pointer:
+		if name := typeName(t.Elem()); name != "" {
+			return "*" + name
+		}
+	}
+	return ""
+}
+
+// fieldName names field i of a struct: "path.T.f". A field that is encoded
+// under the name of an idempotency key goes by that name.
+func fieldName(t types.Type, i int) string {
+	s, ok := t.Underlying().(*types.Struct)
+	if !ok {
+		return "."
+	}
+	return typeName(t) + "." + wireName(s, i)
+}
+
+func wireName(s *types.Struct, i int) string {
+	for _, codec := range []string{"json", "xml", "url", "form"} {
+		name, _, _ := strings.Cut(reflect.StructTag(s.Tag(i)).Get(codec), ",")
+		if words.FieldKey(name) != words.NoKey && words.FieldKey(s.Field(i).Name()) == words.NoKey {
+			return "Key:" + name
+		}
+	}
+	return s.Field(i).Name()
+}
+
+// keyField returns the name of a field that holds an idempotency key, in t or in the structs within.
+func keyField(t types.Type, depth int) string {
+	s, ok := pointee(t).Underlying().(*types.Struct)
+	if !ok || depth == 0 {
+		return ""
+	}
+	for i := range s.NumFields() {
+		if !s.Field(i).Exported() {
+			continue
+		}
+		if name := wireName(s, i); words.FieldKey(name) != words.NoKey {
+			return name
+		}
+		if name := keyField(s.Field(i).Type(), depth-1); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// pointee returns what t points to, or t itself if it is no pointer.
+func pointee(t types.Type) types.Type {
+	if p, ok := t.Underlying().(*types.Pointer); ok {
+		return p.Elem()
+	}
+	return t
+}
+
+func kindOf(t types.Type, name string) Kind {
+	switch name {
+	case "error":
+		return Error
+	case "context.Context":
+		return Context
+	case "time.Duration":
+		return Duration
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return basicKind(u)
+	case *types.Struct, *types.Array:
+		return Struct
+	case *types.Pointer:
+		return Pointer
+	case *types.Slice:
+		if elem, ok := u.Elem().Underlying().(*types.Basic); ok && elem.Kind() == types.Byte {
+			return Bytes
+		}
+		return List
+	case *types.Map:
+		return Map
+	case *types.Signature:
+		return Function
+	case *types.Chan:
+		if s, ok := u.Elem().Underlying().(*types.Struct); ok && s.NumFields() == 0 || u.Elem() == types.Typ[types.Bool] || typeName(u.Elem()) == "os.Signal" {
+			return Signal
+		}
+		return Chan
+	case *types.Interface:
+		if _, generic := types.Unalias(t).(*types.TypeParam); !generic {
+			return Interface
+		}
+	}
+	return Other
+}
+
+func basicKind(t *types.Basic) Kind {
+	switch info := t.Info(); {
+	case info&types.IsBoolean != 0:
+		return Bool
+	case info&types.IsInteger != 0:
+		return Int
+	case info&types.IsFloat != 0:
+		return Float
+	case info&types.IsString != 0:
+		return String
+	}
+	return Other
+}

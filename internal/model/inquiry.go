@@ -1,0 +1,162 @@
+package model
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/sim"
+)
+
+// An inquiry surveys the functions of one package, callees first, and gathers the views that they give.
+type inquiry struct {
+	*program
+	result  *Result
+	visited map[*ir.Func]bool
+	methods map[string][]*ir.Func // by their bare names
+	views   []*view
+	dull    map[anchor]bool // cycles that are no retry for any caller
+}
+
+// The limits of an inquiry.
+const (
+	maxHeight = 4 // how many calls above a send or a cycle its callers are surveyed
+	maxOps    = 8 // how many operations of one cycle are tried
+)
+
+func newInquiry(p *program, result *Result) *inquiry {
+	result.Path = p.home.Path
+	q := &inquiry{program: p, result: result, visited: map[*ir.Func]bool{}, methods: map[string][]*ir.Func{}, dull: map[anchor]bool{}}
+	for _, fn := range p.home.Funcs {
+		if _, ok := p.home.dir.Method[fn.Name]; ok && p.home.dir.ByName[fn.Name] != nil {
+			q.methods[ir.Last(fn.Name)] = append(q.methods[ir.Last(fn.Name)], fn)
+		}
+	}
+	return q
+}
+
+func (q *inquiry) run() {
+	for _, fn := range q.home.Funcs {
+		if fn.Test == q.tests {
+			q.visit(fn)
+		}
+	}
+	q.result.guard(Skip{Func: "package " + q.home.Path}, q.conclude)
+}
+
+// visit surveys a function, if it or an open function that it uses calls for that.
+func (q *inquiry) visit(fn *ir.Func) {
+	if q.visited[fn] || fn.Test != q.tests {
+		return
+	}
+	q.visited[fn] = true
+	height := maxHeight + 1
+	uses := func(name string) {
+		if callee := q.home.dir.ByName[name]; callee != nil {
+			q.visit(callee)
+		}
+		if h, open := q.height(name); open {
+			height = min(height, h+1)
+		}
+	}
+	for in := range fn.Instrs() {
+		switch in.Op {
+		case ir.Call, ir.Closure:
+			uses(in.Name)
+		case ir.Invoke:
+			for _, method := range q.methods[in.Name] {
+				uses(method.Name)
+			}
+		}
+	}
+	if q.machine.Starts(fn) {
+		height = 0
+	}
+	if height > maxHeight {
+		return
+	}
+
+	_, name := ir.Split(fn.Name)
+	skip := Skip{Pos: fn.Source.Pos(), Func: name}
+	w := &watcher{inquiry: q, entry: fn, finished: true}
+	q.result.guard(skip, func() {
+		if !q.machine.Survey(fn, w) || !w.finished {
+			skip.Reason = fmt.Sprintf("its analysis takes more than %d steps", sim.MaxSteps)
+			q.result.Skipped = append(q.result.Skipped, skip)
+		}
+		w.judgeSends()
+	})
+	if w.open {
+		q.heights[fn.Name] = height
+		if !q.tests {
+			q.home.Open = append(q.home.Open, opening{fn.Name, height})
+		}
+	}
+}
+
+// A watcher takes note of one survey.
+type watcher struct {
+	*inquiry
+	entry    *ir.Func
+	sends    []send
+	open     bool // a caller may change the answer
+	finished bool
+}
+
+type send struct {
+	site *Site
+	req  *Request
+}
+
+// Send implements sim.Watcher.
+func (w *watcher) Send(site *Site, req *Request) { w.sends = append(w.sends, send{site, req}) }
+
+// judgeSends looks at each send as a whole. It hangs if, with some client, no path to it has a bound.
+func (w *watcher) judgeSends() {
+	for i, s := range w.sends {
+		sameSite := func(t send) bool { return t.req.Send.Same(s.req.Send) }
+		sameClient := func(t send) bool {
+			return sameSite(t) && t.req.Client.Same(s.req.Client) && t.req.CallersClient == s.req.CallersClient
+		}
+		if slices.ContainsFunc(w.sends[:i], sameClient) {
+			continue
+		}
+		v := w.newView(w.entry, s.req.Send)
+		op := sim.Op{Site: s.site}
+		if every(w.sends, func(t send) bool { return !sameClient(t) || hangs(t.req) }) {
+			v.faults = append(v.faults, &Fault{Kind: NoTimeout, Op: op, Request: s.req})
+		}
+		if k := s.req.Key; k != nil && k.Sure && k.Constant && s.req.Varies && Writes(s.req) {
+			v.faults = append(v.faults, &Fault{Kind: KeyReuse, Op: op, Request: s.req})
+		}
+		bounded := s.req.Hidden || s.req.Guarded || len(s.req.Deadlines) > 0
+		w.open = w.open || w.ours(s.req.Send) && (!bounded && (s.req.Callers || s.req.CallersClient) || s.req.Key != nil && s.req.Key.Drawn == nil)
+	}
+}
+
+func hangs(req *Request) bool { return !req.Bounded() && !req.Guarded && !req.CallersClient }
+
+// Loop implements sim.Watcher.
+func (w *watcher) Loop(loop *sim.Loop) bool {
+	if w.dull[anchorOf(loop.Site)] {
+		return false
+	}
+	v := w.newView(w.entry, loop.Site)
+	v.loop = loop
+	mayRetry := loop.Defers && len(loop.Ops) == 0
+	for _, op := range loop.Ops[:min(len(loop.Ops), maxOps)] {
+		success := loop.Try(op, sim.OK)
+		w.finished = w.finished && success.Finished
+		if r := retryOf(loop, op, success); r != nil {
+			v.retries, v.faults = append(v.retries, r), append(v.faults, r.faults()...)
+		} else if f := sharedKey(loop, op, success); f != nil {
+			v.faults = append(v.faults, f)
+		}
+		mayRetry = mayRetry || loop.Defers && repeatsRequest(success)
+	}
+	if len(v.retries) == 0 && !mayRetry && loop.Library == nil && loop.Site.Caller == nil && len(loop.Ops) > 0 && !loop.Defers {
+		w.dull[anchorOf(loop.Site)] = every(loop.Ops, func(op sim.Op) bool { return op.Kind != sim.HTTP })
+	}
+	w.open = w.open || mayRetry || len(v.retries) > 0
+	return len(v.retries) > 0
+}

@@ -1,0 +1,199 @@
+package model
+
+import (
+	"go/token"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/sim"
+)
+
+// conclude gives each fault that stands its one place, and lists the retries.
+func (q *inquiry) conclude() {
+	type spot struct {
+		kind Kind
+		pos  token.Pos
+	}
+	taken := map[spot]bool{}
+	q.link()
+	for _, v := range q.views {
+		for _, f := range v.faults {
+			if !v.stands(f.Kind) || q.reported(f.Kind, f.Op.Site, v.site) {
+				continue
+			}
+			if f.At = q.place(v, f); f.At == nil || !f.Pos().IsValid() || f.At.Func.Test != q.tests {
+				continue
+			}
+			q.blame(f.Kind, f.At)
+			if len(v.calls) == 0 {
+				q.blame(f.Kind, v.site)
+			} else {
+				q.blame(f.Kind, v.site.Path()[0])
+			}
+			if s := (spot{f.Kind, f.Pos()}); !taken[s] {
+				taken[s] = true
+				q.result.Faults = append(q.result.Faults, f)
+			}
+		}
+		q.list(v)
+	}
+}
+
+func (q *inquiry) blame(kind Kind, s *Site) {
+	if b := (blame{kind, s.Func.Name, s.Source.Line}); !q.tests && !q.blamed[b] {
+		q.blamed[b] = true
+		q.home.Blamed = append(q.home.Blamed, b)
+	}
+}
+
+// list adds the retries of a view to the result, unless a view from further out knows better.
+func (q *inquiry) list(v *view) {
+	if !settings.Current.Map || v.hasFurther() {
+		return
+	}
+	for _, r := range v.retries {
+		if q.answersFor(r) {
+			r.count()
+			q.result.Retries = append(q.result.Retries, r)
+		}
+	}
+}
+
+// place returns where a fault is reported, or nil if this package does not answer for it.
+func (q *inquiry) place(v *view, f *Fault) *Site {
+	if f.Retry != nil && !q.answersFor(f.Retry) {
+		return nil
+	}
+	switch f.Kind {
+	case NoTimeout:
+		return q.placeTimeout(v, f.Request)
+	case KeyReuse:
+		if f.Loop != nil {
+			return q.lastLocal(below(f.Loop, f.Op.Site))
+		}
+		if set := f.Request.Key.Set; q.local(set) && !v.inherited(KeyReuse) {
+			return set
+		}
+		return nil
+	case KeyInLoop:
+		if made := keyMade(f.Retry, f.Request.Key); q.local(made) && made.Source.Pos().IsValid() {
+			return made
+		}
+		return q.holder(f.Retry)
+	case FixedDelay, UnboundedLoop, CtxSleep, RetryAfter:
+		return q.chooser(v, f)
+	}
+	return q.holder(f.Retry)
+}
+
+// answersFor reports whether a retry is the user's business: it is in their
+// code, or a dependency runs it for their callback or their request.
+func (q *inquiry) answersFor(r *Retry) bool {
+	if q.ours(r.Site) || q.ours(r.Request.Made) || slices.ContainsFunc(r.inner(), q.ours) {
+		return true
+	}
+	call := q.lastLocal(r.Site)
+	return call != nil && call.Instr.Call != nil && slices.ContainsFunc(call.Instr.Call.Results, func(t ir.Type) bool { return t.Name == "*net/http.Response" })
+}
+
+// placeTimeout returns the send, or the call that hands another package of the user's an unbounded context or client.
+func (q *inquiry) placeTimeout(v *view, req *Request) *Site {
+	switch {
+	case q.local(req.Send):
+		return req.Send
+	case q.ours(req.Send) && (q.local(req.Endless) || q.local(req.Client)) && !v.inherited(NoTimeout):
+		return q.lastLocal(req.Send)
+	}
+	return nil
+}
+
+// chooser returns where the policy of a retry is chosen.
+func (q *inquiry) chooser(v *view, f *Fault) *Site {
+	r := f.Retry
+	switch {
+	case r.Library != nil:
+		if q.local(r.Chosen) {
+			return r.Chosen
+		}
+		return q.lastLocal(r.Site)
+	case !q.local(r.Site):
+		return q.lastLocal(r.Site)
+	case v.inherited(f.Kind):
+		return nil
+	case len(v.calls) > 0 && f.Kind != RetryAfter && f.Kind != CtxSleep && v.chosenByCaller(f.Kind):
+		return r.Site.Path()[0]
+	case f.Kind != UnboundedLoop && len(f.Waits) > 0:
+		return below(r.Site, f.Waits[0].Site)
+	case len(r.Recursions) > 0:
+		return below(r.Site, r.Recursions[0])
+	}
+	return r.Site
+}
+
+// holder returns the call of the operation in the function that holds the
+// cycle, or in the one that passes the callback.
+func (q *inquiry) holder(r *Retry) *Site {
+	if call := r.callback(); call != nil {
+		if q.local(call) && call.Func.IsLiteral() {
+			return call
+		}
+		if r.Library == nil && r.Site.Caller != nil {
+			return q.lastLocal(r.Site.Caller)
+		}
+	}
+	return q.lastLocal(below(r.Site, r.Op.Site))
+}
+
+// below returns the call, in the function of a cycle, that leads to a site within the cycle.
+func below(cycle, s *Site) *Site {
+	path := s.Path()
+	return path[min(len(cycle.Path()), len(path))-1]
+}
+
+// inner returns the calls that lead from the cycle's function to the operation.
+func (r *Retry) inner() []*Site {
+	path := r.Op.Site.Path()
+	return path[min(len(r.Site.Path()), len(path))-1:]
+}
+
+// callback returns the call that leads to the operation, in the innermost
+// function that was handed to the cycle's function. It returns nil if there is none.
+func (r *Retry) callback() (call *Site) {
+	if r.Site.Caller == nil && r.Library == nil {
+		return nil
+	}
+	inner := r.inner()
+	for i, s := range inner[1:] {
+		by := inner[i].Instr
+		passed := by.Op == ir.CallValue || i == 0 && r.Library != nil && r.Library.Callback
+		if passed && (call == nil && !nests(s, r.Site) || slices.ContainsFunc(r.Site.Path(), func(outer *Site) bool { return outer != r.Site && nests(s, outer) })) {
+			call = s
+		}
+	}
+	if call == nil && r.Library != nil && r.Library.Callback && len(inner) > 1 {
+		return inner[1]
+	}
+	return call
+}
+
+// nests reports whether the function of one site is a literal within that of another.
+func nests(inner, outer *Site) bool { return strings.HasPrefix(inner.Func.Name, outer.Func.Name+"$") }
+
+// keyMade returns the call that makes a key, in the function that puts it in the request.
+func keyMade(r *Retry, k *sim.Key) *Site {
+	if k.Drawn == nil {
+		return k.Set
+	}
+	user := k.Set
+	if user == nil {
+		user = r.Op.Site
+	}
+	drawn, set := k.Drawn.Path(), user.Path()
+	i := 0
+	for i < len(drawn)-1 && i < len(set)-1 && drawn[i].Same(set[i]) {
+		i++
+	}
+	return drawn[i]
+}

@@ -1,0 +1,175 @@
+package model
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/sim"
+)
+
+// A Retry is a cycle that repeats one operation because it failed, and stops when it succeeds.
+type Retry struct {
+	*sim.Loop
+	Op       sim.Op
+	Request  *Request  // of the first attempt
+	Outcomes []Outcome // those after which it tries again
+	Trials   map[Outcome]*sim.Trial
+	Worst    sim.Tally // set in Result.Retries only
+}
+
+var (
+	// probes are the outcomes of which a retry must repeat one to be seen.
+	probes = []Outcome{sim.Reset, 503, 429, 429 + sim.ShortHint, 500, 400, 401, 404, sim.Refused, sim.Truncated, 409, 502, 403}
+	// failures are all those that an HTTP retry is tried with.
+	failures = []Outcome{
+		sim.Refused, sim.Reset, sim.TimedOut, sim.Truncated, 400, 401, 403, 404, 405, 408, 409, 410, 422, 429, 500, 502, 503, 504,
+		429 + sim.ShortHint, 503 + sim.ShortHint, 429 + sim.LongHint, 503 + sim.LongHint,
+	}
+	// ambiguous are those after which the server may have done the work.
+	ambiguous = []Outcome{sim.Reset, sim.TimedOut, sim.Truncated, 500, 502, 503, 504}
+	// permanent are those that no further attempt can mend.
+	permanent = []Outcome{400, 401, 403, 404, 405, 410, 422}
+)
+
+// retryOf tries a cycle on the failures of an operation, given its trial on success. It returns nil for no retry.
+func retryOf(loop *sim.Loop, op sim.Op, success *sim.Trial) *Retry {
+	if !success.Finished || len(success.Attempts) == 0 || !canFinish(success) {
+		return nil
+	}
+	r := &Retry{Loop: loop, Op: op, Request: success.Attempts[0][0].Request, Trials: map[Outcome]*sim.Trial{}}
+	retried := func(o Outcome) bool {
+		if r.Trials[o] == nil {
+			r.Trials[o] = loop.Try(op, o)
+		}
+		return r.Trials[o].Finished && repeatsRequest(r.Trials[o]) && differs(success, r.Trials[o])
+	}
+	first, all := probes, failures
+	switch {
+	case op.Kind != sim.HTTP:
+		first, all = []Outcome{sim.Reset}, []Outcome{sim.Reset}
+	case len(goingOn(success)) > 0:
+		first = probes[:4] // most likely a batch or a pager
+	}
+	if !slices.ContainsFunc(first, retried) {
+		return nil
+	}
+	for _, o := range all {
+		if retried(o) {
+			r.Outcomes = append(r.Outcomes, o)
+		}
+	}
+	return r
+}
+
+// again returns the second attempts of a trial.
+func again(t *sim.Trial) []sim.Attempt {
+	if len(t.Attempts) < 2 {
+		return nil
+	}
+	return t.Attempts[1]
+}
+
+// goingOn returns the attempts that follow a success. A reply that the code
+// makes an error of is no success, unless that error says a job is pending.
+func goingOn(success *sim.Trial) []sim.Attempt {
+	return slices.DeleteFunc(slices.Clone(again(success)), func(a sim.Attempt) bool { return a.Rejected && !a.Pending })
+}
+
+// canFinish reports whether success can end the cycle, as it cannot a worker's or a supervisor's.
+func canFinish(success *sim.Trial) bool {
+	if success.Lingers {
+		return false
+	}
+	return slices.ContainsFunc(success.Exits, func(e sim.Exit) bool { return !e.Stopped || len(again(success)) == 0 })
+}
+
+// repeatsRequest reports whether two attempts in a row send the same request.
+// The first may differ from the rest, if it sets something up.
+func repeatsRequest(t *sim.Trial) bool {
+	for i := 1; i < len(t.Attempts); i++ {
+		for _, a := range t.Attempts[i] {
+			if slices.ContainsFunc(t.Attempts[i-1], func(b sim.Attempt) bool { return a.Target == b.Target }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// differs reports whether a cycle that comes back after a failure does so because of that failure.
+func differs(success, failure *sim.Trial) bool {
+	polls := goingOn(success)
+	if len(polls) == 0 {
+		return true
+	}
+	// Success comes back too. It must at least open a way out that failure does not.
+	ownExit := func(e sim.Exit) bool {
+		return !e.Stopped && !slices.ContainsFunc(failure.Exits, func(f sim.Exit) bool { return f.Edge == e.Edge })
+	}
+	if !repeatsRequest(success) {
+		return slices.ContainsFunc(success.Exits, ownExit) // a page or an item that is asked for again
+	}
+	if !slices.ContainsFunc(success.Exits, func(e sim.Exit) bool { return ownExit(e) && e.ByReply }) {
+		return false
+	}
+	// A poll holds a retry if a failure has a wait of its own. With no waits at all, it only checks the reply.
+	pollWaits, failWaits := waitsOf(polls), waitsOf(again(failure))
+	if len(pollWaits) == 0 {
+		return len(failWaits) > 0 || !slices.ContainsFunc(polls, func(a sim.Attempt) bool { return a.Pending || a.Dozed })
+	}
+	return slices.ContainsFunc(failWaits, func(w Wait) bool {
+		return !slices.ContainsFunc(pollWaits, func(p Wait) bool { return p.Site.Same(w.Site) })
+	})
+}
+
+func waitsOf(attempts []sim.Attempt) (waits []Wait) {
+	for _, a := range attempts {
+		waits = append(waits, a.Waits...)
+	}
+	return waits
+}
+
+// Repeats returns the attempts after the first, under an outcome.
+func (r *Retry) Repeats(o Outcome) []sim.Attempt { return slices.Concat(r.Trials[o].Attempts[1:]...) }
+
+// Waits returns those between the attempts, under an outcome.
+func (r *Retry) Waits(o Outcome) []Wait { return waitsOf(r.Repeats(o)) }
+
+// surely reports whether nothing unknown can keep the retry from trying again after an outcome.
+func (r *Retry) surely(o Outcome) bool { return slices.Contains(r.Outcomes, o) && r.Trials[o].Certain }
+
+// those returns the outcomes that are retried and for which a test holds.
+func (r *Retry) those(holds func(Outcome) bool) []Outcome {
+	return slices.DeleteFunc(slices.Clone(r.Outcomes), func(o Outcome) bool { return !holds(o) })
+}
+
+// Mends reports whether the retry does something about an outcome before it
+// tries again: it gets new credentials, say, or makes what was missing.
+func (r *Retry) Mends(o Outcome) bool {
+	t := r.Trials[o]
+	changed := func(a sim.Attempt) bool {
+		return a.Detour || a.Dozed || a.Unsure || a.Headers != t.Attempts[0][0].Headers
+	}
+	if o == http.StatusUnauthorized && t.Singled {
+		return slices.ContainsFunc(again(t), changed)
+	}
+	singled := !t.Certain || t.Singled && slices.Contains(permanent, o)
+	return singled && len(r.Waits(o)) == 0 && slices.ContainsFunc(again(t), func(a sim.Attempt) bool { return a.Detour })
+}
+
+// count sets the worst case over the outcomes that are retried.
+func (r *Retry) count() {
+	for _, o := range r.Outcomes {
+		t := r.tally(o)
+		r.Worst = sim.Tally{Attempts: max(r.Worst.Attempts, t.Attempts), Requests: max(r.Worst.Requests, t.Requests), Waited: max(r.Worst.Waited, t.Waited)}
+	}
+}
+
+func (r *Retry) tally(o Outcome) sim.Tally {
+	t := r.Count(r.Op, o)
+	if r.Primed(r.Op) && t.Attempts > 0 {
+		t.Requests += t.Requests / t.Attempts
+		t.Attempts++
+	}
+	return t
+}

@@ -1,0 +1,185 @@
+// Package sim runs code in the abstract, to see what it does when a remote
+// operation fails.
+//
+// A survey runs one function with unknown arguments and unknown outcomes. It
+// follows calls, and tells a [Watcher] of each request that is sent and each
+// cycle that holds an operation. A trial then runs one cycle again, with one
+// operation that always has one [Outcome], and records where control goes.
+//
+// Values are constants where the code shows them, and else unknowns that
+// remember where they came from. A branch on an unknown takes both sides, and
+// the paths are merged where they meet again.
+package sim
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// The work limits, in instructions run.
+const (
+	// MaxSteps ends a survey or a trial.
+	MaxSteps = 400_000
+	// softSteps is where calls are no longer followed, so that the run may still finish.
+	softSteps = MaxSteps / 4
+	// helperSteps is the same for the calls below one that leads to no operation.
+	helperSteps = 2500
+)
+
+// A Machine runs the functions of one package.
+type Machine struct {
+	prog   Program
+	strict bool
+	run    *run
+	epoch  int // counts the turns of all loops
+
+	codes    map[string]*code
+	natives  map[string]native
+	rest     map[uint64]*value // the objects that fields and package variables hold
+	defaults map[string]*value // the package variables of the standard library that matter
+	places   map[string]*value // what each of those can hold
+	harvests map[*code]*harvest
+	keyNames map[string]string
+	keyTexts map[string]keyPlace
+	keySites map[*value]*Site // where a value was put in place as a key
+}
+
+// New returns a machine. In strict mode, a caller's context never ends.
+func New(prog Program, strict bool) *Machine {
+	m := &Machine{
+		prog: prog, strict: strict, run: new(run),
+		codes: map[string]*code{}, natives: allNatives(), rest: map[uint64]*value{}, places: map[string]*value{},
+		harvests: map[*code]*harvest{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{}, keySites: map[*value]*Site{},
+	}
+	m.seedDefaults()
+	return m
+}
+
+// A run is a survey, a trial, or the harvest of a function's stores.
+type run struct {
+	steps     int
+	helperEnd int // the step at which the current helper's calls are no longer followed
+	cycles    int // how many cycles are being run
+
+	survey  *survey
+	trial   *trial
+	harvest *harvest
+}
+
+func (r *run) exhausted() bool { return r.steps > MaxSteps }
+
+// during makes r the current run while f runs.
+func (m *Machine) during(r *run, f func()) {
+	outer := m.run
+	m.run = r
+	m.epoch++
+	f()
+	m.run = outer
+}
+
+// A Site is an instruction, together with the calls that led to it.
+type Site struct {
+	Caller *Site // nil in the function where the run began
+	Func   *ir.Func
+	Instr  *ir.Instr // nil for the head of a loop or of a function
+	Source ir.Source
+	id     uint64
+}
+
+// Package returns the path of the package that holds the site.
+func (s *Site) Package() string {
+	path, _ := ir.Split(s.Func.Name)
+	return path
+}
+
+// Stack yields the site and then its callers.
+func (s *Site) Stack() iter.Seq[*Site] {
+	return func(yield func(*Site) bool) {
+		for s := s; s != nil && yield(s); {
+			s = s.Caller
+		}
+	}
+}
+
+// Path returns the calls that lead to the site, outermost first, and then the site.
+func (s *Site) Path() []*Site {
+	path := slices.Collect(s.Stack())
+	slices.Reverse(path)
+	return path
+}
+
+// Same reports whether two sites are one instruction, reached through the same calls.
+func (s *Site) Same(t *Site) bool { return s == t || s != nil && t != nil && s.id == t.id }
+
+// String names the place for a reader: "api.go:12".
+func (s *Site) String() string { return fmt.Sprintf("%s:%d", s.Func.File, s.Source.Line) }
+
+// A frame is a function being run.
+type frame struct {
+	*code
+	caller *frame
+	call   *Site // nil for the first frame
+	id     uint64
+	depth  int
+	args   []*value
+	again  []*state // the paths that have called the function anew
+}
+
+func newFrame(c *code, caller *frame, call *Site, args []*value) *frame {
+	c.prepare()
+	fr := &frame{code: c, caller: caller, call: call, id: c.id, args: args}
+	if caller != nil {
+		fr.id, fr.depth = hash(call.id, c.id), caller.depth+1
+	}
+	return fr
+}
+
+// first returns the frame in which the run began.
+func (fr *frame) first() *frame {
+	for fr.caller != nil {
+		fr = fr.caller
+	}
+	return fr
+}
+
+func (fr *frame) site(in *ir.Instr) *Site {
+	return &Site{Caller: fr.call, Func: fr.Func, Instr: in, Source: in.Source, id: hash(fr.id, uint64(in.Dst))}
+}
+
+// operand returns the value of an operand on a path.
+func (fr *frame) operand(st *state, op ir.Operand) *value {
+	if op < 0 {
+		return fr.consts[^op]
+	}
+	if v := st.regs[op]; v != nil {
+		return v
+	}
+	return newUnknown(hash(fr.id, uint64(op)), hidden)
+}
+
+func (fr *frame) operands(st *state, ops []ir.Operand) []*value {
+	values := make([]*value, len(ops))
+	for i, op := range ops {
+		values[i] = fr.operand(st, op)
+	}
+	return values
+}
+
+// unknownArgs returns what a caller out of sight passes to a function.
+func unknownArgs(c *code, n int) []*value {
+	args := make([]*value, n)
+	for i := range args {
+		args[i] = newUnknown(hash(c.id, uint64(i)), given)
+	}
+	return args
+}
+
+// start runs a function for a caller out of sight, and returns the paths that come back.
+func (m *Machine) start(c *code) (*frame, []*state) {
+	args := unknownArgs(c, len(c.Params)+c.Captures)
+	fr := newFrame(c, nil, nil, args)
+	return fr, m.runFrame(fr, &state{regs: slices.Clone(args)})
+}

@@ -1,0 +1,241 @@
+package sim
+
+import (
+	"maps"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// A native is a function that the machine knows without reading its code.
+type native struct {
+	run    func(*call) []*state
+	traits traits
+}
+
+// A table maps names, separated by spaces, to the native that they share.
+type table map[string]native
+
+// plain makes a native of a function that does not fork the path.
+func plain(f func(*call) *value) native {
+	return native{run: func(c *call) []*state { return c.returns(f(c)) }}
+}
+
+func (n native) with(t traits) native {
+	n.traits |= t
+	return n
+}
+
+var allNatives = sync.OnceValue(func() map[string]native {
+	all := map[string]native{}
+	for _, t := range []table{httpTable(), requestTable(), contextTable(), timeTable(), errorTable(), textTable(), helperTable()} {
+		for names, n := range t {
+			for name := range strings.FieldsSeq(names) {
+				all[name] = n
+			}
+		}
+	}
+	maps.Copy(all, libraryNatives())
+	return all
+})
+
+// native looks a function up. A package named errors is taken to mirror the standard one.
+func (m *Machine) native(name string) (native, bool) {
+	if n, ok := m.natives[name]; ok {
+		return n, true
+	}
+	path, rest := ir.Split(name)
+	if (strings.HasSuffix(path, "/errors") || strings.HasSuffix(path, "/xerrors")) && m.prog.Package(path) == nil {
+		n, ok := m.natives["errors."+rest]
+		return n, ok
+	}
+	return native{}, false
+}
+
+// randomSources matches the functions whose results are random: those of the
+// standard library, and of the packages that make UUIDs, ULIDs, xids, KSUIDs and Nano IDs.
+var randomSources = regexp.MustCompile(`^(math/rand(/v2)?\.(Rand\.)?(Int|Uint|Float|N$|Exp|Norm|Perm|Read)|crypto/rand\.|` +
+	`.*[/.-](uuid|ulid|xid|ksuid|(go)?nanoid|shortuuid)(/v\d+)?\.(New(String|Random\w*|UUID|V[1467]|WithTime)?|MustNew(Default)?|Make|Generate\w*)$)`)
+
+func drawsRandom(name string) bool {
+	return (strings.Contains(name, "rand") || strings.Contains(name, "id")) && randomSources.MatchString(name)
+}
+
+func (c *call) drawRandom() []*state {
+	v := &value{id: c.site.id, taint: random | volatile, drawn: &draw{c.epoch, c.site}, nonzero: true}
+	if ir.Last(c.name) == "Read" {
+		c.store(c.st, c.args[len(c.args)-1], v)
+	}
+	results := c.unknownResults(v)
+	if fallible(c.sig) {
+		results[len(results)-1] = zero
+	}
+	if len(results) > 0 && c.sig.Results[0].Kind.Numeric() || ir.Last(c.name) == "N" {
+		results[0].nonzero = false
+		switch name := ir.Last(c.name); {
+		case strings.HasPrefix(name, "Float"):
+			results[0] = results[0].atMost(1)
+		case strings.HasSuffix(name, "n") || strings.HasSuffix(name, "N"):
+			results[0] = results[0].atMost(c.args[len(c.args)-1].most())
+		}
+	}
+	return c.returns(results...)
+}
+
+// The standard library's other functions are told apart by what their names promise.
+var (
+	// Those of these packages always give the same result for the same arguments.
+	purePackages = regexp.MustCompile(`^(strings|strconv|bytes|math|fmt|errors|path|net/url|net/http|unicode|encoding|slices|maps|sort|regexp|time|crypto|hash|cmp|mime)\b`)
+	// These write to their first argument.
+	writesFirst = regexp.MustCompile(`^(Write|Fprint|Copy|Encode$|ReadFrom|PutUint|Execute|Create(Form|Part))`)
+	// These fill in what their other arguments point to.
+	fillsRest = regexp.MustCompile(`^(Unmarshal|Decode$|\w*[sS]can|Read(Full|AtLeast)?$|\w*Var$)`)
+	// These take the next of something.
+	takesNext = regexp.MustCompile(`^(Next|Text|Bytes|Read(String|Line|Bytes|Rune|Password)?|\w*[sS]can\w*|Accept|Add|Front|Pop)$`)
+)
+
+// standardCall stands in for a function of the standard library that has no native.
+func (c *call) standardCall(path, name string) []*state {
+	result := c.digest(c.st, c.name, c.args...)
+	reads := result.has(stream) && fallible(c.sig)
+	result.taint &^= status | uncapped
+	if reads {
+		result.taint &^= stream
+	}
+	last := ir.Last(name)
+	if pure := purePackages.MatchString(path); !pure && !result.has(reply) || strings.Contains(last, "can") && path == "fmt" && last[0] != 'S' || last == "Scan" {
+		result.taint |= volatile
+		if takesNext.MatchString(last) || strings.HasPrefix(last, "Scan") {
+			result.id = hash(result.id, uint64(c.epoch))
+		}
+	}
+
+	switch {
+	case len(c.args) == 0:
+	case path == "sync/atomic" && !strings.HasPrefix(last, "Load"):
+		c.obscure(c.st, c.args[0], volatile)
+	case writesFirst.MatchString(last) && c.args[0].kind == pointer:
+		c.store(c.st, c.args[0], result.copy())
+	case fillsRest.MatchString(last):
+		for _, arg := range c.args {
+			c.fill(arg, result)
+		}
+	}
+	for _, arg := range c.args {
+		c.refill(arg)
+		c.escape(arg)
+	}
+
+	if t := c.run.trial; reads && t != nil && t.outcome == Truncated && last != "Close" {
+		results := c.unknownResults(result)
+		results[len(results)-1] = transportError(Truncated)
+		return c.returns(results...)
+	}
+	return c.guess(result)
+}
+
+// fill notes that a decoder has written through a pointer, or through each in a list of them.
+func (c *call) fill(target, source *value) {
+	if target.kind != pointer {
+		return
+	}
+	if elems, _ := c.elements(c.st, target); len(elems) > 0 && elems[0].kind == pointer {
+		for _, elem := range elems {
+			c.fill(elem, source)
+		}
+		return
+	}
+	if source.has(random) || source.has(volatile) && !source.has(reply) {
+		c.store(c.st, target, source.part("filled"))
+	} else {
+		c.obscure(c.st, target, source.taint&(reply|given)|hidden)
+	}
+}
+
+// helperTable holds the generic helpers through which retry code passes its values.
+func helperTable() table {
+	same := plain(func(c *call) *value { return c.args[0] })
+	return table{
+		"io.NopCloser io/ioutil.NopCloser io.TeeReader io.LimitReader bufio.NewReader bufio.NewWriter slices.Clone maps.Clone bytes.Clone " +
+			"encoding/json.NewEncoder encoding/xml.NewEncoder mime/multipart.NewWriter compress/gzip.NewWriter": same,
+		"bytes.NewReader bytes.NewBuffer bytes.NewBufferString strings.NewReader": plain(func(c *call) *value {
+			return c.alloc(c.st, c.site, "", c.encoded(c.args[0]))
+		}),
+		"crypto/sha256.New crypto/sha512.New crypto/sha1.New crypto/md5.New crypto/hmac.New hash/fnv.New32a hash/fnv.New64a": plain(func(c *call) *value {
+			return c.alloc(c.st, c.site, "", c.digest(c.st, c.name, c.args...))
+		}),
+		"os.Open os.OpenFile": plain(func(c *call) *value {
+			file := c.alloc(c.st, c.site, "", c.digest(c.st, "file", c.args[0]).tainted(hidden))
+			return tupleOf(file, c.mayFail())
+		}),
+		"sync.Once.Do": {run: func(c *call) []*state {
+			once := hashText(c.args[0].id, "once")
+			if c.st.facts.get(once) != nil {
+				return c.returns()
+			}
+			c.st.facts = c.st.facts.put(once, truth)
+			return c.as("once", new(ir.Signature)).apply(c.args[1], nil)
+		}},
+		"maps.Copy": plain(func(c *call) *value {
+			from := c.content(c.st, c.args[1])
+			for _, f := range from.fields {
+				c.set(c.st, c.args[0], f.name, f.value)
+			}
+			if !closed(from) {
+				c.obscure(c.st, c.args[0], hidden)
+			}
+			return zero
+		}),
+		"slices.Contains": plain(contains),
+		"cmp.Or": plain(func(c *call) (result *value) {
+			elems, ok := c.elements(c.st, c.args[0])
+			if !ok {
+				return derive("or", c.args[0])
+			}
+			for _, elem := range elems {
+				result = join(result, narrow(elem, zero, ir.Other, false))
+				if elem.isSet() == yes {
+					return result
+				}
+			}
+			return join(result, zero)
+		}),
+	}
+}
+
+// encoded is the digest of a value, or the value itself if it is plain text.
+func (c *call) encoded(v *value) *value {
+	if v.kind == constant || v.kind == unknown {
+		return v
+	}
+	return c.digest(c.st, "bytes", v)
+}
+
+// mayFail is the error of a local call: unknown in a survey, and else nil.
+func (c *call) mayFail() *value {
+	if c.run.survey != nil {
+		return c.fresh(c.site, hidden)
+	}
+	return zero
+}
+
+func contains(c *call) *value {
+	elems, known := c.elements(c.st, c.args[0])
+	for _, elem := range elems {
+		switch equal(elem, c.args[1]) {
+		case yes:
+			if t := c.run.trial; t != nil && c.args[1].has(status) {
+				t.Listed = true
+			}
+			return truth
+		case maybe:
+			known = false
+		}
+	}
+	if known {
+		return zero
+	}
+	return c.digest(c.st, "contains", c.args...)
+}

@@ -1,0 +1,337 @@
+package sim
+
+import (
+	"go/token"
+	"math"
+	"strconv"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// step runs an instruction that cannot fork the path, and returns its result.
+func (m *Machine) step(fr *frame, in *ir.Instr, st *state) *value {
+	arg := func(i int) *value { return fr.operand(st, in.Args[i]) }
+	switch in.Op {
+	case ir.Copy:
+		return arg(0)
+	case ir.Convert:
+		return m.convert(st, arg(0), in.Type.Kind)
+	case ir.Binary:
+		return m.binary(fr, in, st, arg(0), arg(1))
+	case ir.Unary:
+		return unary(in.Token, arg(0))
+	case ir.Alloc, ir.MakeMap, ir.MakeChan:
+		p := m.alloc(st, fr.site(in), "", zero)
+		m.run.harvest.made(fr, in, p)
+		return p
+	case ir.Load:
+		return m.load(fr, in, st, arg(0))
+	case ir.Store:
+		m.store(st, arg(0), arg(1))
+		m.run.harvest.stored(fr, arg(0))
+		if addr := fr.def(in.Args[0]); addr.Op == ir.FieldAddr && m.keyName(addr.Name) != "" {
+			m.keySites[arg(1)] = fr.site(in)
+		}
+		return nil
+	case ir.FieldAddr:
+		return within(arg(0), in.Name)
+	case ir.Field:
+		return loaded(m.field(arg(0), in.Name), in.Type.Kind)
+	case ir.IndexAddr:
+		return m.indexAddr(st, fr.site(in), arg(0), arg(1))
+	case ir.Index:
+		if array := arg(0); array.kind == record {
+			v, _ := m.lookup(array, arg(1))
+			return v
+		}
+		return derive("index", arg(0), arg(1))
+	case ir.Slice:
+		return m.slice(st, fr.site(in), fr.operands(st, in.Args))
+	case ir.Lookup:
+		return m.mapLookup(in, st, arg(0), arg(1))
+	case ir.MapUpdate:
+		m.setEntry(st, fr.site(in), arg(0), arg(1), arg(2))
+		return nil
+	case ir.Range:
+		return m.alloc(st, fr.site(in), "", recordOf(nil, field{"over", m.content(st, arg(0))}, field{"next", zero}))
+	case ir.Next:
+		return m.next(st, arg(0))
+	case ir.Extract:
+		return extract(arg(0), in.Size)
+	case ir.Box:
+		return box(in, arg(0))
+	case ir.Assert:
+		return m.assert(in, arg(0))
+	case ir.Closure:
+		closure := functionNamed(in.Name, fr.operands(st, in.Args)...)
+		m.run.survey.made(closure, fr, in, st)
+		return closure
+	case ir.Builtin:
+		return m.builtin(st, fr.site(in), fr.operands(st, in.Args))
+	case ir.Send:
+		if ch := arg(0); ch.kind == pointer && m.run.trial != nil && st.struck {
+			m.set(st, ch, queued, arg(1))
+		}
+		return nil
+	case ir.Receive:
+		return m.receive(st, fr.site(in), arg(0))
+	}
+	return m.fresh(fr.site(in), hidden)
+}
+
+// fresh returns an unknown that is another one on each turn of a loop.
+func (m *Machine) fresh(site *Site, t taint) *value {
+	return newUnknown(hash(site.id, uint64(m.epoch)), t|volatile)
+}
+
+func (m *Machine) convert(st *state, v *value, to ir.Kind) *value {
+	switch {
+	case v.kind == constant && (to == ir.Int || to == ir.Duration) && v.num != math.Trunc(v.num):
+		return number(math.Trunc(v.num)).tainted(v.taint)
+	case v.kind == pointer && to == ir.String:
+		return m.digest(st, "string", v)
+	}
+	return v
+}
+
+func unary(op token.Token, v *value) *value {
+	switch op {
+	case token.NOT:
+		return not(v)
+	case token.SUB:
+		return arithmetic(op, ir.Float, zero, v)
+	}
+	return derive(op.String(), v)
+}
+
+func (m *Machine) binary(fr *frame, in *ir.Instr, st *state, a, b *value) *value {
+	switch in.Token {
+	case token.EQL, token.NEQ:
+		if m.run.trial != nil && m.run.trial.compared(st, in, a, b) == no {
+			return boolean(in.Token == token.NEQ)
+		}
+		fallthrough
+	case token.LSS, token.LEQ, token.GTR, token.GEQ:
+		return compare(in.Token, in.Type.Kind, a, b)
+	}
+	if in.Type.Kind == ir.String {
+		return m.concat(fr.site(in), a, b)
+	}
+	return arithmetic(in.Token, in.Type.Kind, a, b)
+}
+
+func (m *Machine) load(fr *frame, in *ir.Instr, st *state, p *value) *value {
+	v := loaded(m.peek(st, p), in.Type.Kind)
+	if p.kind != pointer {
+		return v
+	}
+	if p.str == defaultClient && v.kind == pointer {
+		v = v.copy()
+		v.site = fr.site(in)
+	}
+	if p.str != "" && v.kind == unknown && len(p.path) == 0 && in.Type.Kind == ir.Error {
+		return sentinel(p.str)
+	}
+	// Another goroutine may set a stop flag at any time.
+	if t := m.run.trial; t != nil && t.last && in.Type.Kind == ir.Bool && m.mutated(placeOf(p)) {
+		return m.fresh(fr.site(in), hidden)
+	}
+	return v
+}
+
+func (m *Machine) indexAddr(st *state, site *Site, list, i *value) *value {
+	return list.each(func(list *value) *value {
+		if list.kind == pointer && i.kind == constant {
+			return within(list, strconv.Itoa(int(i.num)))
+		}
+		if list.kind != pointer {
+			elem := derive("element", list, i)
+			if i.has(random) {
+				elem.id = hash(elem.id, uint64(m.epoch))
+			}
+			return elem
+		}
+		// Some element of a known list: a copy stands for it.
+		content := m.peek(st, list)
+		elem, _ := m.lookup(content, i)
+		if closed(content) && len(content.fields) <= maxAlts && len(content.fields) > 0 && content.fields[0].value.kind != constant {
+			elem = nil
+			for _, f := range content.fields {
+				elem = join(elem, f.value)
+			}
+			elem = elem.copy()
+			elem.id = hash(elem.id, i.id)
+		} else if len(content.fields) == 0 {
+			elem = derive("element", list, i)
+		}
+		return m.alloc(st, site, "element", elem)
+	})
+}
+
+// slice runs x[low:high]. The operands are x, low and, if it is written, high.
+func (m *Machine) slice(st *state, site *Site, args []*value) *value {
+	x, low := args[0], args[1]
+	if x.kind == pointer && site.Instr.Size >= 0 {
+		x = x.copy()
+		x.num = float64(site.Instr.Size)
+	}
+	if len(args) == 2 && low.isZero() {
+		return x
+	}
+	high := number(x.num)
+	if len(args) > 2 {
+		high = args[2]
+	}
+	if x.kind == pointer && low.kind == constant && high.kind == constant {
+		if low.isZero() {
+			x = x.copy()
+			x.num = high.num
+			return x
+		}
+		if elems, ok := m.elements(st, x); ok && 0 <= low.num && low.num <= high.num && high.num <= x.num {
+			return m.newList(st, site, elems[int(low.num):int(high.num)])
+		}
+	}
+	return m.digest(st, "slice", args...)
+}
+
+func (m *Machine) mapLookup(in *ir.Instr, st *state, from, k *value) *value {
+	var v, found *value
+	if in.Name == "header" && from.has(reply) {
+		v = m.replyHeader(k)
+		found = compare(token.NEQ, ir.String, v, zero)
+		if v.isSet() == yes {
+			v = m.newList(st, &Site{id: v.id}, []*value{v})
+		}
+	} else {
+		v, found = m.lookup(m.content(st, from), k)
+		if found == truth && k.has(status) && m.run.trial != nil {
+			m.run.trial.Listed = true
+		}
+	}
+	if in.Mode&ir.CommaOK != 0 {
+		return tupleOf(v, found)
+	}
+	return v
+}
+
+func (m *Machine) setEntry(st *state, site *Site, in, k, v *value) {
+	name := entryName(k)
+	if m.keyName(name) != "" {
+		if m.keySites[v] == nil {
+			v = v.copy()
+			m.keySites[v] = site
+		}
+	}
+	m.set(st, in, name, v)
+}
+
+// next advances an iterator over a map or a string.
+func (m *Machine) next(st *state, iterator *value) *value {
+	over, i := m.get(st, iterator, "over"), m.get(st, iterator, "next")
+	m.set(st, iterator, "next", arithmetic(token.ADD, ir.Int, i, truth))
+	if i.kind == constant && (over.isZero() || over.kind == record && over.base == nil) {
+		if int(i.num) >= len(over.fields) {
+			return tupleOf(zero, zero, zero)
+		}
+		f := over.fields[int(i.num)]
+		return tupleOf(truth, entryKey(f.name), f.value.sharp())
+	}
+	entry := derive("next", over, i)
+	return tupleOf(entry.part("more").tainted(limit), entry.part("key"), entry.part("value"))
+}
+
+func extract(t *value, i int) *value {
+	return t.each(func(t *value) *value {
+		switch {
+		case t.kind != tuple:
+			return t.part(strconv.Itoa(i))
+		case i < len(t.parts):
+			return t.parts[i]
+		case t.base != nil:
+			return t.base
+		}
+		return newUnknown(0, hidden|volatile)
+	})
+}
+
+// box puts a value in an interface. Its type may show that it holds a key.
+func box(in *ir.Instr, v *value) *value {
+	v = v.sharp().boxed(in.Type.Name)
+	if in.Name != "" && v.key == nil {
+		v.key = &key{name: in.Name, value: newUnknown(v.id, hidden)}
+	}
+	return v
+}
+
+func (m *Machine) assert(in *ir.Instr, v *value) *value {
+	is := func(alt *value) verdict { return m.is(alt, in.Type, in.Methods) }
+	result := v.each(func(alt *value) *value {
+		switch {
+		case is(alt) == no:
+			return nil
+		case in.Type.Kind.Boxed() || alt.kind == thing:
+			return alt
+		}
+		return alt.boxed("")
+	})
+	if result == nil {
+		result = zero
+	}
+	if in.Mode&ir.CommaOK == 0 {
+		return result
+	}
+	return tupleOf(result, condition(v.agreed(is), "is "+in.Type.Name, v))
+}
+
+func (m *Machine) builtin(st *state, site *Site, args []*value) *value {
+	switch name := site.Instr.Name; name {
+	case "len":
+		return m.length(st, args[0])
+	case "min", "max":
+		result := args[0]
+		for _, arg := range args[1:] {
+			result = extreme(name == "min", result, arg)
+		}
+		return result
+	case "make":
+		if args[0].isZero() {
+			return m.newList(st, site, nil)
+		}
+		return derive("make", args[0]).notZero()
+	case "append":
+		head, known := m.elements(st, args[0])
+		if tail, ok := m.elements(st, args[len(args)-1]); known && ok && site.Instr.Type.Kind == ir.List {
+			return m.newList(st, site, append(head, tail...))
+		}
+	case "copy":
+		m.store(st, args[0], m.digest(st, name, args[1]))
+	case "delete":
+		if m.content(st, args[0]).own(entryName(args[1])) != nil {
+			m.obscure(st, args[0], hidden)
+		}
+	case "recover":
+		return zero
+	case "ssa:wrapnilchk":
+		return args[0]
+	}
+	return m.digest(st, site.Instr.Name, args...)
+}
+
+func (m *Machine) length(st *state, v *value) *value {
+	return v.each(func(v *value) *value {
+		switch {
+		case v.kind == constant:
+			return number(float64(len(v.str))).tainted(v.taint)
+		case v.kind == pointer && v.num > 0:
+			return number(v.num)
+		case v.kind == pointer:
+			if content := m.peek(st, v); closed(content) && v.site != nil && v.site.Instr != nil && v.site.Instr.Op != ir.MakeChan {
+				return number(float64(len(content.fields)))
+			}
+		}
+		n := m.digest(st, "len", v)
+		n.key = nil
+		return n
+	})
+}

@@ -1,0 +1,147 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// traits tell what a function may do, itself or through the functions that it names.
+type traits uint8
+
+const (
+	sends    traits = 1 << iota // an HTTP request, or something else known to be remote
+	defers                      // to a func value or an interface that can fail
+	waits                       // on the clock
+	draws                       // a random number
+	halts                       // the process
+	repeats                     // something that may fail, in a loop
+	operates = sends | defers
+)
+
+func (m *Machine) traitsOf(c *code) traits {
+	if !c.traced {
+		c.traced = true
+		for _, k := range c.Consts {
+			if k.Func != "" {
+				c.traits |= m.traitsNamed(k.Func, true)
+			}
+		}
+		for in := range c.Instrs() {
+			c.traits |= m.instrTraits(in)
+		}
+		if m.loops(c) {
+			c.traits |= repeats
+		}
+	}
+	return c.traits
+}
+
+func (m *Machine) instrTraits(in *ir.Instr) traits {
+	switch {
+	case in.Op == ir.Closure:
+		return m.traitsNamed(in.Name, true)
+	case !in.IsCall():
+		return 0
+	case exchanges(in.Call):
+		return sends | m.traitsNamed(in.Name, true)
+	case in.Op == ir.Call:
+		return m.traitsNamed(in.Name, fallible(in.Call))
+	case in.Op == ir.Invoke && m.standard(in.Call.Args[0].Name):
+		return 0
+	case fallible(in.Call) || in.Op == ir.CallValue && len(in.Call.Results) > 0:
+		return defers
+	}
+	return 0
+}
+
+func (m *Machine) traitsNamed(name string, canFail bool) traits {
+	if n, ok := m.native(name); ok {
+		return n.traits
+	}
+	if c := m.named(name); c != nil {
+		return m.traitsOf(c)
+	}
+	switch {
+	case ends(name):
+		return halts
+	case drawsRandom(name):
+		return draws
+	case canFail && m.remote(name):
+		return sends
+	}
+	return 0
+}
+
+// loops reports whether a function has a cycle with an operation in it: a loop, or a call of itself.
+func (m *Machine) loops(c *code) bool {
+	for _, head := range c.Blocks {
+		for _, b := range head.Loop {
+			instrs := c.Blocks[b].Instrs
+			for i := range instrs {
+				if m.instrTraits(&instrs[i])&operates != 0 {
+					return true
+				}
+			}
+		}
+	}
+	return c.traits&operates != 0 && m.recurs(c)
+}
+
+// recurs reports whether a function calls itself, directly or through one other.
+func (m *Machine) recurs(c *code) bool {
+	callsIt := func(from *code) bool {
+		for in := range from.Instrs() {
+			if in.Op == ir.Call && in.Name == c.Name {
+				return true
+			}
+		}
+		return false
+	}
+	for in := range c.Instrs() {
+		if in.Op == ir.Call {
+			if callee := m.named(in.Name); callee != nil && callee.pkg == c.pkg && callsIt(callee) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Starts reports whether a function is worth a survey for its own sake: it
+// sends a request, hands work to a retry library, or has a cycle with an operation.
+func (m *Machine) Starts(fn *ir.Func) bool {
+	c := m.named(fn.Name)
+	if m.traitsOf(c)&operates == 0 {
+		return false
+	}
+	for in := range fn.Instrs() {
+		if !in.IsCall() {
+			continue
+		}
+		if n, ok := m.native(in.Name); ok && n.traits&operates != 0 || exchanges(in.Call) {
+			return true
+		}
+	}
+	return m.loops(c)
+}
+
+// Helps reports whether a function of a dependency may retry for its caller.
+func (m *Machine) Helps(fn *ir.Func) bool {
+	t := m.traitsOf(m.named(fn.Name))
+	return t&repeats != 0 && (t&waits != 0 || slices.ContainsFunc(fn.Params, func(p ir.Type) bool { return p.Kind == ir.Function }))
+}
+
+// fallible reports whether a call's last result is an error.
+func fallible(sig *ir.Signature) bool {
+	return len(sig.Results) > 0 && sig.Results[len(sig.Results)-1].Kind == ir.Error
+}
+
+// exchanges reports whether a call turns an HTTP request into a response.
+func exchanges(sig *ir.Signature) bool {
+	return len(sig.Results) == 2 && sig.Results[0].Name == "*"+responseType && fallible(sig) && requestArg(sig) >= 0
+}
+
+func requestArg(sig *ir.Signature) int {
+	return slices.IndexFunc(sig.Args, func(t ir.Type) bool { return t.Name == "*"+requestType })
+}

@@ -1,0 +1,262 @@
+package sim
+
+import (
+	"math"
+	"regexp"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// A Wait is a pause between two attempts.
+type Wait struct {
+	Site     *Site   // the sleep, the receive or the select
+	Set      *Site   // the call that was given the duration: Sleep, After, NewTimer, Reset or NewTicker
+	Most     float64 // nanoseconds, or +Inf if no bound is seen
+	Exact    bool
+	Random   bool
+	Server   bool // the reply sets it
+	Uncapped bool // however long the reply asks for
+	Hidden   bool // code out of sight sets it
+	Ticker   bool
+	Wakes    bool // a context or a stop channel ends it early
+}
+
+func (w Wait) same(x Wait) bool {
+	same := w.Site.Same(x.Site) && w.Set.Same(x.Set)
+	w.Site, w.Set = x.Site, x.Set
+	return same && w == x
+}
+
+// The channel of a timer or a ticker is a thing of one of these sorts. Its base is the duration.
+const (
+	timerSort  = "timer"
+	tickerSort = "ticker"
+)
+
+// queued is the field of a channel that holds what a goroutine has sent on it.
+const queued = "queued"
+
+func timeTable() table {
+	channel := func(sort string) native {
+		return plain(func(c *call) *value { return c.newTimer(sort, c.args[0]) }).with(waits)
+	}
+	holder := func(sort, typ string) native {
+		return plain(func(c *call) *value {
+			return c.alloc(c.st, c.site, "", recordOf(nil, field{typ + ".C", c.newTimer(sort, c.args[0])}))
+		}).with(waits)
+	}
+	reset := func(sort, typ string) native {
+		return plain(func(c *call) *value {
+			c.set(c.st, c.args[0], typ+".C", c.newTimer(sort, c.args[1]))
+			return c.fresh(c.site, hidden)
+		}).with(waits)
+	}
+	return table{
+		"time.Sleep": plain(func(c *call) *value {
+			pause(c.st, c.site, c.newTimer(timerSort, c.args[0]), false)
+			return zero
+		}).with(waits),
+		"time.After":        channel(timerSort),
+		"time.Tick":         channel(tickerSort),
+		"time.NewTimer":     holder(timerSort, "time.Timer"),
+		"time.NewTicker":    holder(tickerSort, "time.Ticker"),
+		"time.Timer.Reset":  reset(timerSort, "time.Timer"),
+		"time.Ticker.Reset": reset(tickerSort, "time.Ticker"),
+		// A timer that is stopped has not fired, as far as the code that drains it is concerned.
+		"time.Timer.Stop time.Ticker.Stop": plain(func(*call) *value { return truth }),
+
+		"time.Now": plain(func(c *call) *value { return c.now() }),
+		"time.Since time.Until": plain(func(c *call) *value {
+			return derive(c.name, c.now(), c.args[0])
+		}),
+		"time.Time.Add": plain(func(c *call) *value {
+			return derive(c.name, c.args...).atMost(c.args[1].most())
+		}),
+		"time.Time.Before time.Time.After": plain(func(c *call) *value {
+			return limitTest(derive(c.name, c.args...), c.args[0], c.args[1])
+		}),
+		"time.Time.Format": plain(func(c *call) *value {
+			v := derive(c.name, c.args...).notZero()
+			if layout := c.args[1]; layout.kind == constant && !hasSeconds.MatchString(layout.str) {
+				v.drawn = nil
+			}
+			return v
+		}),
+	}
+}
+
+func (c *call) now() *value {
+	return &value{id: c.site.id, taint: clock | volatile, drawn: &draw{c.epoch, c.site}}
+}
+
+func (c *call) newTimer(sort string, d *value) *value {
+	return &value{kind: thing, id: hash(c.site.id, d.id), str: sort, base: d, site: c.site, drawn: &draw{epoch: c.epoch}}
+}
+
+// pause records a wait on a timer's channel.
+func pause(st *state, site *Site, timer *value, wakes bool) {
+	if st.tries == 0 {
+		return
+	}
+	d := timer.base
+	st.addWait(Wait{
+		Site: site, Set: timer.site, Most: max(d.most(), 0), Exact: d.kind == constant, Ticker: timer.str == tickerSort, Wakes: wakes,
+		Random: d.has(random), Server: d.has(server | reply), Uncapped: d.has(uncapped), Hidden: d.has(hidden | clock),
+	})
+	st.waited += max(d.most(), 0)
+}
+
+// A role is what a channel means to a retry that receives from it.
+type role uint8
+
+const (
+	carries role = iota // data, or a signal from code out of sight
+	paces               // the wait before the next attempt
+	stops               // a context's Done, or a timer for the whole retry
+	idles               // never ready
+)
+
+func (m *Machine) roleOf(ch *value) role {
+	t := m.run.trial
+	switch {
+	case ch.isZero():
+		return idles
+	case ch.kind == choice:
+		return m.roleOf(ch.parts[len(ch.parts)-1])
+	case ch.kind != thing:
+		return carries
+	case ch.str == doneSort && m.canEnd(ch.base):
+		return stops
+	case ch.str == doneSort && m.bounds(ch.base).Bounded():
+		return carries
+	case ch.str == doneSort:
+		return idles
+	case ch.str == timerSort && t != nil && ch.drawn.epoch < t.Began && !ch.base.isZero():
+		return stops
+	}
+	return paces
+}
+
+// await records a wait on each timer that a channel may be.
+func await(st *state, site *Site, ch *value, wakes bool) {
+	for _, ch := range ch.alts() {
+		if ch.kind == thing && ch.str != doneSort {
+			pause(st, site, ch, wakes)
+		}
+	}
+}
+
+// dequeue takes what the goroutine that ran the operation has sent on a channel, if anything.
+func (m *Machine) dequeue(st *state, ch *value) *value {
+	if ch.kind != pointer || m.run.trial == nil {
+		return nil
+	}
+	v := m.peek(st, ch).own(queued)
+	if v != nil {
+		m.store(st, ch, zero)
+	}
+	return v
+}
+
+func (m *Machine) receive(st *state, site *Site, ch *value) *value {
+	v := m.dequeue(st, ch)
+	ok := truth
+	switch {
+	case v != nil:
+	case ch.kind == thing && ch.str != doneSort || m.roleOf(ch) == paces:
+		await(st, site, ch, false)
+		v = m.fresh(site, clock)
+	default:
+		v = m.fresh(site, hidden)
+		ok = v.part("open")
+		unseenWait(st, site)
+	}
+	if site.Instr.Mode&ir.CommaOK != 0 {
+		return tupleOf(v, ok)
+	}
+	return v
+}
+
+func unseenWait(st *state, site *Site) {
+	if st.tries > 0 {
+		st.addWait(Wait{Site: site, Most: math.Inf(1), Hidden: true, Wakes: true})
+		st.waited = math.Inf(1)
+	}
+}
+
+// selection runs a select. In a trial, a context ends in the last turn only.
+func (c *call) selection() (out []*state) {
+	take := func(st *state, i int, received *value) {
+		st.result = &value{kind: tuple, parts: []*value{number(float64(i)), received.part("open")}, base: received}
+		out = append(out, st)
+	}
+	roles := make([]role, len(c.args))
+	wakes, blocks := false, c.site.Instr.Mode&ir.NonBlocking == 0
+	for i, ch := range c.args {
+		if v := c.dequeue(c.st, ch); v != nil {
+			take(c.st, i, v)
+			return out
+		}
+		if roles[i] = c.roleOf(ch); c.sig.Args[i].Kind == ir.Other {
+			roles[i] = carries // a send
+		}
+		wakes = wakes || c.sig.Args[i].Kind == ir.Signal
+	}
+	if blocks {
+		c.awaitAny(roles, wakes)
+	} else {
+		take(c.st.clone(), -1, zero)
+	}
+
+	t := c.run.trial
+	for i, role := range roles {
+		if role == idles || role == paces && !blocks || role == stops && t != nil && !t.last && (!blocks || hasOther(roles)) {
+			continue
+		}
+		st := c.st.clone()
+		if role == stops {
+			st.end()
+			if ch := c.args[i]; ch.str == timerSort && ch.base.kind == constant {
+				st.deadline = ch.base.num
+			}
+		} else if role == carries && c.sig.Args[i].Kind == ir.Signal {
+			st.stopped = t != nil
+		}
+		take(st, i, c.fresh(c.site, hidden))
+	}
+	return out
+}
+
+// awaitAny records the wait of a blocking select, whichever case ends it.
+func (c *call) awaitAny(roles []role, wakes bool) {
+	timed := false
+	for i, role := range roles {
+		if role == paces {
+			await(c.st, c.site, c.args[i], wakes)
+			timed = true
+		}
+	}
+	if !timed && c.receives() {
+		unseenWait(c.st, c.site)
+	}
+}
+
+func (c *call) receives() bool {
+	for _, t := range c.sig.Args {
+		if t.Kind == ir.Other {
+			return false
+		}
+	}
+	return true
+}
+
+func hasOther(roles []role) bool {
+	for _, role := range roles {
+		if role == carries || role == paces {
+			return true
+		}
+	}
+	return false
+}
+
+var hasSeconds = regexp.MustCompile(`0?5\b|05`)

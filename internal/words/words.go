@@ -1,0 +1,103 @@
+// Package words knows what the strings of a program mean on the wire: header
+// and field names, URL paths, and the texts of errors and states.
+package words
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Hole stands for the unknown part of a string that is partly known.
+const Hole = "\x00"
+
+// A Key tells what a name says of its value.
+type Key uint8
+
+// The verdicts on a name.
+const (
+	NoKey    Key = iota
+	MaybeKey     // no sure key, yet the request may be safe to repeat: a request id, or the grant of a token
+	IsKey
+)
+
+// vendorKeys are the idempotency keys whose names do not say so, as fold spells them.
+var vendorKeys = []string{
+	"paypalrequestid", "clienttoken", "clientrequesttoken", "repeatabilityrequestid",
+	"xuniquetransactionid", "xlineretrykey", "callerreference", "messagededuplicationid",
+	"natsmsgid", "customertransactionid",
+}
+
+// fold lowers a name and drops its separators and any "prefix:".
+func fold(name string) string {
+	name = name[strings.LastIndexByte(name, ':')+1:]
+	return strings.Map(func(r rune) rune {
+		if r == '-' || r == '_' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+// HeaderKey judges the name of a header.
+func HeaderKey(name string) Key {
+	if name = fold(name); strings.Contains(name, "idempoten") || slices.Contains(vendorKeys, name) {
+		return IsKey
+	}
+	return NoKey
+}
+
+// FieldKey judges the name of a body or query field.
+func FieldKey(name string) Key {
+	if len(name) < len("requestid") {
+		return NoKey
+	}
+	if folded := fold(name); folded == "requestid" || folded == "granttype" {
+		return MaybeKey
+	}
+	return HeaderKey(name)
+}
+
+var fieldInText = regexp.MustCompile(`([A-Za-z][\w-]{8,})\\?["']?\s*[:=>]\s*\\?["']?`)
+
+// KeyInText finds a key's field in a body, query or format string.
+// It returns the field's name and the offset at which its value starts.
+func KeyInText(text string) (name string, value int) {
+	if !strings.ContainsAny(text, "=\">") {
+		return "", 0
+	}
+	for _, m := range fieldInText.FindAllStringSubmatchIndex(text, -1) {
+		if name := text[m[2]:m[3]]; FieldKey(name) != NoKey {
+			return name, m[1]
+		}
+	}
+	return "", 0
+}
+
+// Conditional reports whether a header makes a write apply at most once.
+func Conditional(header string) bool {
+	return slices.Contains([]string{"ifmatch", "ifnonematch", "ifunmodifiedsince"}, fold(header))
+}
+
+// RetryAfter reports whether a header is Retry-After.
+func RetryAfter(header string) bool { return fold(header) == "retryafter" }
+
+var (
+	// Pacing matches the other headers by which a server sets the wait.
+	Pacing = regexp.MustCompile(`(?i)rate-?limit|retry|reset|backoff`)
+
+	// ReadPath matches the paths to which a POST changes nothing.
+	ReadPath = regexp.MustCompile(`(?i)(^|[/:._-])(\w*token|tokens?info|m?search|query|query_range|graphql|lookup|introspect|login|auth|authorize|authenticate|authorize_account|list|count|validate|verify)/?(\.json)?(\?|$)`)
+
+	// ProbePath matches the paths of health checks.
+	ProbePath = regexp.MustCompile(`(?i)[/_](health[a-z_-]*|ready[a-z]*|readiness|live(z|ness)?|ping)(/[a-z]*)?(\?|$)`)
+
+	// Loopback matches the addresses and URLs of this machine.
+	Loopback = regexp.MustCompile(`^([a-z+]+://)?(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)($|[:/\x00])|^:[\d\x00]|^(http\+)?unix(gram|packet)?($|:)|^http://unix/`)
+
+	// Throttled matches the texts by which a server says that it is asked too much.
+	Throttled = regexp.MustCompile(`(?i)rate.?limit|too many requests|throttl`)
+
+	// Progress matches the texts that tell how far a job has come.
+	Progress = regexp.MustCompile(`(?i)pending|slow_down|in.?progress|running|queued|processing|ready|\byet\b|\bstill\b|\bdone\b|complete|finished|succeeded|\bactive\b|waiting|provision`)
+)
