@@ -174,7 +174,7 @@ func TestDiffIsThePatchOfFix(t *testing.T) {
 }
 
 func TestPanicIsOnePackagesError(t *testing.T) {
-	p := newProject(t, calls+"-- a.go --\n"+function("a", "crash()")+"-- b/b.go --\npackage b\n\nfunc bad() { bad() }\n")
+	p := newProject(t, calls+"-- a.go --\n"+function("a", "crash()")+"-- b/b.go --\npackage b\n\nimport _ \"shop\"\n\nfunc bad() { bad() }\n")
 	out := p.Run()
 	assert.Equal(t, 2, out.Exit)
 	assert.Contains(t, out.Stderr, "cannot analyse shop:\n\tnotimeout: internal error, please report it: a bug")

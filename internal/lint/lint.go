@@ -3,6 +3,7 @@ package lint
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -53,25 +54,21 @@ func Run(cfg load.Config, analyzers []*analysis.Analyzer, progress func(stage st
 	for action := range graph.All() {
 		switch m, isModel := action.Result.(*model.Result); {
 		case action.Err != nil:
-			result.addFailure(action)
+			return nil, fmt.Errorf("%s: %w", action, action.Err) // the checker's own, since stand-ins return none
+		case s.failure(action.Package.Types) != nil:
+			continue
 		case action.IsRoot && isModel:
 			result.Packages = append(result.Packages, Package{action.Package, m})
 		case action.IsRoot:
 			result.Findings = append(result.Findings, findingsOf(action, lines)...)
 		}
 	}
+	for pkg := range packages.Postorder(prog.Roots) {
+		if err := s.failure(pkg.Types); err != nil {
+			result.Problems = append(result.Problems, load.Problem{Package: pkg.PkgPath, Errors: []packages.Error{{Msg: err.Error()}}})
+		}
+	}
 	slices.SortFunc(result.Packages, func(a, b Package) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortFunc(result.Findings, compareFindings)
 	return result, nil
-}
-
-// addFailure records a failed action, unless it only repeats the failure of another.
-func (r *Result) addFailure(action *checker.Action) {
-	if action.IsRoot && slices.ContainsFunc(action.Deps, func(dep *checker.Action) bool {
-		return dep.Err != nil && dep.Package == action.Package
-	}) {
-		return
-	}
-	err := packages.Error{Msg: action.Analyzer.Name + ": " + action.Err.Error()}
-	r.Problems = append(r.Problems, load.Problem{Package: action.Package.PkgPath, Errors: []packages.Error{err}})
 }

@@ -2,8 +2,11 @@ package lint
 
 import (
 	"fmt"
+	"go/types"
+	"reflect"
 	"runtime"
 	"runtime/debug"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/tools/go/analysis"
@@ -13,11 +16,15 @@ import (
 )
 
 // A supervisor adds what the checker lacks: it runs no more passes at once than there are
-// processors, which bounds memory; it turns a panic into one package's error; and it tells progress.
+// processors, which bounds memory; it tells progress; and it confines an error or a panic to its
+// package, where the checker would give up on every importer too.
 type supervisor struct {
 	standIns map[*analysis.Analyzer]*analysis.Analyzer
 	cpus     chan struct{} // a semaphore
 	modelled func()
+
+	mu       sync.Mutex
+	failures map[*types.Package]error
 }
 
 func newSupervisor(roots []*packages.Package, progress func(done, total int)) *supervisor {
@@ -28,6 +35,7 @@ func newSupervisor(roots []*packages.Package, progress func(done, total int)) *s
 	}
 	return &supervisor{
 		standIns: map[*analysis.Analyzer]*analysis.Analyzer{},
+		failures: map[*types.Package]error{},
 		cpus:     make(chan struct{}, runtime.GOMAXPROCS(0)),
 		modelled: func() { progress(int(done.Add(1)), total) },
 	}
@@ -43,21 +51,50 @@ func (s *supervisor) supervise(a *analysis.Analyzer) *analysis.Analyzer {
 	for _, required := range a.Requires {
 		standIn.Requires = append(standIn.Requires, s.supervise(required))
 	}
-	standIn.Run = func(pass *analysis.Pass) (result any, err error) {
+	standIn.Run = func(pass *analysis.Pass) (any, error) {
 		s.cpus <- struct{}{}
-		defer func() {
-			<-s.cpus
-			if p := recover(); p != nil {
-				err = fmt.Errorf("internal error, please report it: %v\n%s", p, debug.Stack())
-			}
-			if a == model.Analyzer {
-				s.modelled()
-			}
-		}()
-		return a.Run(s.passFor(a, *pass))
+		defer func() { <-s.cpus }()
+		if a == model.Analyzer {
+			defer s.modelled()
+		}
+		return s.run(a, pass), nil
 	}
 	s.standIns[a] = &standIn
 	return &standIn
+}
+
+// run returns the result of a pass or, once its package has failed, an empty one.
+func (s *supervisor) run(a *analysis.Analyzer, pass *analysis.Pass) (result any) {
+	if a.ResultType != nil {
+		result = reflect.Zero(a.ResultType).Interface()
+	}
+	if s.failure(pass.Pkg) != nil {
+		return result
+	}
+	defer func() {
+		if p := recover(); p != nil {
+			s.fail(pass.Pkg, fmt.Errorf("%s: internal error, please report it: %v\n%s", a.Name, p, debug.Stack()))
+		}
+	}()
+	found, err := a.Run(s.passFor(a, *pass))
+	if err != nil {
+		s.fail(pass.Pkg, fmt.Errorf("%s: %w", a.Name, err))
+		return result
+	}
+	return found
+}
+
+func (s *supervisor) fail(pkg *types.Package, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.failures[pkg] = err
+}
+
+// failure returns why the analysis of a package failed, if it did.
+func (s *supervisor) failure(pkg *types.Package) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.failures[pkg]
 }
 
 // passFor turns a stand-in's pass into one for the analyzer itself.
