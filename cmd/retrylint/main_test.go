@@ -1,0 +1,83 @@
+package main
+
+import (
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/retrylint/retrylint/internal/clitest"
+)
+
+// binary is the built command, which these tests use as a person would.
+var binary string
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "retrylint")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	binary = filepath.Join(dir, "retrylint.exe") // Windows needs the suffix, and the others do not mind it
+	if out, err := exec.Command("go", "build", "-o", binary).CombinedOutput(); err != nil {
+		log.Fatalf("%v\n%s", err, out)
+	}
+	m.Run()
+}
+
+func newProject(t *testing.T, archive string) *clitest.Project {
+	t.Parallel()
+	return clitest.NewProject(t, binary, archive)
+}
+
+const module = "-- go.mod --\nmodule shop\n\ngo 1.22\n"
+
+// fetch returns a file with one finding, of notimeout, on line 6.
+func fetch(pkg string) string {
+	return "package " + pkg + `
+
+import "net/http"
+
+func Fetch(url string) (*http.Response, error) {
+	return http.Get(url)
+}
+`
+}
+
+// charge has one finding, of nokey.
+const charge = `package pay
+
+import (
+	"math/rand"
+	"net/http"
+	"time"
+)
+
+var client = &http.Client{Timeout: time.Second}
+
+func Charge(base string) (resp *http.Response, err error) {
+	for attempt := 0; attempt < 3; attempt++ {
+		resp, err = client.Post(base+"/v1/charges", "text/plain", nil)
+		if err == nil {
+			break
+		}
+		time.Sleep(time.Duration(rand.Intn(1000)) * time.Millisecond)
+	}
+	return resp, err
+}
+`
+
+// shop has a warning in its first package, and an error in its second.
+var shop = module + "-- api/fetch.go --\n" + fetch("api") + "-- pay/charge.go --\n" + charge
+
+var findingLine = regexp.MustCompile(`^(.+:\d+):\d+: .+ \((\w+)\)$`)
+
+// found returns "file:line rule" for each finding that a run printed, and any other line as it is.
+func found(out clitest.Outcome) (findings []string) {
+	for _, line := range out.Lines() {
+		findings = append(findings, filepath.ToSlash(findingLine.ReplaceAllString(line, "$1 $2")))
+	}
+	return findings
+}
