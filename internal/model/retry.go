@@ -15,6 +15,8 @@ type Retry struct {
 	Outcomes []Outcome // those after which it tries again
 	Trials   map[Outcome]*sim.Trial
 	Worst    sim.Tally // set in Result.Retries only
+
+	success *sim.Trial
 }
 
 var (
@@ -36,7 +38,7 @@ func retryOf(loop *sim.Loop, op sim.Op, success *sim.Trial) *Retry {
 	if !success.Finished || len(success.Attempts) == 0 || !canFinish(success) {
 		return nil
 	}
-	r := &Retry{Loop: loop, Op: op, Request: success.Attempts[0][0].Request, Trials: map[Outcome]*sim.Trial{}}
+	r := &Retry{Loop: loop, Op: op, Request: success.Attempts[0][0].Request, Trials: map[Outcome]*sim.Trial{}, success: success}
 	retried := func(o Outcome) bool {
 		if r.Trials[o] == nil {
 			r.Trials[o] = loop.Try(op, o)

@@ -37,6 +37,9 @@ type Request struct {
 	Body  *Site // where the body's reader was made, if that is in sight
 	Spent bool  // an earlier request has used up the body
 
+	InMemory bool // the body is a bytes.Buffer, a bytes.Reader or a strings.Reader
+	Rewinds  bool // the request has the GetBody that http.NewRequest makes for those
+
 	Bounds
 	Send          *Site // the outermost call of a client that the request passes through
 	Client        *Site // where that client was made, if that is in sight
@@ -128,10 +131,14 @@ func canonical(name *value) *value {
 	return name
 }
 
+func inMemory(body *value) bool {
+	return body.typ == "*bytes.Reader" || body.typ == "*bytes.Buffer" || body.typ == "*strings.Reader"
+}
+
 func (c *call) newRequest(ctx, method, url, body *value) *value {
 	rewind := zero
 	switch {
-	case body.typ == "*bytes.Reader" || body.typ == "*bytes.Buffer" || body.typ == "*strings.Reader":
+	case inMemory(body):
 		rewind = functionNamed(getBody, c.peek(c.st, body))
 	case body.kind != constant && body.typ == "":
 		rewind = derive(getBody, body)
@@ -182,6 +189,7 @@ func (c *call) describe(req *value) *Request {
 		Body:   body.site, Spent: c.st.facts.get(spentFact(body)) != nil,
 		Bounds: c.bounds(c.get(c.st, req, requestContext)), Send: c.site,
 	}
+	r.InMemory, r.Rewinds = inMemory(body), c.get(c.st, req, requestGetBody).str == getBody
 	if r.client != nil {
 		client := r.client.parts[0]
 		r.Send, r.Client, r.DefaultClient = r.client.site, client.site, client.obj == c.defaults[defaultClient].obj

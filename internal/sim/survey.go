@@ -151,12 +151,18 @@ func (m *Machine) watch(c *cycle, start []*state, since mark) {
 
 // Primed reports whether the same operation has run once just before the loop, as in
 // "err := f(); for err != nil { err = f() }".
-func (l *Loop) Primed(op Op) bool {
+func (l *Loop) Primed(op Op) bool { return l.Primer(op) != nil }
+
+// Primer returns the site of that earlier run, or nil.
+func (l *Loop) Primer(op Op) *Site {
 	if len(l.before) == 0 {
-		return false
+		return nil
 	}
 	last := l.before[len(l.before)-1]
 	depth := len(l.Site.Path()) - 1
 	path := last.Site.Path()
-	return last.target == op.target && len(path) > depth && path[depth].Func == l.Site.Func && path[depth].Caller.Same(l.Site.Caller)
+	if last.target == op.target && len(path) > depth && path[depth].Func == l.Site.Func && path[depth].Caller.Same(l.Site.Caller) {
+		return last.Site
+	}
+	return nil
 }
