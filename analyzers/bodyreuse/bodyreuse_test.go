@@ -1,0 +1,10 @@
+package bodyreuse_test
+
+import (
+	"testing"
+
+	"github.com/retrylint/retrylint/analyzers/bodyreuse"
+	"github.com/retrylint/retrylint/internal/ruletest"
+)
+
+func TestFindings(t *testing.T) { ruletest.Run(t, bodyreuse.Analyzer) }

@@ -1,0 +1,10 @@
+package ctxsleep_test
+
+import (
+	"testing"
+
+	"github.com/retrylint/retrylint/analyzers/ctxsleep"
+	"github.com/retrylint/retrylint/internal/ruletest"
+)
+
+func TestFindings(t *testing.T) { ruletest.Run(t, ctxsleep.Analyzer) }

@@ -1,0 +1,10 @@
+package fixeddelay_test
+
+import (
+	"testing"
+
+	"github.com/retrylint/retrylint/analyzers/fixeddelay"
+	"github.com/retrylint/retrylint/internal/ruletest"
+)
+
+func TestFindings(t *testing.T) { ruletest.Run(t, fixeddelay.Analyzer) }

@@ -1,0 +1,10 @@
+package keyinloop_test
+
+import (
+	"testing"
+
+	"github.com/retrylint/retrylint/analyzers/keyinloop"
+	"github.com/retrylint/retrylint/internal/ruletest"
+)
+
+func TestFindings(t *testing.T) { ruletest.Run(t, keyinloop.Analyzer) }

@@ -1,0 +1,10 @@
+package notimeout_test
+
+import (
+	"testing"
+
+	"github.com/retrylint/retrylint/analyzers/notimeout"
+	"github.com/retrylint/retrylint/internal/ruletest"
+)
+
+func TestFindings(t *testing.T) { ruletest.Run(t, notimeout.Analyzer) }

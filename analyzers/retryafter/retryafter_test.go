@@ -1,0 +1,10 @@
+package retryafter_test
+
+import (
+	"testing"
+
+	"github.com/retrylint/retrylint/analyzers/retryafter"
+	"github.com/retrylint/retrylint/internal/ruletest"
+)
+
+func TestFindings(t *testing.T) { ruletest.Run(t, retryafter.Analyzer) }

@@ -1,0 +1,19 @@
+package analyzers_test
+
+import (
+	"testing"
+
+	"github.com/retrylint/retrylint/analyzers"
+	"github.com/retrylint/retrylint/internal/ruletest"
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+func TestOnlyTheRetryInsideALookAlikeIsReported(t *testing.T) {
+	ruletest.RunTogether(t, analyzers.All(), "lookalikes")
+}
+
+func TestStrictCountsNoCallersContextAsABound(t *testing.T) {
+	settings.Current.Strict = true
+	t.Cleanup(func() { settings.Current.Strict = false })
+	ruletest.RunTogether(t, analyzers.All(), "strict")
+}

@@ -1,0 +1,10 @@
+package unboundedloop_test
+
+import (
+	"testing"
+
+	"github.com/retrylint/retrylint/analyzers/unboundedloop"
+	"github.com/retrylint/retrylint/internal/ruletest"
+)
+
+func TestFindings(t *testing.T) { ruletest.Run(t, unboundedloop.Analyzer) }

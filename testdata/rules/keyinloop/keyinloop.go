@@ -1,0 +1,27 @@
+package keyinloop
+
+import (
+	"math/rand/v2"
+	"net/http"
+	"time"
+)
+
+var client = &http.Client{Timeout: 10 * time.Second}
+
+func pause() { time.Sleep(rand.N(time.Second)) }
+
+// transient reports whether an attempt failed in a way that another may mend.
+func transient(resp *http.Response, err error) bool { return err != nil || resp.StatusCode >= 500 }
+
+func post(u, key string) error {
+	req, err := http.NewRequest(http.MethodPost, u, nil)
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Idempotency-Key", key)
+	resp, err := client.Do(req)
+	if err != nil {
+		return err
+	}
+	return resp.Body.Close()
+}

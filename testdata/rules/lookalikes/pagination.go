@@ -1,0 +1,41 @@
+package lookalikes
+
+import (
+	"encoding/json"
+	"strconv"
+	"time"
+)
+
+func allUsers(base string) (names []string, err error) {
+	var page struct {
+		Names []string
+		Next  string
+	}
+	for {
+		data, err := send("GET", base+"/users?after="+page.Next, nil)
+		if err != nil {
+			return nil, err
+		}
+		if err := json.Unmarshal(data, &page); err != nil {
+			return nil, err
+		}
+		if names = append(names, page.Names...); page.Next == "" {
+			return names, nil
+		}
+	}
+}
+
+func allPages(base string) (pages [][]byte) {
+	for n := 1; ; { // want "for as long as"
+		data, err := send("GET", base+"?page="+strconv.Itoa(n), nil) // want "no further attempt"
+		if err != nil {
+			time.Sleep(time.Second) // want "no jitter"
+			continue
+		}
+		if len(data) == 0 {
+			return pages
+		}
+		pages = append(pages, data)
+		n++
+	}
+}
