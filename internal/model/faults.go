@@ -99,7 +99,11 @@ func (r *Retry) fixedDelay() *Fault {
 }
 
 func (r *Retry) unboundedLoop() *Fault {
-	return r.fault(UnboundedLoop, func(o Outcome) bool { return r.Trials[o].Endless && r.remote(o) })
+	f := r.fault(UnboundedLoop, func(o Outcome) bool { return r.Trials[o].Endless && r.remote(o) })
+	if f != nil {
+		f.Fit = r.Fit(r.Op, f.Outcomes[0], float64(Patience))
+	}
+	return f
 }
 
 func (r *Retry) retry4xx() *Fault {
@@ -146,12 +150,14 @@ func (r *Retry) retryAfter() *Fault {
 	})
 }
 
+func (r *Retry) hasContext(o Outcome) bool {
+	has := func(b sim.Bounds) bool { return b.Callers || b.Outlasts(r.Trials[o]) }
+	return has(r.Context) || r.callback() == nil && has(r.Trials[o].Attempts[0][0].Bounds)
+}
+
 func (r *Retry) ctxSleep() *Fault {
 	deaf := func(w Wait) bool { return !w.Wakes && w.Most > 0 }
-	f := r.fault(CtxSleep, func(o Outcome) bool {
-		has := func(b sim.Bounds) bool { return b.Callers || b.Outlasts(r.Trials[o]) }
-		return (has(r.Context) || r.callback() == nil && has(r.Trials[o].Attempts[0][0].Bounds)) && slices.ContainsFunc(r.Waits(o), deaf)
-	})
+	f := r.fault(CtxSleep, func(o Outcome) bool { return r.hasContext(o) && slices.ContainsFunc(r.Waits(o), deaf) })
 	if f != nil {
 		f.Waits = slices.DeleteFunc(f.Waits, func(w Wait) bool { return !deaf(w) })
 	}

@@ -63,6 +63,7 @@ type Fault struct {
 	Outcomes []Outcome // under which it shows
 	Waits    []Wait    // FixedDelay, CtxSleep and RetryAfter: those between the attempts
 
+	Fit      float64      // UnboundedLoop: how many attempts take as long as Patience; 0 if that is not known
 	Loop     *Site        // KeyReuse: the loop over items, unless the key is a constant
 	Tally    sim.Tally    // NestedRetry
 	Uncapped bool         // RetryAfter: the header is obeyed, with no cap

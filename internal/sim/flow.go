@@ -161,6 +161,9 @@ func (fr *frame) follow(st *state, from, succ int) exit {
 func (m *Machine) branch(fr *frame, cond ir.Operand, st *state) [2]*state {
 	def := fr.def(cond)
 	sides := m.fork(st, fr.operand(st, cond))
+	if t := m.run.trial; t != nil && fr.pkg == m.prog.Home().Path {
+		t.branched(def, sides)
+	}
 	if sides[0] != nil && sides[1] != nil && def.Op == ir.Binary && def.Args[0] >= 0 {
 		for side, st := range sides {
 			m.learn(fr, st, def, side == 0)

@@ -11,6 +11,8 @@ import (
 
 // A Trial is what a cycle does when one of its operations always has one outcome.
 type Trial struct {
+	Course
+
 	Attempts [][]Attempt // the first, second and third, each on every path to it
 	Exits    []Exit      // after the first attempt, and before a second
 	Certain  bool        // no unknown but a counter, a clock or a stop signal can prevent the second attempt
@@ -200,6 +202,7 @@ func (t *trial) compared(st *state, in *ir.Instr, a, b *value) verdict {
 	if !a.has(reply) {
 		a, b = b, a
 	}
+	t.named(a, b)
 	if a.has(status) && a.kind == constant && a.id == b.id && int(a.num) == t.outcome.Status() {
 		t.Singled, t.Listed = t.Singled || literal, t.Listed || !literal
 	}
