@@ -39,7 +39,7 @@ func Run(cfg load.Config, analyzers []*analysis.Analyzer, progress func(stage st
 	}
 	settings.Current.Std = prog.NamesStd
 
-	s := newSupervisor(prog.Roots, func(done, total int) { progress("analysing", done, total) })
+	s := newSupervisor(prog, func(done, total int) { progress("analysing", done, total) })
 	roots := []*analysis.Analyzer{s.supervise(model.Analyzer)}
 	for _, a := range analyzers {
 		roots = append(roots, s.supervise(a))

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/retrylint/retrylint/internal/load"
 	"github.com/retrylint/retrylint/internal/model"
 )
 
@@ -22,21 +23,23 @@ type supervisor struct {
 	standIns map[*analysis.Analyzer]*analysis.Analyzer
 	cpus     chan struct{} // a semaphore
 	modelled func()
+	sources  map[string][]byte
 
 	mu       sync.Mutex
 	failures map[*types.Package]error
 }
 
-func newSupervisor(roots []*packages.Package, progress func(done, total int)) *supervisor {
+func newSupervisor(prog *load.Program, progress func(done, total int)) *supervisor {
 	var done atomic.Int64
 	total := 0
-	for range packages.Postorder(roots) {
+	for range packages.Postorder(prog.Roots) {
 		total++
 	}
 	return &supervisor{
 		standIns: map[*analysis.Analyzer]*analysis.Analyzer{},
 		failures: map[*types.Package]error{},
 		cpus:     make(chan struct{}, runtime.GOMAXPROCS(0)),
+		sources:  prog.Sources,
 		modelled: func() { progress(int(done.Add(1)), total) },
 	}
 }
@@ -104,5 +107,13 @@ func (s *supervisor) passFor(a *analysis.Analyzer, pass analysis.Pass) *analysis
 		results[required] = pass.ResultOf[s.standIns[required]]
 	}
 	pass.Analyzer, pass.ResultOf = a, results
+	// While fixes are applied in rounds, what was parsed is newer than what is on disk.
+	readFile := pass.ReadFile
+	pass.ReadFile = func(name string) ([]byte, error) {
+		if source, ok := s.sources[name]; ok {
+			return source, nil
+		}
+		return readFile(name)
+	}
 	return &pass
 }
