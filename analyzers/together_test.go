@@ -8,8 +8,8 @@ import (
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
-func TestOnlyTheRetryInsideALookAlikeIsReported(t *testing.T) {
-	ruletest.RunTogether(t, analyzers.All(), "lookalikes")
+func TestLookAlikesAndSoundCodeGetNoFalseFinding(t *testing.T) {
+	ruletest.RunTogether(t, analyzers.All(), "lookalikes", "sound")
 }
 
 func TestStrictCountsNoCallersContextAsABound(t *testing.T) {
