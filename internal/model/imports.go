@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/library"
 	"github.com/retrylint/retrylint/internal/scope"
 )
 
@@ -49,7 +50,7 @@ func (in *imports) with(p *parcel) map[string]*parcel {
 }
 
 func readsDependency(pass *analysis.Pass, in *imports) bool {
-	return len(pass.Files) > 0 && scope.ReadsDependency(in.paths, sourceSize(pass))
+	return len(pass.Files) > 0 && !library.Replaces(pass.Pkg.Path()) && scope.ReadsDependency(in.paths, sourceSize(pass))
 }
 
 func readsOwn(pass *analysis.Pass, in *imports) bool {

@@ -15,6 +15,8 @@ type cycle struct {
 	turn func(in []*state) (again []*state, exits []exit)
 
 	library *Library
+	chosen  *Site  // where its policy was made
+	ctx     *value // that it is given
 }
 
 // The heads of cycles that are not loops.

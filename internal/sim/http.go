@@ -69,16 +69,20 @@ func (c *call) do(client, req *value) []*state {
 		if client.kind != pointer {
 			return c.wire(client, c.withContext(req, ctx), true)
 		}
-		if timeout := c.get(c.st, client, clientType+".Timeout"); !timeout.isZero() {
+		if timeout := c.get(c.st, c.adopt(client), clientType+".Timeout"); !timeout.isZero() {
 			ctx = c.expire(ctx, timeout)
 		}
-		transport := c.get(c.st, client, clientType+".Transport").each(func(t *value) *value {
-			if t.isZero() {
-				return c.peek(c.st, globalNamed(defaultTransport))
-			}
-			return t
-		})
+		transport := c.orDefaultTransport(c.get(c.st, client, clientType+".Transport"))
 		return c.as("", roundTrip).invoke(transport, "RoundTrip", []*value{c.withContext(req, ctx)})
+	})
+}
+
+func (c *call) orDefaultTransport(transport *value) *value {
+	return transport.each(func(t *value) *value {
+		if t.isZero() {
+			return c.peek(c.st, globalNamed(defaultTransport))
+		}
+		return t
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/retrylint/retrylint/internal/ir"
 )
@@ -45,6 +46,9 @@ type Machine struct {
 	keyNames map[string]string
 	keyTexts map[string]keyPlace
 	keySites map[*value]*Site // where a value was put in place as a key
+
+	adopted     map[uint64]bool // the objects at rest that have their later settings
+	configurers func() []*ir.Func
 }
 
 // New returns a machine. In strict mode, a caller's context never ends.
@@ -54,6 +58,7 @@ func New(prog Program, strict bool) *Machine {
 		codes: map[string]*code{}, natives: allNatives(), rest: map[uint64]*value{}, places: map[string]*value{},
 		harvests: map[*code]*harvest{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{}, keySites: map[*value]*Site{},
 	}
+	m.adopted, m.configurers = map[uint64]bool{}, sync.OnceValue(m.findConfigurers)
 	m.seedDefaults()
 	return m
 }
@@ -115,7 +120,7 @@ func (s *Site) Path() []*Site {
 func (s *Site) Same(t *Site) bool { return s == t || s != nil && t != nil && s.id == t.id }
 
 // String names the place for a reader: "api.go:12".
-func (s *Site) String() string { return fmt.Sprintf("%s:%d", s.Func.File, s.Source.Line) }
+func (s *Site) String() string { return fmt.Sprintf("%s:%d", s.Source.File, s.Source.Line) }
 
 // A frame is a function being run.
 type frame struct {

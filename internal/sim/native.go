@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"maps"
 	"regexp"
 	"strings"
 	"sync"
@@ -37,7 +36,6 @@ var allNatives = sync.OnceValue(func() map[string]native {
 			}
 		}
 	}
-	maps.Copy(all, libraryNatives())
 	return all
 })
 
@@ -51,20 +49,22 @@ func (m *Machine) native(name string) (native, bool) {
 		n, ok := m.natives["errors."+rest]
 		return n, ok
 	}
-	return native{}, false
+	return libraryNative(name)
 }
 
-// randomSources matches the functions whose results are random: those of the
-// standard library, and of the packages that make UUIDs, ULIDs, xids, KSUIDs and Nano IDs.
-var randomSources = regexp.MustCompile(`^(math/rand(/v2)?\.(Rand\.)?(Int|Uint|Float|N$|Exp|Norm|Perm|Read)|crypto/rand\.|` +
-	`.*[/.-](uuid|ulid|xid|ksuid|(go)?nanoid|shortuuid)(/v\d+)?\.(New(String|Random\w*|UUID|V[1467]|WithTime)?|MustNew(Default)?|Make|Generate\w*)$)`)
+// randomSources matches the functions of the standard library whose results are random.
+var randomSources = regexp.MustCompile(`^(math/rand(/v2)?\.(Rand\.)?(Int|Uint|Float|N$|Exp|Norm|Perm|Read)|crypto/rand\.)`)
 
 func drawsRandom(name string) bool {
-	return (strings.Contains(name, "rand") || strings.Contains(name, "id")) && randomSources.MatchString(name)
+	return strings.Contains(name, "rand") && randomSources.MatchString(name)
+}
+
+func (c *call) randomValue() *value {
+	return &value{id: c.site.id, taint: random | volatile, drawn: &draw{c.epoch, c.site}, nonzero: true}
 }
 
 func (c *call) drawRandom() []*state {
-	v := &value{id: c.site.id, taint: random | volatile, drawn: &draw{c.epoch, c.site}, nonzero: true}
+	v := c.randomValue()
 	if ir.Last(c.name) == "Read" {
 		c.store(c.st, c.args[len(c.args)-1], v)
 	}

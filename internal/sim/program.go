@@ -39,20 +39,12 @@ func (m *Machine) named(name string) *code {
 	c, ok := m.codes[name]
 	if !ok {
 		path, _ := ir.Split(name)
-		if dir := m.readable(path); dir != nil && dir.ByName[name] != nil {
+		if dir := m.prog.Package(path); dir != nil && dir.ByName[name] != nil {
 			c = &code{Func: dir.ByName[name], id: hashText(9, name), pkg: path}
 		}
 		m.codes[name] = c
 	}
 	return c
-}
-
-// readable returns the code of a package, unless it only makes ids: what goes into those is what matters.
-func (m *Machine) readable(path string) *ir.Directory {
-	if path != m.prog.Home().Path && drawsRandom(ir.Qualify(path, "New")) && !m.prog.Own(path) {
-		return nil
-	}
-	return m.prog.Package(path)
 }
 
 func (c *code) prepare() {

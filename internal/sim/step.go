@@ -107,7 +107,7 @@ func unary(op token.Token, v *value) *value {
 func (m *Machine) binary(fr *frame, in *ir.Instr, st *state, a, b *value) *value {
 	switch in.Token {
 	case token.EQL, token.NEQ:
-		if m.run.trial != nil && m.run.trial.compared(st, in, a, b) == no {
+		if m.run.trial != nil && m.run.trial.compared(st, in, a, b) == no || isStop(fr, a, b) == no {
 			return boolean(in.Token == token.NEQ)
 		}
 		fallthrough

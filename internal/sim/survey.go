@@ -136,6 +136,7 @@ func (m *Machine) watch(c *cycle, start []*state, since mark) {
 	if i := slices.IndexFunc(c.fr.Params, func(t ir.Type) bool { return t.Kind == ir.Context }); i >= 0 {
 		loop.Context = m.bounds(c.fr.args[i])
 	}
+	m.attribute(loop)
 	if c.head == recursion {
 		loop.Recursions = slices.Clone(s.recursions[since.recursions:])
 	}

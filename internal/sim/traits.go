@@ -119,16 +119,28 @@ func (m *Machine) Starts(fn *ir.Func) bool {
 		if !in.IsCall() {
 			continue
 		}
-		if n, ok := m.native(in.Name); ok && n.traits&operates != 0 || exchanges(in.Call) {
+		if n, ok := m.native(calleeName(in)); ok && n.traits&operates != 0 || exchanges(in.Call) {
 			return true
 		}
 	}
 	return m.loops(c)
 }
 
+// calleeName returns the full name of the function, or of the interface's method, that is called.
+func calleeName(in *ir.Instr) string {
+	if in.Op == ir.Invoke {
+		return in.Call.Args[0].Name + "." + in.Name
+	}
+	return in.Name
+}
+
 // Helps reports whether a function of a dependency may retry for its caller.
 func (m *Machine) Helps(fn *ir.Func) bool {
-	t := m.traitsOf(m.named(fn.Name))
+	c := m.named(fn.Name)
+	if c == nil {
+		return false
+	}
+	t := m.traitsOf(c)
 	return t&repeats != 0 && (t&waits != 0 || slices.ContainsFunc(fn.Params, func(p ir.Type) bool { return p.Kind == ir.Function }))
 }
 

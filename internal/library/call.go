@@ -1,0 +1,107 @@
+package library
+
+// A Call tells what a function of a library does.
+type Call interface{ call() }
+
+// The calls that make and configure objects. Those that change their receiver also return it.
+type (
+	// Make returns a new object.
+	Make struct {
+		Type string
+		Set  Knobs
+	}
+	// Set sets knobs of its receiver.
+	Set Knobs
+	// Add appends to knobs of its receiver that are lists.
+	Add Knobs
+	// Put sets one entry in a knob of its receiver that is a map.
+	Put struct {
+		In          Knob
+		Name, Value Value
+	}
+	// PutAll copies the entries of its argument into such a knob.
+	PutAll Knob
+	// Get returns a knob of its receiver.
+	Get Knob
+	// Clone copies its receiver, and then does to the copy what Then says, if anything.
+	Clone struct{ Then Call }
+	// Inert changes nothing that matters. It returns its receiver, if the types allow.
+	Inert struct{}
+	// Pointer returns a pointer to its argument.
+	Pointer struct{}
+	// Random returns something new each time, such as an id.
+	Random struct{}
+	// Authorize returns an *http.Client that forwards through a new Transport. It takes
+	// the timeout and the transport of a client that the given context holds, if any.
+	Authorize struct {
+		Context   Arg
+		Transport string
+	}
+)
+
+// The calls that run an operation, and retry it as the knobs in Set and their Parent say.
+type (
+	// Run calls a function of the user's.
+	Run struct {
+		Func Arg
+		Pass Passing
+		Set  Knobs
+	}
+	// Send builds a request from the knobs, sends it through Client, and
+	// returns a new object of type Reply that holds the Response.
+	Send struct {
+		Reply string
+		Set   Knobs
+	}
+	// Forward sends Request through Client, or else through Base.
+	Forward struct{ Set Knobs }
+	// Write is a POST by an SDK, with arguments of which one embeds the row's
+	// Policy. It makes a new Key for each call that is given none. A bad status
+	// gives a pointer to the type Error, with that status in the field Status.
+	Write struct{ Error, Status string }
+)
+
+// Passing tells what Run gives to the user's function.
+type Passing uint8
+
+// The arguments of such a function.
+const (
+	PassNothing Passing = iota
+	PassContext
+	PassObject // that has the knob Context
+)
+
+// The calls that read a reply. The first argument is the Response, or an object that holds it.
+type (
+	// Reply returns a field of the *http.Response, or its zero value if there is none.
+	Reply string
+	// Content returns something that is made from the body.
+	Content struct{}
+	// Judge reports whether the status is in one of the spans or, with Errors, whether the second argument is an error.
+	Judge struct {
+		Errors   bool
+		Statuses []Span
+	}
+)
+
+// A Span is a range of statuses, both ends included.
+type Span struct{ From, To int }
+
+func (Make) call()      {}
+func (Set) call()       {}
+func (Add) call()       {}
+func (Put) call()       {}
+func (PutAll) call()    {}
+func (Get) call()       {}
+func (Clone) call()     {}
+func (Inert) call()     {}
+func (Pointer) call()   {}
+func (Random) call()    {}
+func (Authorize) call() {}
+func (Run) call()       {}
+func (Send) call()      {}
+func (Forward) call()   {}
+func (Write) call()     {}
+func (Reply) call()     {}
+func (Content) call()   {}
+func (Judge) call()     {}

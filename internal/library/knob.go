@@ -1,0 +1,113 @@
+package library
+
+import "time"
+
+// A Knob is one setting of an object of a library: a policy, a client or a request.
+// Its zero value leaves it unset.
+type Knob string
+
+// Parent is the object whose knobs apply where this one leaves them unset.
+const Parent Knob = "parent"
+
+// The knobs that tell when an operation is tried again.
+const (
+	Repeat  Knob = "repeat"   // OnFailure, UntilDone or Polling; unset for one attempt
+	RetryIf Knob = "retry if" // tests of (result, error), and errors to match; unset for any error
+	AbortIf Knob = "abort if" // the same, and they overrule RetryIf
+	Limit   Knob = "limit"    // on the attempts
+	Free    Knob = "free"     // how many attempts Limit does not count
+	Endless Knob = "endless"  // whether a limit below one attempt is no limit
+	Elapsed Knob = "elapsed"  // the time after which no attempt begins
+	Exhaust Knob = "exhaust"  // whether giving up returns an error in place of the last results
+
+	Context  Knob = "context"
+	Deadline Knob = "deadline" // the time after which Context ends
+	Policies Knob = "policies" // further objects that govern each attempt, outermost first
+)
+
+// The values of Repeat.
+const (
+	OnFailure Const = iota + 1 // as RetryIf and AbortIf say
+	UntilDone                  // while the operation returns false and no error
+	Polling                    // the same, but it is taken for a poll unless a failure plainly repeats it
+)
+
+// The knobs that tell how long is waited.
+const (
+	Wait     Knob = "wait"     // the first
+	Factor   Knob = "factor"   // by which it grows
+	Ceiling  Knob = "ceiling"  // on its growth
+	Ends     Knob = "ends"     // whether passing Ceiling ends the retry
+	Jitter   Knob = "jitter"   // the share of the wait that may be added at random
+	Scatter  Knob = "scatter"  // the time that may be added at random
+	Shortens Knob = "shortens" // whether a random part is taken off, given room between Wait and Ceiling
+	Hints    Knob = "hints"    // whether Retry-After is obeyed
+	Pacer    Knob = "pacer"    // a function of the user's that overrules all these
+)
+
+// The knobs that tell what is sent, and how.
+const (
+	Client    Knob = "client"    // an *http.Client
+	Timeout   Knob = "timeout"   // of Client
+	Transport Knob = "transport" // of Client
+	Base      Knob = "base"      // the RoundTripper that a transport forwards to
+	Request   Knob = "request"   // an *http.Request
+	Response  Knob = "response"  // an *http.Response
+
+	Method  Knob = "method"
+	BaseURL Knob = "base url"
+	URL     Knob = "url"
+	Header  Knob = "header"
+	Query   Knob = "query" // and the parameters of the path
+	Form    Knob = "form"
+	Body    Knob = "body"
+	Key     Knob = "key"     // points to the idempotency key
+	Results Knob = "results" // what the reply is decoded into
+	Before  Knob = "before"  // hooks that each attempt calls with the client and the request
+	Prepare Knob = "prepare" // the same, with the *http.Request
+)
+
+// Knobs gives knobs their values.
+type Knobs map[Knob]Value
+
+// A Value tells where the value of a knob comes from.
+type Value interface{ value() }
+
+// The kinds of value.
+type (
+	// Arg is an argument of the call. A receiver is number 0.
+	Arg int
+	// Each is the elements of an argument that is a slice.
+	Each int
+	// Copy is an argument that is a struct.
+	Copy int
+	// Const is a number, a duration in nanoseconds, or 1 for true.
+	Const float64
+	// Text is a string.
+	Text string
+	// Func is a function of the row.
+	Func string
+	// Empty is a new map or struct with nothing in it.
+	Empty struct{}
+	// Unknown is something that the analysis does not follow.
+	Unknown struct{}
+)
+
+func (Arg) value()     {}
+func (Each) value()    {}
+func (Copy) value()    {}
+func (Const) value()   {}
+func (Text) value()    {}
+func (Func) value()    {}
+func (Empty) value()   {}
+func (Unknown) value() {}
+
+const (
+	off Const = iota
+	on
+
+	receiver = Arg(0)
+
+	millisecond = Const(time.Millisecond)
+	second      = Const(time.Second)
+)

@@ -1,0 +1,39 @@
+package library
+
+// kubernetesWait leaves out Until, Forever and their like, which run workers.
+func kubernetesWait() *Library {
+	backoff := func(condition Arg, pass Passing, k Knobs) Run {
+		k[Repeat], k[Ends], k[Exhaust] = UntilDone, on, on
+		return Run{condition, pass, k}
+	}
+	poll := func(condition Arg, pass Passing, k Knobs) Run {
+		k[Repeat], k[Endless], k[Exhaust] = Polling, on, on
+		return Run{condition, pass, k}
+	}
+	return &Library{
+		Name:   "Kubernetes wait",
+		Paths:  []string{"k8s.io/apimachinery/pkg/util/wait"},
+		Policy: "Backoff",
+		Fields: map[Knob]string{Limit: "Steps", Wait: "Duration", Factor: "Factor", Ceiling: "Cap", Jitter: "Jitter"},
+		Calls: Calls{
+			"ExponentialBackoff":            backoff(1, PassNothing, Knobs{Parent: Copy(0)}),
+			"ExponentialBackoffWithContext": backoff(2, PassContext, Knobs{Context: Arg(0), Parent: Copy(1)}),
+
+			"Poll PollImmediate":                       poll(2, PassNothing, Knobs{Wait: Arg(0), Elapsed: Arg(1)}),
+			"PollWithContext PollImmediateWithContext": poll(3, PassContext, Knobs{Context: Arg(0), Wait: Arg(1), Elapsed: Arg(2)}),
+			"PollInfinite PollImmediateInfinite":       poll(1, PassNothing, Knobs{Wait: Arg(0)}),
+			"PollUntil PollImmediateUntil":             poll(1, PassNothing, Knobs{Wait: Arg(0), Context: Unknown{}}),
+			"PollUntilContextCancel":                   poll(3, PassContext, Knobs{Context: Arg(0), Wait: Arg(1)}),
+			"PollUntilContextTimeout":                  poll(4, PassContext, Knobs{Context: Arg(0), Wait: Arg(1), Deadline: Arg(2)}),
+
+			"PollUntilWithContext PollImmediateUntilWithContext PollInfiniteWithContext PollImmediateInfiniteWithContext": poll(
+				2, PassContext, Knobs{Context: Arg(0), Wait: Arg(1)}),
+
+			"Jitter": Random{},
+		},
+	}
+}
+
+func kubernetesRetry() *Library {
+	return &Library{Name: "client-go retry", Paths: []string{"k8s.io/client-go/util/retry"}, Source: true}
+}
