@@ -59,6 +59,9 @@ func (r *Retry) noKey() *Fault {
 	})
 }
 
+// RenewsKey reports whether each attempt is shown to carry a new idempotency key.
+func (r *Retry) RenewsKey() bool { return r.keyInLoop() != nil }
+
 func (r *Retry) keyInLoop() *Fault {
 	return r.fault(KeyInLoop, func(o Outcome) bool {
 		attempts := r.Trials[o].Attempts
