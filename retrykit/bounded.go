@@ -27,6 +27,18 @@ func Bounded(c *http.Client) *http.Client {
 	return bounded
 }
 
+// BoundedFunc is [Bounded] for a function that sends one request, such as the
+// Do method of an interface:
+//
+//	resp, err := retrykit.BoundedFunc(doer.Do)(req)
+func BoundedFunc(send func(*http.Request) (*http.Response, error)) func(*http.Request) (*http.Response, error) {
+	return (&boundedTransport{inner{sendFunc(send)}}).RoundTrip
+}
+
+type sendFunc func(*http.Request) (*http.Response, error)
+
+func (send sendFunc) RoundTrip(req *http.Request) (*http.Response, error) { return send(req) }
+
 func isBounded(transport http.RoundTripper) bool {
 	switch t := transport.(type) {
 	case *boundedTransport, *retryTransport:

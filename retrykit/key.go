@@ -47,15 +47,26 @@ type keyedTransport struct {
 }
 
 func (t *keyedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
-	if t.key != "" && needsKey(req) {
-		req = withKey(req, strings.ToLower(keyHeader), t.key)
+	return t.transport().RoundTrip(KeyedRequest(t.key, req))
+}
+
+// KeyedRequest is [Keyed] for code that has a request and no *http.Client. It
+// returns a shallow copy of req that carries key, or req itself if that is not
+// a POST or PATCH, or has a key already.
+func KeyedRequest(key string, req *http.Request) *http.Request {
+	if key == "" || !needsKey(req) {
+		return req
 	}
-	return t.transport().RoundTrip(req)
+	return withKey(req, strings.ToLower(keyHeader), key)
 }
 
 func needsKey(req *http.Request) bool {
-	return (req.Method == http.MethodPost || req.Method == http.MethodPatch) && keyOf(req.Header) == ""
+	return (req.Method == http.MethodPost || req.Method == http.MethodPatch) && !HasKey(req.Header)
 }
+
+// HasKey reports whether header holds an idempotency key, in any spelling. A
+// RoundTripper that makes keys should leave such a request as it is.
+func HasKey(header http.Header) bool { return keyOf(header) != "" }
 
 // keyOf returns the idempotency key in header, under any vendor's name for it.
 func keyOf(header http.Header) string {

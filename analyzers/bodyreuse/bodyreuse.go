@@ -13,9 +13,13 @@ import (
 // Analyzer reports retries that send a body which the first attempt used up.
 var Analyzer = rule.New("bodyreuse", doc, check)
 
-func check(_ *analysis.Pass, m *model.Result) (findings []rule.Finding) {
+func check(pass *analysis.Pass, m *model.Result) (findings []rule.Finding) {
 	for f := range m.Of(model.BodyReuse) {
-		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f)})
+		finding := rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f), Fix: fix(pass, m, f)}
+		if finding.Fix == nil {
+			finding.Message += "; keep the bytes, or open the source again, and make a new reader for each attempt"
+		}
+		findings = append(findings, finding)
 	}
 	return findings
 }

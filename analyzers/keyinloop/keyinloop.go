@@ -13,9 +13,13 @@ import (
 // Analyzer reports idempotency keys that change between the attempts of one operation.
 var Analyzer = rule.New("keyinloop", doc, check)
 
-func check(_ *analysis.Pass, m *model.Result) (findings []rule.Finding) {
+func check(pass *analysis.Pass, m *model.Result) (findings []rule.Finding) {
 	for f := range m.Of(model.KeyInLoop) {
-		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f)})
+		finding := rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f), Fix: fix(pass, m, f)}
+		if finding.Fix == nil {
+			finding.Message += "; make the key once, before the first attempt, and pass it in"
+		}
+		findings = append(findings, finding)
 	}
 	return findings
 }

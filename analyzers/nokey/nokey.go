@@ -13,9 +13,9 @@ import (
 // Analyzer reports writes that are retried without an idempotency key.
 var Analyzer = rule.New("nokey", doc, check)
 
-func check(_ *analysis.Pass, m *model.Result) (findings []rule.Finding) {
+func check(pass *analysis.Pass, m *model.Result) (findings []rule.Finding) {
 	for f := range m.Of(model.NoKey) {
-		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f)})
+		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f), Fix: fix(pass, m, f)})
 	}
 	return findings
 }

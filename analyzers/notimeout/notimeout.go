@@ -13,9 +13,13 @@ import (
 // Analyzer reports HTTP calls that nothing bounds.
 var Analyzer = rule.New("notimeout", doc, check)
 
-func check(_ *analysis.Pass, m *model.Result) (findings []rule.Finding) {
+func check(pass *analysis.Pass, m *model.Result) (findings []rule.Finding) {
 	for f := range m.Of(model.NoTimeout) {
-		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: cause(f)})
+		finding := rule.Finding{Pos: f.Pos(), Message: message(f), Cause: cause(f), Fix: fix(pass, m, f)}
+		if finding.Fix == nil {
+			finding.Message += "; give the context a deadline, or the transport a ResponseHeaderTimeout"
+		}
+		findings = append(findings, finding)
 	}
 	return findings
 }

@@ -48,10 +48,7 @@ func (b *Builder) qualified(pos token.Pos, importPath, pkgName, member string) s
 			return name.Name() + "." + member
 		}
 	}
-	name, used := pkgName, b.namesIn(b.File)
-	for n := 2; used[name] || b.isGlobal(name); n++ {
-		name = numbered(pkgName, n)
-	}
+	name := b.Unused(b.File, pkgName)
 	spec := strconv.Quote(importPath)
 	if name != path.Base(importPath) {
 		spec = name + " " + spec

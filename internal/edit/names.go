@@ -5,8 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"strconv"
-
-	"github.com/retrylint/retrylint/internal/model"
 )
 
 // Fresh returns base, or base and a number, as a name to declare in the function that holds pos.
@@ -19,7 +17,14 @@ func (b *Builder) Fresh(pos token.Pos, base string) string {
 		return base
 	}
 	decl := path[len(path)-2]
-	used, skip := b.namesIn(decl), b.rank(decl)
+	return b.unused(decl, base, b.rank(decl))
+}
+
+// Unused is Fresh for a name that all fixes share, such as that of a parameter which each of them adds.
+func (b *Builder) Unused(scope ast.Node, base string) string { return b.unused(scope, base, 0) }
+
+func (b *Builder) unused(scope ast.Node, base string, skip int) string {
+	used := b.namesIn(scope)
 	for n := 1; ; n++ {
 		if name := numbered(base, n); !used[name] && !b.isGlobal(name) {
 			if skip == 0 {
@@ -42,10 +47,8 @@ func (b *Builder) Lookup(pos token.Pos, name string) types.Object {
 
 // rank counts the earlier faults of the same kind whose fixes may declare a name in decl.
 func (b *Builder) rank(decl ast.Node) (earlier int) {
-	m := b.Pass.ResultOf[model.Analyzer].(*model.Result)
-	within := func(pos token.Pos) bool { return decl.Pos() <= pos && pos < decl.End() }
-	for f := range m.Of(b.fault.Kind) {
-		if f.Pos() < b.fault.Pos() && (within(f.Pos()) || f.Retry != nil && within(m.PosOf(f.Retry.Site))) {
+	for f := range b.model().Of(b.fault.Kind) {
+		if f.Pos() < b.fault.Pos() && (Contains(decl, f.Pos()) || f.Retry != nil && Contains(decl, b.PosAt(f.Retry.Site))) {
 			earlier++
 		}
 	}
@@ -84,4 +87,14 @@ func numbered(base string, n int) string {
 		return base
 	}
 	return base + strconv.Itoa(n)
+}
+
+// Uses returns the identifiers in the file that refer to an object, without the one that declares it.
+func (b *Builder) Uses(obj types.Object) (uses []*ast.Ident) {
+	for node := range ast.Preorder(b.File) {
+		if id, ok := node.(*ast.Ident); ok && b.Pass.TypesInfo.Uses[id] == obj {
+			uses = append(uses, id)
+		}
+	}
+	return uses
 }

@@ -1,0 +1,117 @@
+package bodyreuse
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/carry"
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/remedy"
+	"github.com/retrylint/retrylint/internal/send"
+)
+
+// fix gives each attempt a reader of its own. Only a body that is in memory can have several.
+func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.SuggestedFix {
+	if own := remedy.Fix(pass, m, f); own != nil {
+		return own
+	}
+	b := edit.New(pass, f)
+	if b == nil || !f.Retry.Request.InMemory {
+		return nil
+	}
+	path := f.Op.Site.Path()
+	attempt := path[min(len(f.Retry.Site.Path()), len(path))-1:]
+	if made := madeWithin(f.Request, attempt[0]); made != nil {
+		copyReader(b, f, made)
+	} else {
+		rewindRequest(b, f, attempt)
+	}
+	return b.Fix("Give each attempt the whole body")
+}
+
+// madeWithin returns the calls by which an attempt makes its request, or nil if that is made before the retry.
+func madeWithin(req *model.Request, attempt *model.Site) []*model.Site {
+	made, frame := req.Made.Path(), len(attempt.Path())-1
+	if len(made) <= frame || !made[frame].Caller.Same(attempt.Caller) || made[frame].Func != attempt.Func || made[frame].Loops() < attempt.Loops() {
+		return nil
+	}
+	return made[frame:]
+}
+
+// rewindRequest mends a retry whose attempts share one request.
+func rewindRequest(b *edit.Builder, f *model.Fault, attempt []*model.Site) {
+	if !f.Request.Rewinds || replacesBody(b, f) {
+		return
+	}
+	for _, site := range attempt {
+		if req := send.RequestArg(b, site, f.Request); req != nil {
+			wrap(b, req, "Rewound")
+			return
+		}
+	}
+}
+
+// replacesBody reports whether code on the request's way sets a Body, which GetBody may then not match.
+func replacesBody(b *edit.Builder, f *model.Fault) bool {
+	for _, site := range slices.Concat(f.Request.Made.Path(), f.Request.Send.Path()) {
+		decl := edit.Innermost[*ast.FuncDecl](b.Path(b.PosAt(site)))
+		if decl == nil {
+			continue
+		}
+		for node := range ast.Preorder(decl) {
+			if assignment, ok := node.(*ast.AssignStmt); ok && slices.ContainsFunc(assignment.Lhs, func(target ast.Expr) bool {
+				field, ok := target.(*ast.SelectorExpr)
+				return ok && field.Sel.Name == "Body" && b.Pass.TypesInfo.TypeOf(field.X).String() == send.Request
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// copyReader mends a retry whose attempts each make a request from one reader.
+func copyReader(b *edit.Builder, f *model.Fault, made []*model.Site) {
+	for _, site := range made {
+		call := b.CallAt(site)
+		if call == nil {
+			continue
+		}
+		if body := send.Arg(b, call, "io.Reader"); body != nil {
+			if mayStayFull(b, f, site, body) {
+				wrap(b, body, "Unspent")
+			}
+			return
+		}
+	}
+}
+
+// mayStayFull reports whether no code can count on a body being drained, as code that reuses a buffer does.
+func mayStayFull(b *edit.Builder, f *model.Fault, site *model.Site, body ast.Expr) bool {
+	if typ := b.Pass.TypesInfo.TypeOf(body).String(); typ == "*bytes.Reader" || typ == "*strings.Reader" {
+		return true
+	}
+	if address, ok := body.(*ast.UnaryExpr); ok {
+		body = address.X
+	}
+	name, _ := body.(*ast.Ident)
+	variable, ok := b.Pass.TypesInfo.Uses[name].(*types.Var)
+	route := carry.To(b, f.Retry, site)
+	if !ok || variable.Kind() != types.LocalVar || route == nil || route.Start == nil || route.Primer != nil {
+		return false
+	}
+	scope := b.Scope(route.Start)
+	ours := edit.Contains(scope, variable.Pos()) && edit.Contains(scope, b.PosAt(f.Request.Body))
+	return ours && !slices.ContainsFunc(b.Uses(variable), func(use *ast.Ident) bool { return use.Pos() > name.Pos() })
+}
+
+func wrap(b *edit.Builder, arg ast.Expr, function string) {
+	if send.Mentions(b, arg, function) {
+		b.Spoil()
+	}
+	b.Wrap(arg, b.Kit(arg.Pos(), function)+"(", ")")
+}

@@ -1,0 +1,89 @@
+package keyinloop
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/carry"
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/remedy"
+)
+
+const keyName = "operationKey"
+
+// A fixer works out the fix of one fault.
+type fixer struct {
+	*edit.Builder
+	info  *types.Info
+	fault *model.Fault
+}
+
+// fix has every attempt send the key that the first one sends.
+func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.SuggestedFix {
+	if own := remedy.Fix(pass, m, f); own != nil {
+		return own
+	}
+	b := edit.New(pass, f)
+	if b == nil {
+		return nil
+	}
+	x := fixer{b, pass.TypesInfo, f}
+	switch route, key := carry.To(b, f.Retry, f.At), x.keyExpr(); {
+	case key == nil || strings.Contains(b.Text(key), "\n"):
+	case x.inTransport():
+		x.yieldToCaller(key)
+	case route == nil || route.Primer != nil:
+	case x.renews():
+		x.dropRenewal(route, key)
+	case x.movable(route, key):
+		x.move(route, key)
+	default:
+		x.keepFirst(route, key)
+	}
+	return b.Fix("Make the idempotency key once, for all attempts")
+}
+
+// move makes the key just before the retry.
+func (x fixer) move(route *carry.Route, key ast.Expr) {
+	if definition := x.definitionBy(key); definition != nil && route.Direct() && x.canMove(definition, route.Start) {
+		x.Declare(route.Start, x.Text(definition))
+		x.Delete(definition)
+		return
+	}
+	x.Replace(key, route.Carry(carry.Value{Name: keyName, Type: "string", Make: func(token.Pos) string { return x.Text(key) }}))
+}
+
+// keepFirst leaves the key where it is made, since it needs something of the attempt's, and makes it the first time only.
+func (x fixer) keepFirst(route *carry.Route, key ast.Expr) {
+	stmt := x.evaluatedBy(key)
+	if stmt == nil || !x.isString(key) || x.isKept(key) {
+		return
+	}
+	var kept string
+	if route.Direct() {
+		kept = x.Fresh(route.Start.Pos(), keyName)
+		x.Declare(route.Start, "var "+kept+" string")
+	} else {
+		kept = "*" + route.Carry(carry.Value{Name: keyName, Type: "*string", Make: func(token.Pos) string { return "new(string)" }})
+	}
+	x.InsertBefore(stmt, fmt.Sprintf("if %s == \"\" {\n\t%[1]s = %s\n}", kept, x.Text(key)))
+	x.Replace(key, kept)
+}
+
+// isKept reports whether the function already asks if the key, or the variable that it is assigned to, is empty.
+func (x fixer) isKept(key ast.Expr) bool {
+	path := x.PathTo(key)
+	asks := func(expr ast.Expr) bool { return strings.Contains(x.Text(path[len(path)-2]), "if "+x.Text(expr)+` == ""`) }
+	assignment, assigned := path[1].(*ast.AssignStmt)
+	return asks(key) || assigned && asks(assignment.Lhs[0])
+}
+
+func (x fixer) isString(expr ast.Expr) bool {
+	return types.Identical(x.info.TypeOf(expr), types.Typ[types.String])
+}

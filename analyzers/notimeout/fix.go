@@ -1,0 +1,54 @@
+package notimeout
+
+import (
+	"go/ast"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/remedy"
+	"github.com/retrylint/retrylint/internal/send"
+)
+
+// fix bounds the one call by its progress, so that neither a long download nor the client's other callers suffer.
+func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.SuggestedFix {
+	if own := remedy.Fix(pass, m, f); own != nil {
+		return own
+	}
+	b := edit.New(pass, f)
+	if b == nil {
+		return nil
+	}
+	call := b.CallAt(f.At)
+	if call == nil || send.Mentions(b, call, "Bounded", "BoundedFunc") || retriesWithin(f) || waitsOnPurpose(b, f) {
+		return nil
+	}
+	switch client := send.Arg(b, call, send.Client); {
+	case send.ByClient(b, call):
+		send.WrapClient(b, call, b.Kit(call.Pos(), "Bounded")+"(", b.Wrap)
+	case f.At.Instr == f.Request.Send.Instr && isExchange(pass, call):
+		b.Wrap(call.Fun, b.Kit(call.Pos(), "BoundedFunc")+"(", ")")
+	case client != nil && !send.Within(f.Request.Client, f.At) && !pass.TypesInfo.Types[client].IsNil():
+		b.Wrap(client, b.Kit(call.Pos(), "Bounded")+"(", ")")
+	}
+	return b.Fix("Fail the call after a minute without progress")
+}
+
+// retriesWithin reports whether the client's transport may try again, for longer than the bound would allow.
+func retriesWithin(f *model.Fault) bool {
+	beneath := f.Op.Site.Path()[len(f.Request.Send.Path()):]
+	return slices.ContainsFunc(beneath, func(s *model.Site) bool { return s.Loops() > 0 })
+}
+
+// isExchange reports whether a call takes a request alone, and returns a response and an error.
+func isExchange(pass *analysis.Pass, call *ast.CallExpr) bool {
+	signature, ok := pass.TypesInfo.TypeOf(call.Fun).Underlying().(*types.Signature)
+	if !ok || signature.Params().Len() != 1 || signature.Results().Len() != 2 {
+		return false
+	}
+	return signature.Params().At(0).Type().String() == send.Request &&
+		signature.Results().At(0).Type().String() == "*net/http.Response" && signature.Results().At(1).Type().String() == "error"
+}

@@ -1,0 +1,52 @@
+package carry
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+)
+
+// A Value is something that is made once for each run of a retry.
+type Value struct {
+	Name string // what to call it at the start, give or take a number
+	Type string
+	// Make spells the expression that makes it, for use at a position.
+	Make func(token.Pos) string
+	// Alone is what a helper is passed by its other callers. If it is empty, they each make a value.
+	Alone string
+}
+
+// Carry declares a value at the start of the route, and returns its name at the site.
+// It passes the value down through the helpers on the way, whose other callers are not affected.
+func (r *Route) Carry(v Value) (name string) {
+	if r.Start != nil {
+		name = r.b.Fresh(r.Start.Pos(), v.Name)
+		r.b.Declare(r.Start, name+" := "+v.Make(r.Start.Pos()))
+	}
+	for _, h := range slices.Backward(r.hops) {
+		param, alone := r.b.Unused(h.decl, "key"), v.Alone
+		if ast.Node(h.decl) == r.Cycle {
+			name, alone = param, ""
+		}
+		if alone == "" {
+			alone = v.Make(h.decl.Body.Lbrace + 1)
+		}
+		h.split(r.b, param+" "+v.Type, alone)
+		for _, call := range h.calls {
+			h.redirect(r.b, call, name)
+		}
+		name = param
+	}
+	return name
+}
+
+// Origins returns the positions at which Carry may call Make.
+func (r *Route) Origins() (origins []token.Pos) {
+	if r.Start != nil {
+		origins = append(origins, r.Start.Pos())
+	}
+	for _, h := range r.hops {
+		origins = append(origins, h.decl.Body.Lbrace+1)
+	}
+	return origins
+}

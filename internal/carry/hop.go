@@ -1,0 +1,147 @@
+package carry
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/edit"
+)
+
+// A hop is a function on a route that needs one more parameter. It may have callers that
+// a pass cannot see, in tests above all, so it keeps its signature: its body moves to a
+// twin that has the parameter, and the calls on the route go to the twin.
+type hop struct {
+	decl  *ast.FuncDecl
+	calls []*ast.CallExpr
+	twin  string
+	index int // of the new parameter
+}
+
+// addHop adds a function to the route, if it can have a twin.
+func (r *Route) addHop(decl *ast.FuncDecl, calls []*ast.CallExpr) bool {
+	fn, ok := r.b.Pass.TypesInfo.Defs[decl.Name].(*types.Func)
+	if !ok || !forwardable(fn.Signature()) {
+		return false
+	}
+	h := hop{decl: decl, calls: calls, twin: twinName(fn.Name()), index: fn.Signature().Params().Len()}
+	if fn.Signature().Variadic() {
+		h.index--
+	}
+	if recv := fn.Signature().Recv(); recv != nil && hasMember(r.b, recv.Type(), h.twin) || r.b.Unused(r.b.File, h.twin) != h.twin {
+		return false
+	}
+	r.hops = append(r.hops, h)
+	return !slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !h.canRedirect(r.b, call, fn) })
+}
+
+// forwardable reports whether a function can pass all that it is given to another.
+func forwardable(signature *types.Signature) bool {
+	unnamed := func(v *types.Var) bool { return v != nil && (v.Name() == "" || v.Name() == "_") }
+	return !unnamed(signature.Recv()) && !slices.ContainsFunc(slices.Collect(signature.Params().Variables()), unnamed)
+}
+
+// twinName makes an unexported name: Send gives sendWithKey, and POST postWithKey.
+func twinName(name string) string {
+	letters := []rune(name)
+	for i := 0; i < len(letters) && unicode.IsUpper(letters[i]); i++ {
+		if i == 0 || i+1 == len(letters) || !unicode.IsLower(letters[i+1]) {
+			letters[i] = unicode.ToLower(letters[i])
+		}
+	}
+	return string(letters) + "WithKey"
+}
+
+func hasMember(b *edit.Builder, typ types.Type, name string) bool {
+	_, index, _ := types.LookupFieldOrMethod(typ, true, b.Pass.Pkg, name)
+	return index != nil
+}
+
+func (h hop) canRedirect(b *edit.Builder, call *ast.CallExpr, fn *types.Func) bool {
+	if call == nil || calledName(call) == nil || typeutil.StaticCallee(b.Pass.TypesInfo, call) != fn || len(call.Args) < h.index {
+		return false
+	}
+	selector, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return true
+	}
+	selection := b.Pass.TypesInfo.Selections[selector]
+	return selection != nil && selection.Kind() == types.MethodVal && !hasMember(b, selection.Recv(), h.twin)
+}
+
+func calledName(call *ast.CallExpr) *ast.Ident {
+	fun := call.Fun
+	switch f := fun.(type) {
+	case *ast.IndexExpr:
+		fun = f.X
+	case *ast.IndexListExpr:
+		fun = f.X
+	case *ast.SelectorExpr:
+		fun = f.Sel
+	}
+	name, _ := fun.(*ast.Ident)
+	return name
+}
+
+// split gives the function's body to its twin, and has the function call that with one more argument.
+func (h hop) split(b *edit.Builder, param, arg string) {
+	args := slices.Insert(namesOf(h.decl.Type.Params), h.index, arg)
+	if h.index < len(args)-1 {
+		args[len(args)-1] += "..."
+	}
+	callee := h.twin
+	if h.decl.Recv != nil {
+		callee = namesOf(h.decl.Recv)[0] + "." + callee
+	}
+	if h.decl.Type.TypeParams != nil {
+		callee += "[" + strings.Join(namesOf(h.decl.Type.TypeParams), ", ") + "]"
+	}
+	forward := callee + "(" + strings.Join(args, ", ") + ")"
+	if h.decl.Type.Results != nil {
+		forward = "return " + forward
+	}
+	name := h.decl.Name
+	b.Replace(name, fmt.Sprintf("%s{\n\t%s\n}\n\n// %s is %s with the idempotency key that all attempts share.\n%s%s",
+		b.Between(name.Pos(), h.decl.Body.Lbrace), forward, h.twin, name.Name, b.Between(h.decl.Pos(), name.Pos()), h.twin))
+
+	fields := h.decl.Type.Params.List
+	if h.index < len(args)-1 {
+		fields = fields[:len(fields)-1]
+	}
+	extend(b, h.decl.Type.Params.Opening, fields, len(h.decl.Type.Params.List), param)
+}
+
+// redirect has a call go to the twin.
+func (h hop) redirect(b *edit.Builder, call *ast.CallExpr, arg string) {
+	b.Replace(calledName(call), h.twin)
+	extend(b, call.Lparen, call.Args[:h.index], len(call.Args), arg)
+}
+
+// extend adds an item to a list of some length, after its leading items. It rewrites
+// the byte at that point, so as to stay outside what other fixes wrap around an item.
+func extend[N ast.Node](b *edit.Builder, opening token.Pos, leading []N, length int, item string) {
+	switch {
+	case len(leading) > 0:
+		end := leading[len(leading)-1].End()
+		b.ReplaceRange(end, end+1, ", "+item+b.Between(end, end+1))
+	case length > 0:
+		b.ReplaceRange(opening, opening+1, "("+item+", ")
+	default:
+		b.ReplaceRange(opening, opening+1, "("+item)
+	}
+}
+
+func namesOf(fields *ast.FieldList) (names []string) {
+	for _, field := range fields.List {
+		for _, name := range field.Names {
+			names = append(names, name.Name)
+		}
+	}
+	return names
+}

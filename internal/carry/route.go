@@ -1,0 +1,221 @@
+// Package carry declares a value once for each run of a retry, and gets it to a place within the attempts.
+package carry
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// A Route leads from the start of a retry to a site that each attempt passes once.
+type Route struct {
+	// Start is the statement before which the retry has not begun. It is nil if the retry is a function that calls itself.
+	Start ast.Stmt
+	// Cycle is the loop, its label, the callback or the function that runs for each attempt.
+	Cycle ast.Node
+	// Primer is the call that makes the first attempt before the loop, if that attempt does not pass the site.
+	Primer *ast.CallExpr
+
+	b     *edit.Builder
+	retry *model.Retry
+	path  []*model.Site
+	frame int           // the index in path of the function that holds the cycle
+	first []*model.Site // the path of a first attempt before the loop
+	hops  []hop         // innermost first
+}
+
+// To returns the route to a site. It returns nil if the route leaves the file, or if
+// one value might reach the site for two operations.
+func To(b *edit.Builder, retry *model.Retry, site *model.Site) *Route {
+	r := &Route{b: b, retry: retry, path: site.Path(), frame: len(retry.Site.Path()) - 1}
+	if primer := retry.Primer(retry.Op); primer != nil {
+		r.first = primer.Path()
+	}
+	if !retry.Single() || len(r.path) <= r.frame || !r.path[r.frame].Caller.Same(retry.Site.Caller) || !r.climb(len(r.path)-1) {
+		return nil
+	}
+	if r.first != nil && !r.primerJoins() {
+		// Only a call beside the loop can see the value.
+		if r.Primer = r.primer(); r.Primer == nil || len(r.path) > r.frame+1 {
+			return nil
+		}
+	}
+	return r
+}
+
+// Direct reports whether the site can see a variable that is declared at the start.
+func (r *Route) Direct() bool { return len(r.hops) == 0 }
+
+// climb finds the way to path[i], from the inside out.
+func (r *Route) climb(i int) bool {
+	site := r.path[i]
+	nodes := r.b.Path(r.b.PosAt(site))
+	switch body := r.bodyOf(nodes); {
+	case body == nil:
+		return false
+	case i == r.frame:
+		return r.startInFrame(nodes)
+	case site.Loops() > 0:
+		return false
+	case site.Func.IsLiteral():
+		return r.leaveLiteral(i, body)
+	default:
+		decl, ok := body.(*ast.FuncDecl)
+		return ok && r.addHop(decl, r.callsTo(i)) && r.climb(i-1)
+	}
+}
+
+// bodyOf returns the innermost node that runs as a function: a declaration, a literal, or a range over a function.
+func (r *Route) bodyOf(nodes []ast.Node) ast.Node {
+	for i, node := range nodes {
+		switch n := node.(type) {
+		case *ast.FuncDecl, *ast.FuncLit:
+			return n
+		case *ast.RangeStmt:
+			if _, ok := r.b.Pass.TypesInfo.TypeOf(n.X).Underlying().(*types.Signature); ok && i > 0 && nodes[i-1] == n.Body {
+				return n
+			}
+		}
+	}
+	return nil
+}
+
+// callsTo returns the call that leads to the function of path[i], and the primer if it does the same.
+func (r *Route) callsTo(i int) []*ast.CallExpr {
+	calls := []*ast.CallExpr{r.b.CallAt(r.path[i-1])}
+	if i-1 == r.frame && r.primerJoins() {
+		calls = append(calls, r.primer())
+	}
+	return calls
+}
+
+func (r *Route) primer() *ast.CallExpr {
+	if r.first == nil {
+		return nil
+	}
+	return r.b.CallAt(r.first[r.frame])
+}
+
+// primerJoins reports whether the primer goes on to the site in the same way as the other attempts.
+func (r *Route) primerJoins() bool {
+	if r.first == nil || len(r.path) == r.frame+1 {
+		return false
+	}
+	sameCode := func(a, b *model.Site) bool { return a.Instr == b.Instr }
+	return slices.EqualFunc(r.first[r.frame+1:], r.retry.Op.Site.Path()[r.frame+1:], sameCode)
+}
+
+// startInFrame finds the start of the retry in the function that holds the cycle, given the nodes around the attempt.
+func (r *Route) startInFrame(nodes []ast.Node) bool {
+	if r.retry.Library != nil {
+		return false
+	}
+	if len(r.retry.Recursions) > 0 {
+		return r.path[r.frame].Loops() == 0 && r.startRecursion(r.bodyOf(nodes))
+	}
+	head := r.b.Path(r.b.PosAt(r.retry.Site))
+	if r.Cycle = r.loop(); r.Cycle == nil {
+		return false
+	}
+	r.Start = edit.Statement(head)
+	if r.first != nil {
+		r.Start = r.before(r.Start, r.b.PosAt(r.first[r.frame]))
+	}
+	return r.Start != nil && r.once(r.frame)
+}
+
+// loop returns the for statement or the label at the head of the retry, or nil.
+func (r *Route) loop() ast.Node {
+	pos := r.b.PosAt(r.retry.Site)
+	for _, node := range r.b.Path(pos) {
+		if _, isLabel := node.(*ast.LabeledStmt); node.Pos() == pos && (isLabel || isLoop(node)) {
+			return node
+		}
+	}
+	return nil
+}
+
+// before returns the statement that holds pos, in the innermost block that holds stmt too, or nil if a loop stands between.
+func (r *Route) before(stmt ast.Stmt, pos token.Pos) ast.Stmt {
+	for _, node := range r.b.PathTo(stmt)[1:] {
+		if isLoop(node) {
+			break
+		}
+		for _, sibling := range edit.Statements(node) {
+			if edit.Contains(sibling, pos) && !r.loopBetween(sibling, pos) {
+				return edit.Statement(r.b.PathTo(sibling))
+			}
+		}
+	}
+	return nil
+}
+
+// leaveLiteral goes on from the function literal of path[i] to the function that made it.
+func (r *Route) leaveLiteral(i int, literal ast.Node) bool {
+	around := r.b.PathTo(literal)
+	maker := r.bodyOf(around[1:])
+	k := i - 1
+	for k >= 0 && (maker == nil || r.bodyOf(r.b.Path(r.b.PosAt(r.path[k]))) != maker) {
+		k--
+	}
+	if k < 0 {
+		return false
+	}
+	for j := k + 1; j < i; j++ {
+		if loops := r.path[j].Loops(); loops > 1 || loops == 1 && (j != r.frame || !r.hasLoop()) {
+			return false
+		}
+	}
+	start := edit.Statement(around)
+	if start == nil || !r.runsOnlyAt(literal, start, k) {
+		return false
+	}
+	if loop := r.loop(); k > r.frame || k == r.frame && loop != nil && edit.Contains(loop, literal.Pos()) {
+		return r.climb(k)
+	}
+	r.Start, r.Cycle = start, literal
+	return (k < r.frame || len(r.retry.Recursions) == 0) && r.once(k)
+}
+
+func (r *Route) hasLoop() bool { return r.retry.Library == nil && len(r.retry.Recursions) == 0 }
+
+// runsOnlyAt reports whether a literal, made in the statement start, is used by nothing but the call path[k] and the primer.
+func (r *Route) runsOnlyAt(literal ast.Node, start ast.Stmt, k int) bool {
+	pos := r.b.PosAt(r.path[k])
+	assignment, ok := r.b.PathTo(literal)[1].(*ast.AssignStmt)
+	if !ok {
+		return edit.Contains(start, pos)
+	}
+	name, ok := assignment.Lhs[0].(*ast.Ident)
+	variable, user := r.b.Pass.TypesInfo.Defs[name], edit.Statement(r.b.Path(pos))
+	if !ok || len(assignment.Lhs) > 1 || variable == nil || user == nil {
+		return false
+	}
+	primer := r.primer()
+	uses := slices.DeleteFunc(r.b.Uses(variable), func(use *ast.Ident) bool { return primer != nil && primer.Fun == ast.Expr(use) })
+	return len(uses) == 1 && edit.Contains(user, uses[0].Pos())
+}
+
+// once reports whether no loop but the retry's own stands between the start and path[k], in the start's function.
+func (r *Route) once(k int) bool {
+	return !r.loopBetween(r.Start, r.b.PosAt(r.path[k]))
+}
+
+func (r *Route) loopBetween(start ast.Stmt, pos token.Pos) bool {
+	own := r.loop()
+	return slices.ContainsFunc(r.b.Path(pos), func(node ast.Node) bool {
+		return isLoop(node) && node.Pos() >= start.Pos() && node != own && node != r.Cycle
+	})
+}
+
+func isLoop(node ast.Node) bool {
+	switch node.(type) {
+	case *ast.ForStmt, *ast.RangeStmt:
+		return true
+	}
+	return false
+}

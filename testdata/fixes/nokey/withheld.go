@@ -1,0 +1,50 @@
+package nokey
+
+import (
+	"strings"
+)
+
+func HelperInAnotherFile(url string) error {
+	for range 3 {
+		if postElsewhere(url) { // no fix
+			return nil
+		}
+		pause()
+	}
+	return errGaveUp
+}
+
+func OneLoopForAllItems(url string, items []string) {
+	for i, failures := 0, 0; i < len(items) && failures < 3; {
+		if !answered(client.Post(url, "text/plain", strings.NewReader(items[i]))) { // no fix
+			failures++
+			pause()
+			continue
+		}
+		i++
+	}
+}
+
+func OneClosureForAllItems(url string, items []string) {
+	var item string
+	attempt := func() bool {
+		return answered(client.Post(url, "text/plain", strings.NewReader(item))) // no fix
+	}
+	for _, item = range items {
+		retry(attempt)
+	}
+}
+
+func JumpedOver(url string) error {
+	if url == "" {
+		goto failed
+	}
+	for range 3 {
+		if answered(client.Post(url, "text/plain", strings.NewReader("pay"))) { // no fix
+			return nil
+		}
+		pause()
+	}
+failed:
+	return errGaveUp
+}

@@ -1,0 +1,5 @@
+package names
+
+import "net/http"
+
+var client = new(http.Client)
