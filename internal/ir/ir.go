@@ -22,7 +22,6 @@ type Method struct {
 // A Func is a function, a method or a function literal.
 type Func struct {
 	Name     string // "path.F", "path.T.M" or "path.F$1"
-	File     string // base name
 	Exported bool
 	Test     bool
 	Params   []Type // the first registers, receiver included
@@ -35,6 +34,7 @@ type Func struct {
 
 // Source is a place in the code. Pos is known only in the package that was lowered.
 type Source struct {
+	File string // base name
 	Line int32
 	pos  token.Pos
 }

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"maps"
 	"slices"
+	"sort"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -36,12 +37,23 @@ func findLoop(blocks []Block, head int) bool {
 	return true
 }
 
+// loopStatements returns a function's for statements and labels, in order.
+func loopStatements(fn *ssa.Function) (stmts []ast.Stmt) {
+	if fn.Syntax() == nil {
+		return nil
+	}
+	for n := range ast.Preorder(fn.Syntax()) {
+		switch n.(type) {
+		case *ast.LabeledStmt, *ast.ForStmt, *ast.RangeStmt:
+			stmts = append(stmts, n.(ast.Stmt))
+		}
+	}
+	return stmts
+}
+
 // loopPos finds the statement that makes a loop: the label that names its
 // head, or else the innermost for statement around all its instructions.
-func loopPos(fn *ssa.Function, head *ssa.BasicBlock, blocks []Block, members []int) token.Pos {
-	if fn.Syntax() == nil {
-		return token.NoPos
-	}
+func loopPos(stmts []ast.Stmt, head string, blocks []Block, members []int) token.Pos {
 	var first, last token.Pos
 	for _, b := range members {
 		for i := range blocks[b].Instrs {
@@ -53,27 +65,11 @@ func loopPos(fn *ssa.Function, head *ssa.BasicBlock, blocks []Block, members []i
 			}
 		}
 	}
-	pos := first
-	ast.Inspect(fn.Syntax(), func(n ast.Node) bool {
-		if n == nil || n.Pos() > first {
-			return false
+	before := sort.Search(len(stmts), func(i int) bool { return stmts[i].Pos() > first })
+	for _, stmt := range slices.Backward(stmts[:before]) {
+		if label, ok := stmt.(*ast.LabeledStmt); ok && label.Label.Name == head || !ok && last < stmt.End() {
+			return stmt.Pos()
 		}
-		switch n := n.(type) {
-		case *ast.LabeledStmt:
-			if n.Label.Name == head.Comment {
-				pos = n.Pos()
-			}
-		case *ast.ForStmt, *ast.RangeStmt:
-			if last < n.End() {
-				pos = n.Pos()
-			}
-		}
-		return n.End() > first || isLabel(n)
-	})
-	return pos
-}
-
-func isLabel(n ast.Node) bool {
-	_, ok := n.(*ast.LabeledStmt)
-	return ok
+	}
+	return first
 }

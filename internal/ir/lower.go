@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/go/ssa"
 )
@@ -72,7 +73,6 @@ func (l *lowerer) function(fn *ssa.Function) {
 	l.fn = &Func{Name: funcName(fn), Captures: len(fn.FreeVars), Source: l.source(fn.Pos())}
 	l.fn.Exported = fn.Parent() == nil && token.IsExported(fn.Name()) && fn.Pkg.Pkg.Name() != "main"
 	if file := l.fset.File(fn.Pos()); file != nil {
-		l.fn.File = filepath.Base(l.fset.Position(fn.Pos()).Filename)
 		l.fn.Test = strings.HasSuffix(file.Name(), "_test.go")
 	}
 	l.operands, l.consts, l.defers = map[ssa.Value]Operand{}, map[Const]Operand{}, nil
@@ -103,9 +103,10 @@ func (l *lowerer) function(fn *ssa.Function) {
 			block.Instrs = l.appendInstr(block.Instrs, instr)
 		}
 	}
+	stmts := sync.OnceValue(func() []ast.Stmt { return loopStatements(fn) })
 	for i := range l.fn.Blocks {
 		if block := &l.fn.Blocks[i]; findLoop(l.fn.Blocks, i) {
-			block.Source = l.source(loopPos(fn, order[i], l.fn.Blocks, block.Loop))
+			block.Source = l.source(loopPos(stmts(), order[i].Comment, l.fn.Blocks, block.Loop))
 		}
 	}
 	l.unit.Funcs = append(l.unit.Funcs, l.fn)
@@ -118,7 +119,8 @@ func (l *lowerer) source(pos token.Pos) Source {
 	if !pos.IsValid() {
 		return Source{}
 	}
-	return Source{Line: int32(l.fset.Position(pos).Line), pos: pos}
+	p := l.fset.Position(pos)
+	return Source{File: filepath.Base(p.Filename), Line: int32(p.Line), pos: pos}
 }
 
 func (l *lowerer) typeOf(t types.Type) Type {

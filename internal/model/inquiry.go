@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/sim"
 )
 
@@ -16,17 +17,20 @@ type inquiry struct {
 	methods map[string][]*ir.Func // by their bare names
 	views   []*view
 	dull    map[anchor]bool // cycles that are no retry for any caller
+	alike   map[uint64]*view
 }
 
 // The limits of an inquiry.
 const (
 	maxHeight = 4 // how many calls above a send or a cycle its callers are surveyed
 	maxOps    = 8 // how many operations of one cycle are tried
+
+	maxLoopSteps = 2 * sim.MaxSteps // after which no further operation of a cycle is tried
 )
 
 func newInquiry(p *program, result *Result) *inquiry {
 	result.Path = p.home.Path
-	q := &inquiry{program: p, result: result, visited: map[*ir.Func]bool{}, methods: map[string][]*ir.Func{}, dull: map[anchor]bool{}}
+	q := &inquiry{program: p, result: result, visited: map[*ir.Func]bool{}, methods: map[string][]*ir.Func{}, dull: map[anchor]bool{}, alike: map[uint64]*view{}}
 	for _, fn := range p.home.Funcs {
 		if _, ok := p.home.dir.Method[fn.Name]; ok && p.home.dir.ByName[fn.Name] != nil {
 			q.methods[ir.Last(fn.Name)] = append(q.methods[ir.Last(fn.Name)], fn)
@@ -78,7 +82,7 @@ func (q *inquiry) visit(fn *ir.Func) {
 
 	_, name := ir.Split(fn.Name)
 	skip := Skip{Pos: fn.Source.Pos(), Func: name}
-	w := &watcher{inquiry: q, entry: fn, finished: true}
+	w := &watcher{inquiry: q, entry: fn, sends: map[route][]send{}, finished: true}
 	q.result.guard(skip, func() {
 		if !q.machine.Survey(fn, w) || !w.finished {
 			skip.Reason = fmt.Sprintf("its analysis takes more than %d steps", sim.MaxSteps)
@@ -98,9 +102,16 @@ func (q *inquiry) visit(fn *ir.Func) {
 type watcher struct {
 	*inquiry
 	entry    *ir.Func
-	sends    []send
-	open     bool // a caller may change the answer
+	sends    map[route][]send
+	routes   []route // in the order seen
+	open     bool    // a caller may change the answer
 	finished bool
+}
+
+// A route is a send, through one client.
+type route struct {
+	send, client uint64
+	callers      bool
 }
 
 type send struct {
@@ -109,21 +120,21 @@ type send struct {
 }
 
 // Send implements sim.Watcher.
-func (w *watcher) Send(site *Site, req *Request) { w.sends = append(w.sends, send{site, req}) }
+func (w *watcher) Send(site *Site, req *Request) {
+	id := route{req.Send.ID(), req.Client.ID(), req.CallersClient}
+	if w.sends[id] == nil {
+		w.routes = append(w.routes, id)
+	}
+	w.sends[id] = append(w.sends[id], send{site, req})
+}
 
 // judgeSends looks at each send as a whole. It hangs if, with some client, no path to it has a bound.
 func (w *watcher) judgeSends() {
-	for i, s := range w.sends {
-		sameSite := func(t send) bool { return t.req.Send.Same(s.req.Send) }
-		sameClient := func(t send) bool {
-			return sameSite(t) && t.req.Client.Same(s.req.Client) && t.req.CallersClient == s.req.CallersClient
-		}
-		if slices.ContainsFunc(w.sends[:i], sameClient) {
-			continue
-		}
-		v := w.newView(w.entry, s.req.Send)
-		op := sim.Op{Site: s.site}
-		if every(w.sends, func(t send) bool { return !sameClient(t) || hangs(t.req) }) {
+	for _, id := range w.routes {
+		paths := w.sends[id]
+		s := paths[0]
+		v, op := w.newView(w.entry, s.req.Send), sim.Op{Site: s.site}
+		if every(paths, func(t send) bool { return hangs(t.req) }) {
 			v.faults = append(v.faults, &Fault{Kind: NoTimeout, Op: op, Request: s.req})
 		}
 		if k := s.req.Key; k != nil && k.Sure && k.Constant && s.req.Varies && Writes(s.req) {
@@ -143,20 +154,42 @@ func (w *watcher) Loop(loop *sim.Loop) bool {
 	}
 	v := w.newView(w.entry, loop.Site)
 	v.loop = loop
-	mayRetry := loop.Defers && len(loop.Ops) == 0
+	likeness := loop.Likeness()
+	if like := w.alike[likeness]; like != nil && len(v.calls) > 0 && !settings.Current.Map {
+		v.like, v.retries = like, like.retries
+		w.open = w.open || like.open
+		return len(v.retries) > 0
+	}
+
+	w.tryOps(v)
+	w.open = w.open || v.open
+	// What is reported at a caller must be found anew for each caller.
+	if len(v.calls) > 0 && every(v.faults, func(f *Fault) bool { return w.atHome(v, f) }) {
+		w.alike[likeness] = v
+	}
+	w.dull[anchorOf(loop.Site)] = !v.open && len(v.faults) == 0 && loop.Library == nil && len(loop.Ops) > 0 && every(loop.Ops, func(op sim.Op) bool {
+		return !slices.ContainsFunc(within(loop.Site, op.Site), func(s *Site) bool { return s.Instr.Op != ir.Call })
+	})
+	return len(v.retries) > 0
+}
+
+// tryOps finds the retries and the faults of a view of a cycle.
+func (w *watcher) tryOps(v *view) {
+	loop := v.loop
+	v.open = loop.Defers && len(loop.Ops) == 0
+	start := w.machine.Steps
 	for _, op := range loop.Ops[:min(len(loop.Ops), maxOps)] {
+		if w.machine.Steps-start > maxLoopSteps {
+			w.finished = false
+			return
+		}
 		success := loop.Try(op, sim.OK)
 		w.finished = w.finished && success.Finished
 		if r := retryOf(loop, op, success); r != nil {
-			v.retries, v.faults = append(v.retries, r), append(v.faults, r.faults()...)
+			v.retries, v.faults, v.open = append(v.retries, r), append(v.faults, r.faults()...), true
 		} else if f := sharedKey(loop, op, success); f != nil {
 			v.faults = append(v.faults, f)
 		}
-		mayRetry = mayRetry || loop.Defers && repeatsRequest(success)
+		v.open = v.open || loop.Defers && repeatsRequest(success)
 	}
-	if len(v.retries) == 0 && !mayRetry && loop.Library == nil && loop.Site.Caller == nil && len(loop.Ops) > 0 && !loop.Defers {
-		w.dull[anchorOf(loop.Site)] = every(loop.Ops, func(op sim.Op) bool { return op.Kind != sim.HTTP })
-	}
-	w.open = w.open || mayRetry || len(v.retries) > 0
-	return len(v.retries) > 0
 }

@@ -88,6 +88,17 @@ func (q *inquiry) place(v *view, f *Fault) *Site {
 	return q.holder(f.Retry)
 }
 
+// atHome reports whether a fault is reported in one place for all callers, or not at all.
+func (q *inquiry) atHome(v *view, f *Fault) bool {
+	if f.Retry == nil || f.Retry.Library != nil {
+		return false
+	}
+	if q.reported(f.Kind, f.Op.Site, v.site) || !q.answersFor(f.Retry) {
+		return true
+	}
+	return q.local(v.site) && f.Retry.callback() == nil
+}
+
 // answersFor reports whether a retry is the user's business: it is in their
 // code, or a dependency runs it for their callback or their request.
 func (q *inquiry) answersFor(r *Retry) bool {
@@ -147,16 +158,16 @@ func (q *inquiry) holder(r *Retry) *Site {
 }
 
 // below returns the call, in the function of a cycle, that leads to a site within the cycle.
-func below(cycle, s *Site) *Site {
+func below(cycle, s *Site) *Site { return within(cycle, s)[0] }
+
+// within returns that call, those that follow it, and the site.
+func within(cycle, s *Site) []*Site {
 	path := s.Path()
-	return path[min(len(cycle.Path()), len(path))-1]
+	return path[min(len(cycle.Path()), len(path))-1:]
 }
 
 // inner returns the calls that lead from the cycle's function to the operation.
-func (r *Retry) inner() []*Site {
-	path := r.Op.Site.Path()
-	return path[min(len(r.Site.Path()), len(path))-1:]
-}
+func (r *Retry) inner() []*Site { return within(r.Site, r.Op.Site) }
 
 // callback returns the call that leads to the operation, in the innermost
 // function that was handed to the cycle's function. It returns nil if there is none.

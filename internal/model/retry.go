@@ -40,9 +40,10 @@ func retryOf(loop *sim.Loop, op sim.Op, success *sim.Trial) *Retry {
 	}
 	r := &Retry{Loop: loop, Op: op, Request: success.Attempts[0][0].Request, Trials: map[Outcome]*sim.Trial{}, success: success}
 	retried := func(o Outcome) bool {
-		if r.Trials[o] == nil {
-			r.Trials[o] = loop.Try(op, o)
+		if o == sim.Truncated && (!success.ReadsBody() || !r.try(o).Certain && len(again(success)) > 0) {
+			return false
 		}
+		r.try(o)
 		return r.Trials[o].Finished && repeatsRequest(r.Trials[o]) && differs(success, r.Trials[o])
 	}
 	first, all := probes, failures
@@ -61,6 +62,19 @@ func retryOf(loop *sim.Loop, op sim.Op, success *sim.Trial) *Retry {
 		}
 	}
 	return r
+}
+
+// try returns the trial of an outcome. One that the code cannot tell from an earlier one is not run.
+func (r *Retry) try(o Outcome) *sim.Trial {
+	for _, earlier := range failures {
+		if t := r.Trials[earlier]; r.Trials[o] == nil && t != nil && t.Covers(o) {
+			r.Trials[o] = t
+		}
+	}
+	if r.Trials[o] == nil {
+		r.Trials[o] = r.Try(r.Op, o)
+	}
+	return r.Trials[o]
 }
 
 // again returns the second attempts of a trial.

@@ -16,6 +16,8 @@ type view struct {
 	loop    *sim.Loop   // nil for a send
 	retries []*Retry
 	faults  []*Fault
+	open    bool     // a caller may change the answer
+	like    *view    // an earlier one with the same settings, which answers for both
 	peers   *[]*view // all the views of the same anchor
 }
 
@@ -63,6 +65,9 @@ func (v *view) refines(w *view) bool {
 }
 
 func (v *view) shows(kind Kind) bool {
+	if v.like != nil {
+		return v.like.shows(kind)
+	}
 	return slices.ContainsFunc(v.faults, func(f *Fault) bool { return f.Kind == kind })
 }
 

@@ -152,12 +152,12 @@ func (c *call) static(name string, args []*value) []*state {
 
 	r := c.run
 	switch wanted := c.wanted(callee); {
-	case c.fr.depth >= maxDepth, r.steps > softSteps && (r.trial == nil || !wanted):
+	case c.fr.depth >= maxDepth, r.steps > r.limit/2 && (r.trial == nil || !wanted):
 		return c.opaque(callee)
 	case wanted:
 		defer func(end int) { r.helperEnd = end }(r.helperEnd)
 		r.helperEnd = 0
-	case c.logs(callee), r.helperEnd > 0 && r.steps > r.helperEnd:
+	case c.logs(callee), c.digests(), r.helperEnd > 0 && r.steps > r.helperEnd:
 		return c.opaque(callee)
 	case r.helperEnd == 0:
 		defer func() { r.helperEnd = 0 }()
@@ -184,16 +184,22 @@ func (c *call) logs(callee *code) bool {
 		c.traitsOf(callee)&(sends|waits|halts) == 0 && !slices.ContainsFunc(callee.Params[1:], isReference)
 }
 
+// digests reports whether a survey, outside any cycle, calls something to deal with a response.
+func (c *call) digests() bool {
+	return c.run.survey != nil && c.run.cycles == 0 &&
+		slices.ContainsFunc(c.sig.Args, func(t ir.Type) bool { return t.Name == "*"+responseType })
+}
+
 func isReference(t ir.Type) bool { return t.Kind == ir.Pointer || t.Kind == ir.Map }
 
 // enter runs the body of the callee.
 func (c *call) enter(callee *code) []*state {
 	regs := c.st.regs
-	c.st.regs = slices.Clone(c.args)
+	c.st.regs = registersOf(c.args)
 	out := c.runFrame(newFrame(callee, c.fr, c.site, c.args), c.st)
 	for i, st := range out {
 		if st.regs = regs; i > 0 {
-			st.regs = slices.Clone(regs)
+			st.regs = regs.clone()
 		}
 	}
 	return out
@@ -228,8 +234,11 @@ func (c *call) spawn() []*state {
 
 // escape notes that a function literal may run at any time, and set the variables that it captures.
 func (c *call) escape(fn *value) {
+	if fn.kind != function {
+		return
+	}
 	callee := c.named(fn.str)
-	if fn.kind != function || callee == nil || len(fn.parts) != callee.Captures {
+	if callee == nil || len(fn.parts) != callee.Captures {
 		return
 	}
 	for in := range callee.Instrs() {

@@ -45,7 +45,7 @@ func (l *Loop) Fit(op Op, outcome Outcome, span float64) float64 {
 	r := &run{trial: t}
 	var turns, waited float64
 	l.m.during(r, func() {
-		for ; turns < sample && waited < span && len(states) > 0 && r.steps < softSteps; turns++ {
+		for ; turns < sample && waited < span && len(states) > 0 && r.steps < r.limit/2; turns++ {
 			states = t.turn(l.m, states)
 			for _, st := range states {
 				waited = max(waited, st.waited)

@@ -48,7 +48,7 @@ func (m *Machine) iterate(c *cycle, in []*state) (out []exit) {
 	r := m.run
 	start, firstStep := cloneAll(in), r.steps
 	mark := r.survey.mark()
-	if c.head != recursion {
+	if c.head != recursion || r.survey != nil && m.traitsOf(c.fr.code)&recurs != 0 {
 		r.cycles++
 		defer func() { r.cycles-- }()
 	}
@@ -92,7 +92,7 @@ func (m *Machine) reenter(c *call, callee *code, args []*value) bool {
 	if s := m.run.survey; s != nil {
 		s.recursions = append(s.recursions, c.site)
 	}
-	c.st.regs = slices.Clone(args)
+	c.st.regs = registersOf(args)
 	fr.again = append(fr.again, c.st)
 	return true
 }

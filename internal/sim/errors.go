@@ -185,6 +185,7 @@ const maxChain = 6
 // find searches an error and those that it wraps for one that matches.
 func (c *call) find(err *value, depth int, match func(*value) verdict) (found *value, v verdict) {
 	for i, err := range err.alts() {
+		c.run.trial.examined(err, false)
 		one, is := err, match(err)
 		if is == no && !err.isZero() {
 			one = nil

@@ -19,9 +19,6 @@ const returned = -1
 // runFrame runs a function. The path's registers hold its arguments.
 func (m *Machine) runFrame(fr *frame, st *state) []*state {
 	turn := func(in []*state) (again []*state, exits []exit) {
-		for _, st := range in {
-			st.regs = append(make([]*value, 0, fr.Regs), st.regs...)[:fr.Regs]
-		}
 		exits = m.region(fr, 0, nil, in)
 		again, fr.again = fr.again, nil
 		return again, exits
@@ -92,14 +89,15 @@ func (m *Machine) block(fr *frame, b int, states []*state) (out []exit) {
 		m.run.steps += len(states)
 		if !in.IsCall() && in.Op != ir.Select {
 			for _, st := range states {
-				st.regs[in.Dst] = m.step(fr, in, st)
+				st.regs.set(in.Dst, m.step(fr, in, st))
 			}
 			continue
 		}
 		var next []*state
 		for _, st := range states {
 			for _, st := range m.forking(fr, in, st) {
-				st.regs[in.Dst], st.result = st.result, nil
+				st.regs.set(in.Dst, st.result)
+				st.result = nil
 				next = append(next, st)
 			}
 		}
@@ -144,16 +142,10 @@ func (fr *frame) follow(st *state, from, succ int) exit {
 			values[i] = fr.operand(st, phis[i].Args[edge])
 		}
 		for i := range phis {
-			st.regs[phis[i].Dst] = values[i]
+			st.regs.set(phis[i].Dst, values[i])
 		}
 	}
-	if len(fr.Blocks[to].Preds) > 1 {
-		for r, v := range st.regs {
-			if v != nil && !fr.live[to].Has(r) {
-				st.regs[r] = nil
-			}
-		}
-	}
+	st.regs = slices.DeleteFunc(st.regs, func(r register) bool { return !fr.spans[r.id].Reaches(to) })
 	return exit{from, to, st}
 }
 
@@ -215,7 +207,7 @@ func (m *Machine) fork(st *state, cond *value) [2]*state {
 // learn narrows the first operand of a comparison by how it came out.
 func (m *Machine) learn(fr *frame, st *state, cmp *ir.Instr, holds bool) {
 	reg := cmp.Args[0]
-	x, y := st.regs[reg], fr.operand(st, cmp.Args[1])
+	x, y := st.regs.get(reg), fr.operand(st, cmp.Args[1])
 	if x == nil || y.kind != constant {
 		return
 	}
@@ -229,9 +221,9 @@ func (m *Machine) learn(fr *frame, st *state, cmp *ir.Instr, holds bool) {
 	if narrowed == nil || narrowed == x {
 		return
 	}
-	st.regs[reg] = narrowed
+	st.regs.set(reg, narrowed)
 	if load := fr.def(reg); load.Op == ir.Load && !cmp.Type.Kind.Numeric() {
-		if from := fr.operand(st, load.Args[0]); m.peek(st, from).id == x.id {
+		if from := fr.operand(st, load.Args[0]); from.kind == pointer && m.peek(st, from).id == x.id {
 			m.store(st, from, narrowed)
 		}
 	}

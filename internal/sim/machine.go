@@ -22,16 +22,18 @@ import (
 
 // The work limits, in instructions run.
 const (
-	// MaxSteps ends a survey or a trial.
-	MaxSteps = 400_000
-	// softSteps is where calls are no longer followed, so that the run may still finish.
-	softSteps = MaxSteps / 4
-	// helperSteps is the same for the calls below one that leads to no operation.
-	helperSteps = 2500
+	// MaxSteps ends a survey or a trial. After half of them, calls are no longer followed, so that it may still finish.
+	MaxSteps = 60_000
+	// stepsPerRegister is what a survey is allowed on top, for the length of its own function.
+	stepsPerRegister = 40
+	// helperSteps is where the calls below one that leads to no operation are no longer followed.
+	helperSteps = 1500
 )
 
 // A Machine runs the functions of one package.
 type Machine struct {
+	Steps int // how many it has run
+
 	prog   Program
 	strict bool
 	run    *run
@@ -39,6 +41,7 @@ type Machine struct {
 
 	codes    map[string]*code
 	natives  map[string]native
+	manners  map[string]manner
 	rest     map[uint64]*value // the objects that fields and package variables hold
 	defaults map[string]*value // the package variables of the standard library that matter
 	places   map[string]*value // what each of those can hold
@@ -55,7 +58,7 @@ type Machine struct {
 func New(prog Program, strict bool) *Machine {
 	m := &Machine{
 		prog: prog, strict: strict, run: new(run),
-		codes: map[string]*code{}, natives: allNatives(), rest: map[uint64]*value{}, places: map[string]*value{},
+		codes: map[string]*code{}, natives: allNatives(), manners: map[string]manner{}, rest: map[uint64]*value{}, places: map[string]*value{},
 		harvests: map[*code]*harvest{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{}, keySites: map[*value]*Site{},
 	}
 	m.adopted, m.configurers = map[uint64]bool{}, sync.OnceValue(m.findConfigurers)
@@ -66,6 +69,7 @@ func New(prog Program, strict bool) *Machine {
 // A run is a survey, a trial, or the harvest of a function's stores.
 type run struct {
 	steps     int
+	limit     int
 	helperEnd int // the step at which the current helper's calls are no longer followed
 	cycles    int // how many cycles are being run
 
@@ -74,15 +78,16 @@ type run struct {
 	harvest *harvest
 }
 
-func (r *run) exhausted() bool { return r.steps > MaxSteps }
+func (r *run) exhausted() bool { return r.steps > r.limit }
 
 // during makes r the current run while f runs.
 func (m *Machine) during(r *run, f func()) {
 	outer := m.run
-	m.run = r
+	m.run, r.limit = r, r.limit+MaxSteps
 	m.epoch++
 	f()
 	m.run = outer
+	m.Steps += r.steps
 }
 
 // A Site is an instruction, together with the calls that led to it.
@@ -117,7 +122,15 @@ func (s *Site) Path() []*Site {
 }
 
 // Same reports whether two sites are one instruction, reached through the same calls.
-func (s *Site) Same(t *Site) bool { return s == t || s != nil && t != nil && s.id == t.id }
+func (s *Site) Same(t *Site) bool { return s.ID() == t.ID() }
+
+// ID is the same for sites that are the same, and 0 for nil.
+func (s *Site) ID() uint64 {
+	if s == nil {
+		return 0
+	}
+	return s.id
+}
 
 // String names the place for a reader: "api.go:12".
 func (s *Site) String() string { return fmt.Sprintf("%s:%d", s.Source.File, s.Source.Line) }
@@ -159,7 +172,7 @@ func (fr *frame) operand(st *state, op ir.Operand) *value {
 	if op < 0 {
 		return fr.consts[^op]
 	}
-	if v := st.regs[op]; v != nil {
+	if v := st.regs.get(op); v != nil {
 		return v
 	}
 	return newUnknown(hash(fr.id, uint64(op)), hidden)
@@ -186,5 +199,5 @@ func unknownArgs(c *code, n int) []*value {
 func (m *Machine) start(c *code) (*frame, []*state) {
 	args := unknownArgs(c, len(c.Params)+c.Captures)
 	fr := newFrame(c, nil, nil, args)
-	return fr, m.runFrame(fr, &state{regs: slices.Clone(args)})
+	return fr, m.runFrame(fr, &state{regs: registersOf(args)})
 }

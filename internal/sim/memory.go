@@ -201,6 +201,7 @@ func (m *Machine) content(st *state, p *value) *value {
 
 // lookup reads a map or an array, and tells whether the key is in it.
 func (m *Machine) lookup(content, k *value) (v, found *value) {
+	m.run.trial.tabled(k, content)
 	name := entryName(k)
 	if v := content.own(name); v != nil {
 		if v.kind == choice {

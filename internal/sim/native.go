@@ -44,6 +44,9 @@ func (m *Machine) native(name string) (native, bool) {
 	if n, ok := m.natives[name]; ok {
 		return n, true
 	}
+	if !strings.Contains(name, "errors.") {
+		return native{}, false
+	}
 	path, rest := ir.Split(name)
 	if (strings.HasSuffix(path, "/errors") || strings.HasSuffix(path, "/xerrors")) && m.prog.Package(path) == nil {
 		n, ok := m.natives["errors."+rest]
@@ -82,76 +85,6 @@ func (c *call) drawRandom() []*state {
 		}
 	}
 	return c.returns(results...)
-}
-
-// The standard library's other functions are told apart by what their names promise.
-var (
-	// Those of these packages always give the same result for the same arguments.
-	purePackages = regexp.MustCompile(`^(strings|strconv|bytes|math|fmt|errors|path|net/url|net/http|unicode|encoding|slices|maps|sort|regexp|time|crypto|hash|cmp|mime)\b`)
-	// These write to their first argument.
-	writesFirst = regexp.MustCompile(`^(Write|Fprint|Copy|Encode$|ReadFrom|PutUint|Execute|Create(Form|Part))`)
-	// These fill in what their other arguments point to.
-	fillsRest = regexp.MustCompile(`^(Unmarshal|Decode$|\w*[sS]can|Read(Full|AtLeast)?$|\w*Var$)`)
-	// These take the next of something.
-	takesNext = regexp.MustCompile(`^(Next|Text|Bytes|Read(String|Line|Bytes|Rune|Password)?|\w*[sS]can\w*|Accept|Add|Front|Pop)$`)
-)
-
-// standardCall stands in for a function of the standard library that has no native.
-func (c *call) standardCall(path, name string) []*state {
-	result := c.digest(c.st, c.name, c.args...)
-	reads := result.has(stream) && fallible(c.sig)
-	result.taint &^= status | uncapped
-	if reads {
-		result.taint &^= stream
-	}
-	last := ir.Last(name)
-	if pure := purePackages.MatchString(path); !pure && !result.has(reply) || strings.Contains(last, "can") && path == "fmt" && last[0] != 'S' || last == "Scan" {
-		result.taint |= volatile
-		if takesNext.MatchString(last) || strings.HasPrefix(last, "Scan") {
-			result.id = hash(result.id, uint64(c.epoch))
-		}
-	}
-
-	switch {
-	case len(c.args) == 0:
-	case path == "sync/atomic" && !strings.HasPrefix(last, "Load"):
-		c.obscure(c.st, c.args[0], volatile)
-	case writesFirst.MatchString(last) && c.args[0].kind == pointer:
-		c.store(c.st, c.args[0], result.copy())
-	case fillsRest.MatchString(last):
-		for _, arg := range c.args {
-			c.fill(arg, result)
-		}
-	}
-	for _, arg := range c.args {
-		c.refill(arg)
-		c.escape(arg)
-	}
-
-	if t := c.run.trial; reads && t != nil && t.outcome == Truncated && last != "Close" {
-		results := c.unknownResults(result)
-		results[len(results)-1] = transportError(Truncated)
-		return c.returns(results...)
-	}
-	return c.guess(result)
-}
-
-// fill notes that a decoder has written through a pointer, or through each in a list of them.
-func (c *call) fill(target, source *value) {
-	if target.kind != pointer {
-		return
-	}
-	if elems, _ := c.elements(c.st, target); len(elems) > 0 && elems[0].kind == pointer {
-		for _, elem := range elems {
-			c.fill(elem, source)
-		}
-		return
-	}
-	if source.has(random) || source.has(volatile) && !source.has(reply) {
-		c.store(c.st, target, source.part("filled"))
-	} else {
-		c.obscure(c.st, target, source.taint&(reply|given)|hidden)
-	}
 }
 
 // helperTable holds the generic helpers through which retry code passes its values.
@@ -224,6 +157,7 @@ func (c *call) mayFail() *value {
 func contains(c *call) *value {
 	elems, known := c.elements(c.st, c.args[0])
 	for _, elem := range elems {
+		c.run.trial.pivot(c.args[1], elem)
 		switch equal(elem, c.args[1]) {
 		case yes:
 			if t := c.run.trial; t != nil && c.args[1].has(status) {

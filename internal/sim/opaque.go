@@ -23,7 +23,7 @@ func (c *call) opaque(skipped *code) []*state {
 	case drawsRandom(c.name):
 		return c.drawRandom()
 	case c.prog.Standard(path) && !c.remote(c.name):
-		return c.standardCall(path, name)
+		return c.standardCall()
 	case exchanges(c.sig):
 		return c.exchange(ir.Last(name))
 	case makesError(c.sig, ir.Last(name)):
@@ -50,12 +50,12 @@ func (c *call) opaque(skipped *code) []*state {
 // dynamic stands in for a func value, or a method of an interface, whose code is not known.
 func (c *call) dynamic(target *value, method string, args []*value) []*state {
 	d := *c
-	c, d.name, d.args = &d, method, append([]*value{target}, args...)
 	var iface ir.Type
 	if method != "" && len(c.sig.Args) > 0 {
 		iface = c.sig.Args[0]
 	}
-	if n, ok := c.native(iface.Name + "." + method); ok {
+	c, d.name, d.args = &d, iface.Name+"."+method, append([]*value{target}, args...)
+	if n, ok := c.native(c.name); ok {
 		return n.run(c)
 	}
 	if target.has(given) && len(c.sig.Results) > 0 {
@@ -64,9 +64,9 @@ func (c *call) dynamic(target *value, method string, args []*value) []*state {
 	switch {
 	case exchanges(c.sig):
 		return c.exchange(method)
-	case iface.Kind == ir.Error || c.standard(iface.Name) && !c.remote(iface.Name+"."+method):
-		return c.standardCall("", method)
-	case ends(iface.Name+"."+method) && len(c.sig.Results) == 0:
+	case iface.Kind == ir.Error || c.standard(iface.Name) && !c.remote(c.name):
+		return c.standardCall()
+	case ends(c.name) && len(c.sig.Results) == 0:
 		c.halt(c.st)
 		return nil
 	}
@@ -89,7 +89,7 @@ func (c *call) dynamicOp(iface ir.Type, method string) Op {
 	}
 	op := Op{Kind: Unseen, Name: ir.Last(iface.Name) + "." + method}
 	path, _ := ir.Split(iface.Name)
-	if c.prog.Package(path) == nil && c.remote(iface.Name+"."+method) {
+	if c.prog.Package(path) == nil && c.remote(c.name) {
 		op.Kind = Remote
 	}
 	return op

@@ -45,7 +45,7 @@ type Op struct {
 	Kind OpKind
 	Name string // of the function, unless the operation is an HTTP request or a callback
 
-	target uint64
+	request *Request
 }
 
 // An OpKind tells how much is known of an operation.
@@ -61,7 +61,7 @@ const (
 
 // perform runs an operation. It returns the outcome, which is 0 in a survey, and the unknown that the reply derives from.
 func (c *call) perform(op Op, req *Request) (Outcome, *value) {
-	op.Site, op.target = c.site, req.Target
+	op.Site, op.request = c.site, req
 	answer := newUnknown(hash(c.site.id, req.Target), hidden)
 	if s := c.run.survey; s != nil {
 		s.ops = append(s.ops, op)

@@ -28,7 +28,7 @@ type code struct {
 	id     uint64
 	pkg    string
 	consts []*value
-	live   []ir.RegSet
+	spans  []ir.Span
 	defs   []*ir.Instr
 	traits traits
 	traced bool
@@ -48,10 +48,10 @@ func (m *Machine) named(name string) *code {
 }
 
 func (c *code) prepare() {
-	if c.live != nil {
+	if c.spans != nil {
 		return
 	}
-	c.live, c.defs = c.Live(), c.Defs()
+	c.spans, c.defs = c.Spans(), c.Defs()
 	for _, k := range c.Consts {
 		switch {
 		case k.Func != "":

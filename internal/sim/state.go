@@ -7,7 +7,7 @@ import (
 
 // A state is one path through the code, or several that were merged.
 type state struct {
-	regs   []*value
+	regs   registers
 	result *value // of the call that just returned
 	failed bool   // that result is an error
 	heap   *trie  // by object
@@ -50,7 +50,7 @@ func (s *state) end() { s.stopped, s.ended = s.tries > 0, s.tries > 0 }
 
 func (s *state) clone() *state {
 	c := *s
-	c.regs = slices.Clone(s.regs)
+	c.regs = s.regs.clone()
 	return &c
 }
 
@@ -63,7 +63,7 @@ func cloneAll(states []*state) []*state {
 }
 
 // maxPaths is how many paths are kept apart at one place.
-const maxPaths = 5
+const maxPaths = 3
 
 // settle merges the paths that meet at one place, as far as that loses little.
 func (m *Machine) settle(states []*state) []*state {
@@ -98,19 +98,18 @@ func (m *Machine) mergeAll(states []*state) *state {
 }
 
 func (s *state) clashes(t *state) bool {
-	for i, v := range s.regs {
-		if clash(v, t.regs[i]) {
-			return true
-		}
+	if clash(s.result, t.result) || slices.ContainsFunc(s.regs, func(r register) bool { return clash(r.value, t.regs.get(r.id)) }) {
+		return true
 	}
-	return clash(s.result, t.result) || anyPair(s.heap, t.heap, 0, clash)
+	// Variables that a closure captures are on the heap. On return, the result alone counts.
+	return s.regs != nil && anyPair(s.heap, t.heap, 0, func(a, b *value) bool { return a.kind != record && clash(a, b) })
 }
 
 // merge makes s stand for t too.
 func (m *Machine) merge(s, t *state) {
 	m.run.steps += 4
-	for i, v := range s.regs {
-		s.regs[i] = join(v, t.regs[i])
+	for _, r := range t.regs {
+		s.regs.set(r.id, join(s.regs.get(r.id), r.value))
 	}
 	s.result = join(s.result, t.result)
 	s.heap = zip(s.heap, t.heap, 0, func(obj uint64, a, b *value) *value {
@@ -152,8 +151,8 @@ func (s *state) addWait(w Wait) {
 // widen forgets whatever has changed since an earlier turn of a loop.
 func (m *Machine) widen(before *state, states []*state) {
 	for _, s := range states {
-		for i, v := range s.regs {
-			s.regs[i] = widen(before.regs[i], v)
+		for i, r := range s.regs {
+			s.regs[i].value = widen(before.regs.get(r.id), r.value)
 		}
 		s.heap = zip(s.heap, before.heap, 0, func(obj uint64, now, old *value) *value {
 			if old == nil && now != nil {

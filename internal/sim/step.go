@@ -112,10 +112,15 @@ func (m *Machine) binary(fr *frame, in *ir.Instr, st *state, a, b *value) *value
 		}
 		fallthrough
 	case token.LSS, token.LEQ, token.GTR, token.GEQ:
+		m.run.trial.pivot(a, b)
+		m.run.trial.pivot(b, a)
 		return compare(in.Token, in.Type.Kind, a, b)
 	}
 	if in.Type.Kind == ir.String {
 		return m.concat(fr.site(in), a, b)
+	}
+	if class := in.Token == token.QUO && b.num == 100; !class && (a.has(status) || b.has(status)) {
+		m.run.trial.examined(derive("", a, b), true)
 	}
 	return arithmetic(in.Token, in.Type.Kind, a, b)
 }
@@ -142,6 +147,7 @@ func (m *Machine) load(fr *frame, in *ir.Instr, st *state, p *value) *value {
 func (m *Machine) indexAddr(st *state, site *Site, list, i *value) *value {
 	return list.each(func(list *value) *value {
 		if list.kind == pointer && i.kind == constant {
+			m.run.trial.examined(i, true)
 			return within(list, strconv.Itoa(int(i.num)))
 		}
 		if list.kind != pointer {
@@ -265,6 +271,7 @@ func box(in *ir.Instr, v *value) *value {
 }
 
 func (m *Machine) assert(in *ir.Instr, v *value) *value {
+	m.run.trial.examined(v, false)
 	is := func(alt *value) verdict { return m.is(alt, in.Type, in.Methods) }
 	result := v.each(func(alt *value) *value {
 		switch {

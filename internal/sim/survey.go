@@ -38,7 +38,7 @@ const maxViews = 3
 // Survey runs a function for a caller out of sight. It reports false if the work limit was reached.
 func (m *Machine) Survey(fn *ir.Func, w Watcher) (finished bool) {
 	s := &survey{watcher: w, ran: map[string]bool{}, watched: map[uint64]int{}}
-	r := &run{survey: s}
+	r := &run{survey: s, limit: stepsPerRegister * fn.Regs}
 	m.during(r, func() {
 		_, out := m.start(m.named(fn.Name))
 		out = succeeded(out)
@@ -162,7 +162,7 @@ func (l *Loop) Primer(op Op) *Site {
 	last := l.before[len(l.before)-1]
 	depth := len(l.Site.Path()) - 1
 	path := last.Site.Path()
-	if last.target == op.target && len(path) > depth && path[depth].Func == l.Site.Func && path[depth].Caller.Same(l.Site.Caller) {
+	if last.request.Target == op.request.Target && len(path) > depth && path[depth].Func == l.Site.Func && path[depth].Caller.Same(l.Site.Caller) {
 		return last.Site
 	}
 	return nil

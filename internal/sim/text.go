@@ -50,7 +50,7 @@ func textTable() table {
 			if s := c.args[len(c.args)-1]; s.kind == constant && s.has(server) {
 				return c.returns(zero, c.newError(text("bad date")))
 			}
-			return c.standardCall("time", "Parse")
+			return c.standardCall()
 		}},
 
 		"math.Min":                            plain(func(c *call) *value { return extreme(true, c.args[0], c.args[1]) }),
@@ -98,6 +98,7 @@ func rising(f func([]float64) float64) native {
 func search(match func(s, what string) bool) native {
 	return plain(func(c *call) *value {
 		in, what := c.args[0], c.args[1]
+		c.run.trial.examined(in, true)
 		v := in.agreed(func(in *value) verdict {
 			switch {
 			case what.kind != constant:

@@ -16,6 +16,7 @@ const (
 	draws                       // a random number
 	halts                       // the process
 	repeats                     // something that may fail, in a loop
+	recurs                      // it calls itself; not inherited from callees
 	operates = sends | defers
 )
 
@@ -29,6 +30,9 @@ func (m *Machine) traitsOf(c *code) traits {
 		}
 		for in := range c.Instrs() {
 			c.traits |= m.instrTraits(in)
+		}
+		if c.traits &^= recurs; c.traits&operates != 0 && m.callsItself(c) {
+			c.traits |= recurs
 		}
 		if m.loops(c) {
 			c.traits |= repeats
@@ -85,11 +89,11 @@ func (m *Machine) loops(c *code) bool {
 			}
 		}
 	}
-	return c.traits&operates != 0 && m.recurs(c)
+	return c.traits&recurs != 0
 }
 
-// recurs reports whether a function calls itself, directly or through one other.
-func (m *Machine) recurs(c *code) bool {
+// callsItself reports whether a function calls itself, directly or through one other.
+func (m *Machine) callsItself(c *code) bool {
 	callsIt := func(from *code) bool {
 		for in := range from.Instrs() {
 			if in.Op == ir.Call && in.Name == c.Name {
@@ -99,6 +103,9 @@ func (m *Machine) recurs(c *code) bool {
 		return false
 	}
 	for in := range c.Instrs() {
+		if in.Op == ir.CallValue && c.Captures > 0 && c.callsCapture(in) {
+			return true
+		}
 		if in.Op == ir.Call {
 			if callee := m.named(in.Name); callee != nil && callee.pkg == c.pkg && callsIt(callee) {
 				return true
@@ -106,6 +113,16 @@ func (m *Machine) recurs(c *code) bool {
 		}
 	}
 	return false
+}
+
+// callsCapture reports whether a function literal calls a captured variable of its own shape, which may hold itself.
+func (c *code) callsCapture(call *ir.Instr) bool {
+	if !slices.Equal(call.Call.Args[1:], c.Params) {
+		return false
+	}
+	c.prepare()
+	load := c.def(call.Args[0])
+	return load.Op == ir.Load && int(load.Args[0]) >= len(c.Params) && int(load.Args[0]) < len(c.Params)+c.Captures
 }
 
 // Starts reports whether a function is worth a survey for its own sake: it
@@ -116,10 +133,10 @@ func (m *Machine) Starts(fn *ir.Func) bool {
 		return false
 	}
 	for in := range fn.Instrs() {
-		if !in.IsCall() {
+		if !in.IsCall() && in.Op != ir.Closure {
 			continue
 		}
-		if n, ok := m.native(calleeName(in)); ok && n.traits&operates != 0 || exchanges(in.Call) {
+		if n, ok := m.native(calleeName(in)); ok && n.traits&operates != 0 || in.IsCall() && exchanges(in.Call) {
 			return true
 		}
 	}

@@ -12,6 +12,8 @@ import (
 // A Trial is what a cycle does when one of its operations always has one outcome.
 type Trial struct {
 	Course
+	attention
+	outcome Outcome
 
 	Attempts [][]Attempt // the first, second and third, each on every path to it
 	Exits    []Exit      // after the first attempt, and before a second
@@ -48,22 +50,21 @@ type Exit struct {
 
 type trial struct {
 	Trial
-	cycle   *cycle
-	op      Op
-	outcome Outcome
-	route   map[uint64]bool // the calls that lead to the operation
-	last    bool            // this turn stands for all later ones
-	tally   Tally
-	worlds  uint64 // in which there is a second attempt
-	leaks   bool   // a path left during the last turn
+	cycle  *cycle
+	op     Op
+	route  map[uint64]bool // the calls that lead to the operation
+	last   bool            // this turn stands for all later ones
+	tally  Tally
+	worlds uint64 // in which there is a second attempt
+	leaks  bool   // a path left during the last turn
 }
 
 // plainTurns is how many turns a trial runs before the one that stands for all the rest.
 const plainTurns = 3
 
 func (l *Loop) begin(op Op, outcome Outcome) (*trial, []*state) {
-	t := &trial{cycle: l.cycle, op: op, outcome: outcome, route: map[uint64]bool{}}
-	t.Began = l.m.epoch + 1
+	t := &trial{cycle: l.cycle, op: op, route: map[uint64]bool{}}
+	t.outcome, t.Began = outcome, l.m.epoch+1
 	for site := range op.Site.Stack() {
 		t.route[site.id] = true
 	}
@@ -135,7 +136,7 @@ func (l *Loop) Count(op Op, outcome Outcome) Tally {
 	t, states := l.begin(op, outcome)
 	r := &run{trial: t}
 	l.m.during(r, func() {
-		for turn := 0; turn <= maxCounted && len(states) > 0 && r.steps < softSteps; turn++ {
+		for turn := 0; turn <= maxCounted && len(states) > 0 && r.steps < r.limit/2; turn++ {
 			states = t.turn(l.m, states)
 		}
 	})
@@ -205,6 +206,9 @@ func (t *trial) compared(st *state, in *ir.Instr, a, b *value) verdict {
 	t.named(a, b)
 	if a.has(status) && a.kind == constant && a.id == b.id && int(a.num) == t.outcome.Status() {
 		t.Singled, t.Listed = t.Singled || literal, t.Listed || !literal
+	}
+	if b.str != "" {
+		t.examined(a, true)
 	}
 	return t.says(st, a, b)
 }
