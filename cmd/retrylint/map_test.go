@@ -1,0 +1,106 @@
+package main
+
+import (
+	"encoding/json"
+	"net/http"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/retrylint/retrylint/internal/clitest"
+	"github.com/retrylint/retrylint/retrykit/retrytest"
+)
+
+func mapProject(t *testing.T, name string) *clitest.Project {
+	archive, err := os.ReadFile("testdata/map/" + name + ".txtar")
+	require.NoError(t, err)
+	return newProject(t, module+string(archive))
+}
+
+func TestMapCountsTheRequestsThatAServerGets(t *testing.T) {
+	p := mapProject(t, "nested")
+	var drawn struct {
+		Retries []struct{ Requests int }
+	}
+	require.NoError(t, json.Unmarshal([]byte(p.Run("map", "-json").Stdout), &drawn))
+	require.Len(t, drawn.Retries, 2)
+
+	server := retrytest.NewServer(retrytest.Status(http.StatusBadGateway))
+	defer server.Close()
+	require.Equal(t, clitest.Outcome{}, p.Exec("go", "run", ".", server.URL))
+
+	assert.Len(t, server.Attempts(), 12)
+	assert.Len(t, server.Attempts(), drawn.Retries[0].Requests)
+}
+
+// Each archive holds a program, and in map.FORMAT what is printed for it.
+func TestMapFormats(t *testing.T) {
+	for _, name := range []string{"nested", "layers", "policies", "unknown"} {
+		t.Run(name, func(t *testing.T) {
+			p := mapProject(t, name)
+			require.Contains(t, p.Files(), "map.table")
+			for file, want := range p.Files() {
+				if format, ok := strings.CutPrefix(file, "map."); ok {
+					assert.Equal(t, clitest.Outcome{Stdout: want}, p.Run("map", "-format", format), format)
+				}
+			}
+		})
+	}
+}
+
+func TestMapKeepsTheUsersTextAsText(t *testing.T) {
+	p := newProject(t, module+`-- a.go --
+package a
+
+import "net/http"
+
+func Get() {
+	for range 2 {
+		if _, err := http.Get("https://user:secret@example.com/a\"]\n\t\x1b[31m<b>%%{x}--> |\u202e?token=secret"); err == nil {
+			return
+		}
+	}
+}
+`)
+	table := p.Run("map")
+	require.Len(t, table.Lines(), 2)
+	assert.Contains(t, table.Stdout, `GET /a"]\n\t\x1b[31m<b>%%{x}--> |\u202e  `)
+
+	picture := p.Run("map", "-format", "mermaid")
+	require.Len(t, picture.Lines(), 2)
+	bare := regexp.MustCompile(`#\d+;|<br>`).ReplaceAllString(picture.Lines()[1], "")
+	assert.Regexp(t, `^  r1\["[a-zA-Z0-9 /.,-]+"\]$`, bare)
+
+	data := p.Run("map", "-json")
+	assert.True(t, json.Valid([]byte(data.Stdout)))
+	assert.NotContains(t, table.Stdout+picture.Stdout+data.Stdout, "secret")
+}
+
+func TestMapOfNoRetries(t *testing.T) {
+	p := newProject(t, module+"-- a.go --\n"+fetch("a"))
+	assert.Equal(t, clitest.Outcome{Stdout: "no retries found\n"}, p.Run("map"))
+	assert.JSONEq(t, `{"retries": []}`, p.Run("map", "-json").Stdout)
+}
+
+func TestMapInTrouble(t *testing.T) {
+	p := newProject(t, module+"-- pay/pay.go --\n"+charge+"-- broken/a.go --\npackage broken\n\nvar n int = missing\n")
+	partial := p.Run("map")
+	assert.Equal(t, 2, partial.Exit)
+	assert.Contains(t, partial.Stdout, "pay/pay.go:")
+	assert.Contains(t, partial.Stderr, "cannot analyse shop/broken")
+
+	for complaint, args := range map[string][]string{
+		"table, json, mermaid": {"map", "-format", "sarif"},
+		"contradicts":          {"map", "-json", "-format", "mermaid"},
+		"-fix":                 {"map", "-fix"},
+	} {
+		refused := p.Run(args...)
+		assert.Equal(t, 2, refused.Exit)
+		assert.Empty(t, refused.Stdout)
+		assert.Contains(t, refused.Stderr, complaint)
+	}
+}

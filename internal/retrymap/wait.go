@@ -1,0 +1,103 @@
+package retrymap
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/sim"
+)
+
+// A wait is the pause between attempts, at its longest.
+type wait struct {
+	First  span   `json:"first"`
+	Second span   `json:"second"` // the same as the first, if there is no third attempt
+	Jitter answer `json:"jitter"`
+	Server bool   `json:"server"` // a reply can set it
+}
+
+type answer string
+
+const (
+	yes    answer = "yes"
+	no     answer = "no"
+	unsure answer = "unknown"
+)
+
+func waitOf(r *model.Retry) wait {
+	w := wait{Jitter: yes}
+	// The retry's own wait is that after a reply with no Retry-After, unless it retries no such reply.
+	own := slices.DeleteFunc(slices.Clone(r.Outcomes), model.Outcome.Hinted)
+	if len(own) == 0 {
+		own = r.Outcomes
+	}
+	for _, o := range own {
+		turns := r.Trials[o].Attempts[1:]
+		w.First = span{w.First.max(pauseBefore(turns[0]))}
+		w.Second = span{w.Second.max(pauseBefore(turns[min(1, len(turns)-1)]))}
+		if jitter := jitterOf(r, o); w.Jitter != no && jitter != yes {
+			w.Jitter = jitter
+		}
+	}
+	w.Server = anyWait(r, func(w model.Wait) bool { return w.Server })
+	return w
+}
+
+// pauseBefore returns the longest wait on any of the paths to one attempt.
+func pauseBefore(paths []sim.Attempt) (longest figure) {
+	for _, a := range paths {
+		if a.Dozed && len(a.Waits) == 0 {
+			return unknown
+		}
+		bySite := map[step]figure{} // one wait is listed once for each length that it can have
+		for _, w := range a.Waits {
+			at := trailTo(w.Site).last()
+			bySite[at] = bySite[at].max(seen(w.Most))
+		}
+		var sum figure
+		for _, f := range bySite {
+			sum = sum.plus(f)
+		}
+		longest = longest.max(sum)
+	}
+	return longest
+}
+
+func jitterOf(r *model.Retry, o model.Outcome) answer {
+	waits := r.Waits(o)
+	switch {
+	case slices.ContainsFunc(waits, func(w model.Wait) bool { return w.Random }):
+		return yes
+	case slices.ContainsFunc(waits, func(w model.Wait) bool { return w.Hidden && !w.Server }), dozes(r, o):
+		return unsure
+	}
+	return no
+}
+
+// dozes reports whether all the waiting, if there is any, is done by code out of sight.
+func dozes(r *model.Retry, o model.Outcome) bool {
+	return len(r.Waits(o)) == 0 && slices.ContainsFunc(r.Repeats(o), func(a sim.Attempt) bool { return a.Dozed })
+}
+
+func anyWait(r *model.Retry, holds func(model.Wait) bool) bool {
+	return slices.ContainsFunc(r.Outcomes, func(o model.Outcome) bool { return slices.ContainsFunc(r.Waits(o), holds) })
+}
+
+func (w wait) String() string {
+	text := w.First.String()
+	switch {
+	case w.First == span{} && w.Second == span{}:
+		text = "none"
+	case w.Second.String() != text:
+		text += ", " + w.Second.String() + "..."
+	}
+	if w.Jitter == yes && w.First.known() {
+		text = "up to " + text
+	}
+	switch {
+	case w.Server && (text == "none" || !w.First.known()):
+		return "the server's"
+	case w.Server:
+		return text + " or the server's"
+	}
+	return text
+}
