@@ -1,0 +1,38 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/retrylint/retrylint/internal/clitest"
+)
+
+// vet is go vet with retrylint as its tool, and some flags.
+type vet []string
+
+func (v vet) run(s *shop, args ...string) clitest.Outcome {
+	return s.Exec("go", slices.Concat([]string{"vet", "-vettool=" + retrylintPath(s.t)}, v, args)...)
+}
+
+func (v vet) findings(s *shop) []finding {
+	return s.parseJSON(succeed(s.t, v.run(s, "-json", "./...")))
+}
+
+func (v vet) fix(s *shop) { succeed(s.t, v.run(s, "-fix", "./...")) }
+
+func TestVetTakesTheCommandsFlags(t *testing.T) {
+	s := newShop(t)
+	flags := []string{"-strict", "-tests", "-nokey=false"}
+	assert.ElementsMatch(t, command(flags).findings(s), vet(flags).findings(s))
+}
+
+// Go 1.26 reuses what it cached for a package as an import, which has no findings, when it is named later.
+func TestNonceDefeatsVetsCache(t *testing.T) {
+	s := newShop(t)
+	s.exits(vet{"-nonce=1"}.run(s, "./cmd/shop"), 1)
+	assert.Contains(t, s.exits(vet{"-nonce=2"}.run(s, "./stock"), 1).Stderr, "PUT /levels is retried")
+}
