@@ -3,22 +3,16 @@ package ctxsleep
 import (
 	"fmt"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/phrase"
 	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // Analyzer reports waits between attempts that ignore the retry's context.
-var Analyzer = rule.New("ctxsleep", doc, check)
-
-func check(_ *analysis.Pass, m *model.Result) (findings []rule.Finding) {
-	for f := range m.Of(model.CtxSleep) {
-		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f)})
-	}
-	return findings
-}
+var Analyzer = rule.New("ctxsleep", doc, rule.Mender{
+	Kind: model.CtxSleep, Message: message, Fix: fix,
+	Advice: "end the wait, and the retry, when the context ends",
+}.Check)
 
 func message(f *model.Fault) string {
 	return fmt.Sprintf("the wait%s before %s is retried ignores the context, so a cancelled caller stays blocked",

@@ -3,22 +3,16 @@ package fixeddelay
 import (
 	"fmt"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/phrase"
 	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // Analyzer reports retries whose waits have no jitter.
-var Analyzer = rule.New("fixeddelay", doc, check)
-
-func check(_ *analysis.Pass, m *model.Result) (findings []rule.Finding) {
-	for f := range m.Of(model.FixedDelay) {
-		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f)})
-	}
-	return findings
-}
+var Analyzer = rule.New("fixeddelay", doc, rule.Mender{
+	Kind: model.FixedDelay, Message: message, Fix: fix,
+	Advice: "wait for a random time that grows with each attempt",
+}.Check)
 
 func message(f *model.Fault) string {
 	if len(f.Waits) == 0 {

@@ -3,22 +3,16 @@ package retryafter
 import (
 	"fmt"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/phrase"
 	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // Analyzer reports retries that ignore Retry-After, or obey it without a cap.
-var Analyzer = rule.New("retryafter", doc, check)
-
-func check(_ *analysis.Pass, m *model.Result) (findings []rule.Finding) {
-	for f := range m.Of(model.RetryAfter) {
-		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f)})
-	}
-	return findings
-}
+var Analyzer = rule.New("retryafter", doc, rule.Mender{
+	Kind: model.RetryAfter, Message: message, Fix: fix,
+	Advice: "wait for as long as the header asks, up to a limit",
+}.Check)
 
 func message(f *model.Fault) string {
 	if f.Uncapped {

@@ -3,22 +3,16 @@ package unboundedloop
 import (
 	"fmt"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/phrase"
 	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // Analyzer reports retries that nothing ends.
-var Analyzer = rule.New("unboundedloop", doc, check)
-
-func check(_ *analysis.Pass, m *model.Result) (findings []rule.Finding) {
-	for f := range m.Of(model.UnboundedLoop) {
-		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f)})
-	}
-	return findings
-}
+var Analyzer = rule.New("unboundedloop", doc, rule.Mender{
+	Kind: model.UnboundedLoop, Message: message, Fix: fix,
+	Advice: "cap the attempts, and report the last failure",
+}.Check)
 
 func message(f *model.Fault) string {
 	failure := "it fails"

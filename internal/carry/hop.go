@@ -22,23 +22,34 @@ type hop struct {
 	calls []*ast.CallExpr
 	twin  string
 	index int // of the new parameter
+	cargo cargo
 }
+
+// A cargo is what a twin is given, as its name and its comment say it.
+type cargo struct{ suffix, phrase string }
 
 // addHop adds a function to the route, if it can have a twin.
 func (r *Route) addHop(decl *ast.FuncDecl, calls []*ast.CallExpr) bool {
-	fn, ok := r.b.Pass.TypesInfo.Defs[decl.Name].(*types.Func)
-	if !ok || !forwardable(fn.Signature()) {
-		return false
+	h, ok := newHop(r.b, decl, calls, cargo{"WithKey", "the idempotency key that all attempts share"})
+	if ok {
+		r.hops = append(r.hops, h)
 	}
-	h := hop{decl: decl, calls: calls, twin: twinName(fn.Name()), index: fn.Signature().Params().Len()}
+	return ok
+}
+
+func newHop(b *edit.Builder, decl *ast.FuncDecl, calls []*ast.CallExpr, c cargo) (h hop, ok bool) {
+	fn, ok := b.Pass.TypesInfo.Defs[decl.Name].(*types.Func)
+	if !ok || !forwardable(fn.Signature()) {
+		return h, false
+	}
+	h = hop{decl: decl, calls: calls, twin: unexported(fn.Name()) + c.suffix, index: fn.Signature().Params().Len(), cargo: c}
 	if fn.Signature().Variadic() {
 		h.index--
 	}
-	if recv := fn.Signature().Recv(); recv != nil && hasMember(r.b, recv.Type(), h.twin) || r.b.Unused(r.b.File, h.twin) != h.twin {
-		return false
+	if recv := fn.Signature().Recv(); recv != nil && hasMember(b, recv.Type(), h.twin) || b.Unused(b.File, h.twin) != h.twin {
+		return h, false
 	}
-	r.hops = append(r.hops, h)
-	return !slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !h.canRedirect(r.b, call, fn) })
+	return h, !slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !h.canRedirect(b, call, fn) })
 }
 
 // forwardable reports whether a function can pass all that it is given to another.
@@ -47,15 +58,15 @@ func forwardable(signature *types.Signature) bool {
 	return !unnamed(signature.Recv()) && !slices.ContainsFunc(slices.Collect(signature.Params().Variables()), unnamed)
 }
 
-// twinName makes an unexported name: Send gives sendWithKey, and POST postWithKey.
-func twinName(name string) string {
+// unexported lowers the start of a name: Send gives send, and POST post.
+func unexported(name string) string {
 	letters := []rune(name)
 	for i := 0; i < len(letters) && unicode.IsUpper(letters[i]); i++ {
 		if i == 0 || i+1 == len(letters) || !unicode.IsLower(letters[i+1]) {
 			letters[i] = unicode.ToLower(letters[i])
 		}
 	}
-	return string(letters) + "WithKey"
+	return string(letters)
 }
 
 func hasMember(b *edit.Builder, typ types.Type, name string) bool {
@@ -107,8 +118,8 @@ func (h hop) split(b *edit.Builder, param, arg string) {
 		forward = "return " + forward
 	}
 	name := h.decl.Name
-	b.Replace(name, fmt.Sprintf("%s{\n\t%s\n}\n\n// %s is %s with the idempotency key that all attempts share.\n%s%s",
-		b.Between(name.Pos(), h.decl.Body.Lbrace), forward, h.twin, name.Name, b.Between(h.decl.Pos(), name.Pos()), h.twin))
+	b.Replace(name, fmt.Sprintf("%s{\n\t%s\n}\n\n// %s is %s with %s.\n%s%s",
+		b.Between(name.Pos(), h.decl.Body.Lbrace), forward, h.twin, name.Name, h.cargo.phrase, b.Between(h.decl.Pos(), name.Pos()), h.twin))
 
 	fields := h.decl.Type.Params.List
 	if h.index < len(args)-1 {

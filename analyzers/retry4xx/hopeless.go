@@ -1,0 +1,94 @@
+package retry4xx
+
+import (
+	"go/ast"
+	"go/token"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/cycle"
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/retrykit"
+)
+
+// A condition is true if all its terms are.
+type condition []string
+
+func (c condition) String() string { return strings.Join(c, " && ") }
+
+func (c condition) negated() string {
+	if len(c) == 1 {
+		return "!" + c[0]
+	}
+	return "!(" + c.String() + ")"
+}
+
+// hopeless spells the test for the statuses to stop on. It spares those that the code has
+// plans for, such as a 401 after which it logs in again, if they would be affected there.
+func (s stopper) hopeless(pos token.Pos, affected func(cycle.Flow) bool) condition {
+	if !s.status.visible(s.Cycle, pos) {
+		s.Spoil()
+	}
+	code, test := s.status.spell(s.Cycle, pos)
+	test = append(test, s.Kit(pos, "Hopeless")+"("+code+")")
+	for _, spared := range s.spared(affected) {
+		test = append(test, code+" != "+strconv.Itoa(spared))
+	}
+	return test
+}
+
+func (s stopper) spared(affected func(cycle.Flow) bool) (statuses []int) {
+	for _, o := range s.fault.Spared() {
+		if affected(s.Under(o)) {
+			statuses = append(statuses, o.Status())
+		}
+	}
+	// The code may name a status that the model does not try, such as a vendor's own for throttling.
+	for _, o := range s.fault.Outcomes {
+		for _, named := range s.Retry.Course(o).Statuses {
+			if retrykit.Hopeless(named) && s.Retry.Trials[model.Outcome(named)] == nil {
+				statuses = append(statuses, named)
+			}
+		}
+	}
+	statuses = append(statuses, s.namedByCallers()...)
+	slices.Sort(statuses)
+	return slices.Compact(statuses)
+}
+
+// namedByCallers returns the permanent statuses that the callers of a general retry function name,
+// if it has several. Its loop serves them all, and one may be waiting for a 404 to pass.
+func (s stopper) namedByCallers() (statuses []int) {
+	helper, ok := s.Node.(*ast.FuncDecl)
+	if !ok || edit.Contains(helper, s.fault.Pos()) {
+		return nil
+	}
+	info := s.Pass.TypesInfo
+	callers := 0
+	for _, file := range s.Pass.Files {
+		for _, decl := range file.Decls {
+			var named []int
+			before := callers
+			for node := range ast.Preorder(decl) {
+				e, _ := node.(ast.Expr)
+				if id, ok := e.(*ast.Ident); ok && info.Uses[id] != nil && info.Uses[id].Pos() == helper.Name.Pos() {
+					callers++
+				} else if value := info.Types[e].Value; value != nil {
+					if n, err := strconv.Atoi(value.String()); err == nil && n != http.StatusBadRequest && retrykit.Hopeless(n) {
+						named = append(named, n)
+					}
+				}
+			}
+			if callers > before {
+				statuses = append(statuses, named...)
+			}
+		}
+	}
+	if callers < 2 {
+		return nil
+	}
+	return statuses
+}

@@ -1,0 +1,158 @@
+package retry4xx
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/ast/astutil"
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/cycle"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// A source is an expression that makes a result of the attempt.
+type source struct {
+	expr ast.Expr
+	fn   cycle.Func
+}
+
+// sources returns where a result of the attempt comes from, under the fault's statuses.
+func (s stopper) sources(result int) (found []source) {
+	for _, o := range s.fault.Outcomes {
+		for _, src := range (search{s.Cycle, o, nil}).ofCall(source{s.Attempt, s.Func}, result) {
+			if !slices.Contains(found, src) {
+				found = append(found, src)
+			}
+		}
+	}
+	return found
+}
+
+// A search follows a value back through the functions of the package, under one outcome.
+type search struct {
+	*cycle.Cycle
+	outcome model.Outcome
+	stack   []ast.Node
+}
+
+func (s search) of(src source) []source {
+	info := s.Pass.TypesInfo
+	switch e := ast.Unparen(src.expr).(type) {
+	case *ast.Ident:
+		if found := s.ofVariable(cycle.Variable(info, e), e.Pos(), src.fn); found != nil {
+			return found
+		}
+	case *ast.CallExpr:
+		if cause := wrapped(info, e); cause != nil {
+			if inner := s.of(source{cause, src.fn}); slices.ContainsFunc(inner, s.isMade) {
+				return inner
+			}
+			break
+		}
+		return s.ofCall(src, 0)
+	}
+	return []source{src}
+}
+
+// isMade reports whether a source makes an error, as opposed to naming one or getting it from code out of sight.
+func (s search) isMade(src source) bool {
+	call, ok := src.expr.(*ast.CallExpr)
+	return ok && (cycle.MakesError(s.Pass.TypesInfo, call) || cycle.CallsKit(s.Pass.TypesInfo, call, "WithStatus")) || literalOf(src.expr) != nil
+}
+
+// ofVariable follows the last assignment that a local variable gets above a position.
+func (s search) ofVariable(v *types.Var, pos token.Pos, fn cycle.Func) []source {
+	flow := s.FlowOf(fn, s.outcome)
+	assignments := slices.Collect(cycle.Nodes[*ast.AssignStmt](fn.Body))
+	for _, assign := range slices.Backward(assignments) {
+		i := slices.IndexFunc(assign.Lhs, func(e ast.Expr) bool { return cycle.Variable(s.Pass.TypesInfo, e) == v })
+		switch {
+		case v == nil || i < 0 || assign.End() > pos || !flow.Runs(assign):
+		case len(assign.Rhs) == len(assign.Lhs):
+			return s.of(source{assign.Rhs[i], fn})
+		default:
+			return s.ofCall(source{assign.Rhs[0], fn}, i)
+		}
+	}
+	return nil
+}
+
+// ofCall follows one result of a call into the callee.
+func (s search) ofCall(src source, result int) (found []source) {
+	fn := s.callee(src.expr)
+	if fn.Body == nil || slices.Contains(s.stack, fn.Node) || result >= fn.Signature.Results().Len() {
+		return []source{src}
+	}
+	s.stack = append(slices.Clip(s.stack), fn.Node)
+	flow := s.FlowOf(fn, s.outcome)
+	for ret := range cycle.Nodes[*ast.ReturnStmt](fn.Body) {
+		switch n := len(ret.Results); {
+		case !flow.Runs(ret):
+		case n == 0:
+			found = append(found, s.ofVariable(fn.Signature.Results().At(result), ret.Pos(), fn)...)
+		case n < fn.Signature.Results().Len():
+			found = append(found, s.ofCall(source{ret.Results[0], fn}, result)...)
+		default:
+			found = append(found, s.of(source{ret.Results[result], fn})...)
+		}
+	}
+	return found
+}
+
+// callee returns the function of the package that a call runs: the one on the way to the operation, or the one that it names.
+func (s search) callee(e ast.Expr) cycle.Func {
+	call, ok := e.(*ast.CallExpr)
+	if !ok {
+		return cycle.Func{}
+	}
+	var pos token.Pos
+	if fn := typeutil.StaticCallee(s.Pass.TypesInfo, call); fn != nil {
+		if fn.Pkg() != s.Pass.Pkg {
+			return cycle.Func{}
+		}
+		pos = fn.Pos()
+	}
+	for site := range s.Retry.Op.Site.Stack() {
+		if !pos.IsValid() && site.Caller != nil && site.Caller.Source.Pos() == call.Lparen && site.Package() == s.Pass.Pkg.Path() {
+			pos = site.Source.Pos()
+		}
+	}
+	for _, file := range s.Pass.Files {
+		if file.FileStart <= pos && pos < file.FileEnd {
+			path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
+			return cycle.FuncAt(s.Pass.TypesInfo, path)
+		}
+	}
+	return cycle.Func{}
+}
+
+// wrapped returns the error that a call wraps, or nil.
+func wrapped(info *types.Info, call *ast.CallExpr) ast.Expr {
+	name := cycle.Callee(info, call)
+	if name == "fmt.Errorf" {
+		if format := info.Types[call.Args[0]].Value; format == nil || !strings.Contains(format.ExactString(), "%w") {
+			return nil
+		}
+	} else if !strings.HasPrefix(name, "github.com/pkg/errors.W") {
+		return nil
+	}
+	for _, arg := range slices.Backward(call.Args) {
+		if cycle.Is(info.TypeOf(arg), cycle.Error) {
+			return arg
+		}
+	}
+	return nil
+}
+
+// literalOf returns the composite literal that an expression is, or takes the address of.
+func literalOf(e ast.Expr) *ast.CompositeLit {
+	if address, ok := e.(*ast.UnaryExpr); ok {
+		e = address.X
+	}
+	literal, _ := e.(*ast.CompositeLit)
+	return literal
+}

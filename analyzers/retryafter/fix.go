@@ -1,0 +1,95 @@
+package retryafter
+
+import (
+	"go/ast"
+	"math"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/cycle"
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+	if f.Uncapped {
+		return addCap(b, f)
+	}
+	return obey(b, f)
+}
+
+// addCap limits the waits that the server sets, unless the code would wait longer than that of itself.
+func addCap(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+	for _, w := range f.Waits {
+		if !w.Uncapped {
+			continue
+		}
+		longer := func(o model.Outcome) bool {
+			return !o.Hinted() && slices.ContainsFunc(f.Retry.Waits(o), func(own model.Wait) bool {
+				return own.Set.Same(w.Set) && own.Most > float64(model.Patience) && !math.IsInf(own.Most, 0)
+			})
+		}
+		length := cycle.Length(b, f.Retry, w)
+		if length == nil || slices.ContainsFunc(f.Retry.Outcomes, longer) {
+			return nil
+		}
+		wrap(b, length, "Cap", "")
+	}
+	return b.Fix("Cap the wait that the server asks for")
+}
+
+// obey lets the header replace each wait that follows a 429 or a 503.
+func obey(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+	c := cycle.Of(b, f.Retry)
+	for _, o := range f.Retry.Outcomes {
+		if !o.Hinted() || f.Retry.Trials[o].ReadsHint {
+			continue
+		}
+		waits := f.Retry.Waits(o)
+		if c == nil || len(waits) == 0 {
+			return nil
+		}
+		for _, w := range waits {
+			length := cycle.Length(b, f.Retry, w)
+			if length == nil || w.Ticker {
+				return nil
+			}
+			resp := response(c, length)
+			if resp == "" {
+				return nil
+			}
+			wrap(b, length, "RetryAfter", resp+", ")
+			b.Tighten(length)
+		}
+	}
+	return b.Fix("Wait for as long as Retry-After asks")
+}
+
+// response names the last attempt's response where a wait is set: in the retry, or in a helper that is given it.
+func response(c *cycle.Cycle, length ast.Expr) string {
+	fn := cycle.FuncAt(c.Pass.TypesInfo, c.PathTo(length))
+	if resp := c.Result(length.Pos(), cycle.Response); resp != nil && c.Contains(length.Pos()) {
+		return resp.Name()
+	}
+	if fn.Body == nil || fn.Node == c.Node {
+		return ""
+	}
+	for param := range fn.Signature.Params().Variables() {
+		if cycle.Is(param.Type(), cycle.Response) && c.Sees(length.Pos(), param) {
+			return param.Name()
+		}
+	}
+	return ""
+}
+
+// wrap passes a duration through a function of retrykit. The closing parenthesis replaces
+// the byte that follows, or it would be taken for that of the fix which adds jitter.
+func wrap(b *edit.Builder, length ast.Expr, member, leading string) {
+	if cycle.CallsKit(b.Pass.TypesInfo, length, member) {
+		b.Spoil()
+	}
+	end := length.End()
+	b.Insert(length.Pos(), b.Kit(length.Pos(), member)+"("+leading)
+	b.ReplaceRange(end, end+1, ")"+b.Between(end, end+1))
+}

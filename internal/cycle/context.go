@@ -1,0 +1,47 @@
+package cycle
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+)
+
+// Context spells the context that governs the whole retry, for use at a position. It returns
+// "" if there is none, or if the attempts are meant to outlive it. One that is made for a
+// single attempt does not count, since it may have ended by the time of the wait.
+func (c *Cycle) Context(pos token.Pos) string {
+	detaches := func(call *ast.CallExpr) bool {
+		name := Callee(c.info, call)
+		return name == "context.WithoutCancel" || c.Contains(call.Pos()) && (name == "context.Background" || name == "context.TODO")
+	}
+	if Has(c.Body, detaches) {
+		return ""
+	}
+	var candidates []ast.Expr
+	for e := range Nodes[ast.Expr](c.turn) {
+		if c.Contains(e.Pos()) && root(e) != nil && c.lasts(pos, Variable(c.info, root(e))) && !c.assigns(c.turn, Variable(c.info, e)) {
+			candidates = append(candidates, e)
+		}
+	}
+	ofType := func(typ string) int {
+		return slices.IndexFunc(candidates, func(e ast.Expr) bool { return Is(c.info.TypeOf(e), typ) })
+	}
+	if i := ofType(Context); i >= 0 {
+		return c.Text(candidates[i])
+	}
+	for param := range c.Signature.Params().Variables() {
+		if Is(param.Type(), Context) && c.lasts(pos, param) && !c.assigns(c.turn, param) {
+			return param.Name()
+		}
+	}
+	if i := ofType(Request); i >= 0 {
+		return c.Text(candidates[i]) + ".Context()"
+	}
+	return ""
+}
+
+// lasts reports whether a variable is declared outside the cycle, and can be named at a position.
+func (c *Cycle) lasts(pos token.Pos, v *types.Var) bool {
+	return c.Sees(pos, v) && !c.Contains(v.Pos())
+}

@@ -1,0 +1,151 @@
+// Package cycle relates a retry to its syntax, for the fixes that change how it waits and when it
+// stops. It tells where the retry goes round, what is known there, and how to leave it with an error.
+package cycle
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// A Cycle is a retry as it is written: a loop, a label that a goto returns to, or a function that calls itself.
+type Cycle struct {
+	*edit.Builder
+	Func
+	Retry *model.Retry
+	// Start is the loop with its labels, or the labelled statement. It is nil for a recursion.
+	Start ast.Stmt
+	// Loop is the for or range statement, if there is one.
+	Loop ast.Stmt
+	// Attempt is the call that leads to the operation.
+	Attempt *ast.CallExpr
+
+	info     *types.Info
+	frame    int      // how many calls lead to the function
+	turn     ast.Node // the block or case whose statements repeat
+	pos, end token.Pos
+}
+
+// Of returns the syntax of a retry. It returns nil if that is not in the builder's file.
+func Of(b *edit.Builder, r *model.Retry) *Cycle {
+	if b == nil || r.Library != nil {
+		return nil
+	}
+	c := &Cycle{Builder: b, Retry: r, info: b.Pass.TypesInfo, frame: len(r.Site.Path()) - 1}
+	path := b.Path(b.PosAt(r.Site))
+	if frame, loop := c.rangeOverFunc(); loop != nil {
+		c.frame, path = frame, b.PathTo(loop)
+	}
+	c.Func, c.Attempt = FuncAt(c.info, path), c.callTo(r.Op.Site)
+	if c.Attempt == nil || c.Body == nil || !c.locate(path) || !c.Contains(c.Attempt.Pos()) {
+		return nil
+	}
+	return c
+}
+
+// rangeOverFunc returns the range statement whose body makes the attempts, if the retry is an iterator's loop.
+func (c *Cycle) rangeOverFunc() (frame int, loop *ast.RangeStmt) {
+	sites := c.Retry.Op.Site.Path()
+	frame = c.frame + 1
+	if frame >= len(sites) || sites[c.frame].Instr.Op != ir.CallValue {
+		return 0, nil
+	}
+	for _, node := range c.Path(c.PosAt(sites[frame])) {
+		switch n := node.(type) {
+		case *ast.FuncLit:
+			return 0, nil
+		case *ast.RangeStmt:
+			if _, ok := c.info.TypeOf(n.X).Underlying().(*types.Signature); ok {
+				return frame, n
+			}
+		}
+	}
+	return 0, nil
+}
+
+// locate finds the extent of the cycle, given the nodes around its head.
+func (c *Cycle) locate(path []ast.Node) bool {
+	if len(c.Retry.Recursions) > 0 {
+		c.turn, c.pos, c.end = c.Body, c.Body.Pos(), c.Body.End()
+		return true
+	}
+	if c.Start = edit.Statement(path); c.Start == nil || !edit.Contains(c.Body, c.Start.Pos()) {
+		return false
+	}
+	c.pos, c.end = c.Start.Pos(), c.Start.End()
+	if body := loopBody(unlabelled(c.Start)); body != nil && edit.Contains(c.Start, c.Attempt.Pos()) && !c.jumpedTo() {
+		c.Loop, c.turn = unlabelled(c.Start), body
+		return true
+	}
+	c.turn = c.PointBefore(c.Start).Owner
+	c.end = c.turn.End()
+	return c.jumpedTo()
+}
+
+// jumpedTo reports whether a goto returns to the start.
+func (c *Cycle) jumpedTo() bool {
+	for jump := range Nodes[*ast.BranchStmt](c.Body) {
+		if jump.Tok == token.GOTO && jump.Pos() > c.Start.Pos() && c.labels(jump.Label) {
+			return true
+		}
+	}
+	return false
+}
+
+// labels reports whether a label is that of the start.
+func (c *Cycle) labels(label *ast.Ident) bool {
+	labelled, ok := c.Start.(*ast.LabeledStmt)
+	return ok && label != nil && c.info.Uses[label] == c.info.Defs[labelled.Label]
+}
+
+// Contains reports whether a position is within the cycle.
+func (c *Cycle) Contains(pos token.Pos) bool { return c.pos <= pos && pos < c.end }
+
+// Top returns the point at which each turn of a loop begins.
+func (c *Cycle) Top() edit.Point { return edit.Point{Owner: c.turn} }
+
+// Primed reports whether a loop is entered only after a first attempt has been made above it.
+func (c *Cycle) Primed() bool { return c.Loop != nil && c.Retry.Primed(c.Retry.Op) }
+
+// siteOf returns the site in the cycle's function that leads to another, or nil.
+func (c *Cycle) siteOf(site *model.Site) *model.Site {
+	path, own := site.Path(), c.Retry.Op.Site.Path()
+	if c.frame >= min(len(path), len(own)) || !path[c.frame].Caller.Same(own[c.frame].Caller) {
+		return nil
+	}
+	return path[c.frame]
+}
+
+func (c *Cycle) callTo(site *model.Site) *ast.CallExpr { return c.CallAt(c.siteOf(site)) }
+
+// Recursions returns the calls by which the function comes back to itself.
+func (c *Cycle) Recursions() (calls []*ast.CallExpr) {
+	for _, site := range c.Retry.Recursions {
+		if call := c.callTo(site); call != nil && !slices.Contains(calls, call) {
+			calls = append(calls, call)
+		}
+	}
+	return calls
+}
+
+// Mentions reports whether the cycle names one of some members of retrykit. A fix that
+// is there already and did not help must not be offered again.
+func (c *Cycle) Mentions(members ...string) bool {
+	for id := range Nodes[*ast.Ident](c.turn) {
+		if c.Contains(id.Pos()) && isKit(c.info.Uses[id], members...) {
+			return true
+		}
+	}
+	return false
+}
+
+// within returns the nodes around one, from itself outward, as far as they are inside the cycle's turn.
+func (c *Cycle) within(node ast.Node) []ast.Node {
+	path := c.PathTo(node)
+	return path[:slices.Index(path, c.turn)+1]
+}

@@ -1,0 +1,198 @@
+package cycle
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// CanReturn reports whether the function may return an error at a point: it has a result for one,
+// and would skip no clean-up.
+func (c *Cycle) CanReturn(p edit.Point) bool {
+	results := c.Signature.Results()
+	if results.Len() == 0 || !Is(results.At(results.Len()-1).Type(), Error) {
+		return false
+	}
+	if slices.ContainsFunc(p.After(), func(stmt ast.Stmt) bool {
+		return Has(stmt, c.releases) && !edit.Contains(stmt, c.Attempt.Pos()) && stmt.Pos() > c.Attempt.Pos()
+	}) {
+		return false
+	}
+	owed := func(stmt ast.Stmt) bool {
+		return stmt.Pos() > c.pos && c.releases(stmt) && !c.closesBody(stmt) && (stmt.Pos() > p.Pos() || !c.dominates(stmt, p.Pos())) && !c.perTurn(stmt)
+	}
+	return !Has(c.Body, owed) || Has(c.turn, func(ret *ast.ReturnStmt) bool {
+		return c.Contains(ret.Pos()) && c.Fails(ret) && !slices.ContainsFunc(c.PointBefore(ret).Before(), owed)
+	})
+}
+
+// perTurn reports whether a statement is about something that one turn makes for itself.
+func (c *Cycle) perTurn(stmt ast.Stmt) bool {
+	return c.Loop != nil && Has(stmt, func(id *ast.Ident) bool {
+		v := Variable(c.info, id)
+		return v != nil && !v.IsField() && v.Pos() >= c.pos
+	})
+}
+
+var releasing = regexp.MustCompile(`^(R?Unlock|Done|[cC]lose|Release|Rollback|End|Finish|Put|Remove(All)?|[cC]lean[uU]p|[cC]ancel\w*)$`)
+
+// releases reports whether a statement lets go of something, or tells another goroutine that the work is over.
+func (c *Cycle) releases(stmt ast.Stmt) bool {
+	var e ast.Expr
+	switch s := stmt.(type) {
+	case *ast.SendStmt:
+		return true
+	case *ast.ExprStmt:
+		e = s.X
+	case *ast.AssignStmt:
+		e = s.Rhs[0]
+	}
+	switch e := e.(type) {
+	case *ast.UnaryExpr:
+		ch, ok := c.info.TypeOf(e.X).Underlying().(*types.Chan)
+		return ok && ch.Dir() == types.SendRecv
+	case *ast.CallExpr:
+		callee := typeutil.Callee(c.info, e)
+		return callee != nil && releasing.MatchString(callee.Name()) && !edit.Contains(e, c.Attempt.Lparen)
+	}
+	return false
+}
+
+func (c *Cycle) closesBody(stmt ast.Stmt) bool {
+	return Has(stmt, func(e *ast.SelectorExpr) bool { return e.Sel.Name == "Body" && Is(c.info.TypeOf(e.X), Response) })
+}
+
+// Fails reports whether a statement returns an error that it names or makes on the spot.
+func (c *Cycle) Fails(stmt ast.Stmt) bool {
+	ret, ok := stmt.(*ast.ReturnStmt)
+	if !ok || len(ret.Results) == 0 {
+		return false
+	}
+	err := ret.Results[len(ret.Results)-1]
+	if call, ok := err.(*ast.CallExpr); ok {
+		return MakesError(c.info, call)
+	}
+	return !c.info.Types[err].IsNil()
+}
+
+// EndsBatch reports whether a return would end an outer loop that the code means to go on after a failure.
+func (c *Cycle) EndsBatch() bool {
+	if c.Start == nil {
+		return false
+	}
+	path := c.PathTo(c.Start)
+	outer := target(token.CONTINUE, path[1:slices.Index(path, c.Node)])
+	if outer == nil {
+		return false
+	}
+	var failures []model.Outcome
+	for o := range c.Retry.Trials {
+		if o.Status() != int(model.Success) {
+			failures = append(failures, o)
+		}
+	}
+	flow := c.Under(failures...)
+	goesOn := Has(c.turn, func(jump *ast.BranchStmt) bool {
+		return flow.Runs(jump) && c.Contains(jump.Pos()) && c.Leaves(jump)
+	})
+	aborts := func(ret *ast.ReturnStmt) bool { return c.Fails(ret) && ret.Pos() > c.Attempt.Pos() }
+	return goesOn || isWorker(c.info, outer) && !Has(c.turn, aborts)
+}
+
+// isWorker reports whether a loop has no end of its own.
+func isWorker(info *types.Info, node ast.Node) bool {
+	if loop, ok := node.(*ast.RangeStmt); ok {
+		_, receives := info.TypeOf(loop.X).Underlying().(*types.Chan)
+		return receives
+	}
+	return false
+}
+
+// Return spells a statement that returns an error, for use at a position.
+func (c *Cycle) Return(pos token.Pos, err string) string {
+	var values []string
+	for _, field := range c.results.List {
+		for i := range max(1, len(field.Names)) {
+			value := c.zero(field.Type)
+			// A count of what was done so far is still true.
+			if value == "0" && field.Names != nil && c.Sees(pos, Variable(c.info, field.Names[i])) {
+				value = field.Names[i].Name
+			}
+			values = append(values, value)
+		}
+	}
+	for id := range Nodes[*ast.Ident](c.results) {
+		if obj := c.info.Uses[id]; obj != nil && Variable(c.info, id) == nil && strings.Contains(strings.Join(values, " "), id.Name) {
+			if here := c.Lookup(pos, id.Name); here != obj && c.Lookup(id.Pos(), id.Name) == obj {
+				c.Spoil()
+			}
+		}
+	}
+	values[len(values)-1] = err
+	return "return " + strings.Join(values, ", ")
+}
+
+func (c *Cycle) zero(typ ast.Expr) string {
+	t := c.info.TypeOf(typ)
+	if _, ok := types.Unalias(t).(*types.TypeParam); ok {
+		return "*new(" + c.Text(typ) + ")"
+	}
+	switch u := t.Underlying().(type) {
+	case *types.Struct, *types.Array:
+		return c.Text(typ) + "{}"
+	case *types.Basic:
+		switch {
+		case u.Info()&types.IsBoolean != 0:
+			return "false"
+		case u.Info()&types.IsString != 0:
+			return `""`
+		case u.Info()&types.IsNumeric != 0:
+			return "0"
+		}
+	}
+	return "nil"
+}
+
+// Break spells a statement that leaves the loop at a point. It gives the loop a label if one is needed.
+func (c *Cycle) Break(p edit.Point) string {
+	if target(token.BREAK, c.PathTo(p.Owner)) == c.Loop {
+		return "break"
+	}
+	return "break " + c.label()
+}
+
+func (c *Cycle) label() string {
+	if labelled, ok := c.Start.(*ast.LabeledStmt); ok {
+		return labelled.Label.Name
+	}
+	// The label depends on the loop alone, so that all fixes add it by the same edit.
+	label, n := "retry", 0
+	for stmt := range Nodes[ast.Stmt](c.Body) {
+		if loopBody(stmt) != nil && stmt.Pos() < c.Loop.Pos() {
+			n++
+			label = "retry" + strconv.Itoa(n+1) + "Loop"
+		}
+	}
+	label = c.Unused(c.Body, label)
+	indent := c.Indent(c.Loop.Pos())
+	if indent == "" || c.Between(c.LineStart(c.Loop.Pos()), c.Loop.Pos()) != indent {
+		c.Spoil()
+		return ""
+	}
+	c.ReplaceRange(c.Loop.Pos()-1, c.Loop.Pos(), label+":\n"+indent)
+	return label
+}
+
+// If spells an if statement around some lines of code.
+func If(head, body string) string {
+	return "if " + head + " {\n\t" + strings.ReplaceAll(body, "\n", "\n\t") + "\n}"
+}
