@@ -99,6 +99,8 @@ func (x *Directory) add(f *Func) {
 			if in.Type.Kind == Struct && in.Type.Name != "" {
 				note(x.Makers, in.Type.Name, f)
 			}
+		case FieldAddr:
+			x.place(in.Name).Kind = in.Type.Kind
 		case Store:
 			w.store(in)
 		}

@@ -97,6 +97,7 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 		in.Op, in.Type.Kind = Store, l.typeOf(instr.Val.Type()).Kind
 	case *ssa.FieldAddr:
 		in.Op, in.Name = FieldAddr, fieldName(pointee(instr.X.Type()), instr.Field)
+		in.Type.Kind = l.typeOf(pointee(instr.Type())).Kind
 	case *ssa.Field:
 		in.Op, in.Name = Field, fieldName(instr.X.Type(), instr.Field)
 	case *ssa.IndexAddr:
@@ -172,7 +173,7 @@ func (l *lowerer) unary(in *Instr, instr *ssa.UnOp) {
 }
 
 func (l *lowerer) box(in *Instr, t types.Type) {
-	in.Op, in.Type, in.Name = Box, l.dynamicType(t), keyField(t, 3)
+	in.Op, in.Type, in.Name = Box, l.dynamicType(t), keyField(t, 6)
 	// The target of errors.As asks for the type that it points to.
 	if p, ok := t.Underlying().(*types.Pointer); ok {
 		in.Methods = methodNames(p.Elem())

@@ -88,8 +88,8 @@ const (
 	Unary
 	Alloc // Type is the element's; it is named only where a new value of it starts out as zero
 	Load
-	Store // Type is the stored value's
-	FieldAddr
+	Store     // Type is the stored value's
+	FieldAddr // Type is the field's
 	Field
 	IndexAddr
 	Index

@@ -95,7 +95,10 @@ func wireName(s *types.Struct, i int) string {
 
 // keyField returns the name of a field that holds an idempotency key, in t or in the structs within.
 func keyField(t types.Type, depth int) string {
-	s, ok := pointee(t).Underlying().(*types.Struct)
+	if list, ok := t.Underlying().(interface{ Elem() types.Type }); ok && depth > 0 {
+		return keyField(list.Elem(), depth-1) // a pointer, a slice, an array or a map
+	}
+	s, ok := t.Underlying().(*types.Struct)
 	if !ok || depth == 0 {
 		return ""
 	}

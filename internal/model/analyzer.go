@@ -42,7 +42,7 @@ func run(pass *analysis.Pass) *Result {
 		}
 	case readsOwn(pass, imports):
 		s := summarize(pass, imports, result)
-		examine(s, imports, result)
+		result.guard(wholePackage(pass), func() { examine(s, imports, result) })
 		if pass.Pkg.Name() != "main" {
 			own.parcels = imports.with(newParcel(pass.Pkg.Path(), s.withoutTests))
 		}
@@ -59,10 +59,14 @@ func summarize(pass *analysis.Pass, imports *imports, result *Result) *summary {
 	if pass.Module != nil {
 		s.Module, s.Dependency = pass.Module.Path, pass.Module.Version != ""
 	}
-	result.guard(Skip{Pos: pass.Files[0].Package, Func: "package " + pass.Pkg.Name()}, func() {
+	result.guard(wholePackage(pass), func() {
 		s.Unit = ir.Lower(pass.Fset, pass.Pkg, pass.Files, pass.TypesInfo)
 	})
 	return s
+}
+
+func wholePackage(pass *analysis.Pass) Skip {
+	return Skip{Pos: pass.Files[0].Package, Func: "package " + pass.Pkg.Name()}
 }
 
 // guard runs f, and records a panic in it as a skip: a linter must not take its host down.

@@ -121,7 +121,9 @@ func (r *Retry) retry4xx() *Fault {
 
 func (r *Retry) bodyReuse() *Fault {
 	return r.fault(BodyReuse, func(o Outcome) bool {
-		return o != sim.Refused && every(again(r.Trials[o]), func(a sim.Attempt) bool { return a.Spent })
+		return o != sim.Refused && every(again(r.Trials[o]), func(a sim.Attempt) bool {
+			return a.Spent && (a.Body != nil || !a.Dozed) // a caller's hook may rewind the caller's reader
+		})
 	})
 }
 
@@ -136,7 +138,8 @@ func (r *Retry) nestedRetry() *Fault {
 func (r *Retry) retryAfter() *Fault {
 	uncapped := r.fault(RetryAfter, func(o Outcome) bool {
 		waits := r.Waits(o)
-		return o > sim.LongHint && r.surely(o) && slices.ContainsFunc(waits, func(w Wait) bool { return w.Uncapped }) &&
+		return o > sim.LongHint && r.surely(o) &&
+			slices.ContainsFunc(waits, func(w Wait) bool { return w.Uncapped }) &&
 			every(waits, func(w Wait) bool { return w.Uncapped || !w.Server })
 	})
 	if uncapped != nil {

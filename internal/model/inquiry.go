@@ -17,6 +17,7 @@ type inquiry struct {
 	methods map[string][]*ir.Func // by their bare names
 	views   []*view
 	dull    map[anchor]bool // cycles that are no retry for any caller
+	spent   map[anchor]int  // on the views that callers have of each cycle
 	alike   map[uint64]*view
 }
 
@@ -26,11 +27,13 @@ const (
 	maxOps    = 8 // how many operations of one cycle are tried
 
 	maxLoopSteps = 2 * sim.MaxSteps // after which no further operation of a cycle is tried
+	maxViewSteps = 5 * sim.MaxSteps // after which no further caller's view of a cycle is
+	cheapView    = sim.MaxSteps / 8 // a view that takes fewer steps does not count toward that
 )
 
 func newInquiry(p *program, result *Result) *inquiry {
 	result.Path = p.home.Path
-	q := &inquiry{program: p, result: result, visited: map[*ir.Func]bool{}, methods: map[string][]*ir.Func{}, dull: map[anchor]bool{}, alike: map[uint64]*view{}}
+	q := &inquiry{program: p, result: result, visited: map[*ir.Func]bool{}, methods: map[string][]*ir.Func{}, dull: map[anchor]bool{}, spent: map[anchor]int{}, alike: map[uint64]*view{}}
 	for _, fn := range p.home.Funcs {
 		if _, ok := p.home.dir.Method[fn.Name]; ok && p.home.dir.ByName[fn.Name] != nil {
 			q.methods[ir.Last(fn.Name)] = append(q.methods[ir.Last(fn.Name)], fn)
@@ -45,7 +48,7 @@ func (q *inquiry) run() {
 			q.visit(fn)
 		}
 	}
-	q.result.guard(Skip{Func: "package " + q.home.Path}, q.conclude)
+	q.conclude()
 }
 
 // visit surveys a function, if it or an open function that it uses calls for that.
@@ -106,6 +109,8 @@ type watcher struct {
 	routes   []route // in the order seen
 	open     bool    // a caller may change the answer
 	finished bool
+
+	spentBelow int // steps, on cycles in the functions that the entry calls
 }
 
 // A route is a send, through one client.
@@ -149,7 +154,8 @@ func hangs(req *Request) bool { return !req.Bounded() && !req.Guarded && !req.Ca
 
 // Loop implements sim.Watcher.
 func (w *watcher) Loop(loop *sim.Loop) bool {
-	if w.dull[anchorOf(loop.Site)] {
+	at := anchorOf(loop.Site)
+	if spent := w.spent[at]; w.dull[at] || loop.Site.Caller != nil && (spent > maxViewSteps || w.spentBelow > maxLoopSteps) {
 		return false
 	}
 	v := w.newView(w.entry, loop.Site)
@@ -161,13 +167,18 @@ func (w *watcher) Loop(loop *sim.Loop) bool {
 		return len(v.retries) > 0
 	}
 
+	start := w.machine.Steps
 	w.tryOps(v)
+	if cost := w.machine.Steps - start; len(v.calls) > 0 && cost > cheapView {
+		w.spent[at] += cost
+		w.spentBelow += cost
+	}
 	w.open = w.open || v.open
 	// What is reported at a caller must be found anew for each caller.
 	if len(v.calls) > 0 && every(v.faults, func(f *Fault) bool { return w.atHome(v, f) }) {
 		w.alike[likeness] = v
 	}
-	w.dull[anchorOf(loop.Site)] = !v.open && len(v.faults) == 0 && loop.Library == nil && len(loop.Ops) > 0 && every(loop.Ops, func(op sim.Op) bool {
+	w.dull[at] = !v.open && len(v.faults) == 0 && loop.Library == nil && len(loop.Ops) > 0 && every(loop.Ops, func(op sim.Op) bool {
 		return !slices.ContainsFunc(within(loop.Site, op.Site), func(s *Site) bool { return s.Instr.Op != ir.Call })
 	})
 	return len(v.retries) > 0
@@ -190,6 +201,6 @@ func (w *watcher) tryOps(v *view) {
 		} else if f := sharedKey(loop, op, success); f != nil {
 			v.faults = append(v.faults, f)
 		}
-		v.open = v.open || loop.Defers && repeatsRequest(success)
+		v.open = v.open || loop.Defers && (len(again(success)) == 0 || repeatsRequest(success))
 	}
 }

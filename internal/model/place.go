@@ -32,13 +32,26 @@ func (q *inquiry) conclude() {
 			} else {
 				q.blame(f.Kind, v.site.Path()[0])
 			}
-			if s := (spot{f.Kind, f.Pos()}); !taken[s] {
-				taken[s] = true
+			if here, ring := (spot{f.Kind, f.Pos()}), (spot{f.Kind, ringOf(f)}); !taken[here] && !taken[ring] {
+				taken[here], taken[ring] = true, true
 				q.result.Faults = append(q.result.Faults, f)
 			}
 		}
 		q.list(v)
 	}
+}
+
+// ringOf tells the functions that call each other in a ring by one position, whichever of them a view begins at.
+// For a fault of anything else, it is the fault's own.
+func ringOf(f *Fault) token.Pos {
+	if f.Retry == nil || len(f.Retry.Recursions) == 0 || f.At.Func != f.Retry.Site.Func {
+		return f.Pos()
+	}
+	pos := f.At.Func.Source.Pos()
+	for _, call := range within(f.Retry.Site, f.Retry.Recursions[0]) {
+		pos = min(pos, call.Func.Source.Pos())
+	}
+	return pos
 }
 
 func (q *inquiry) blame(kind Kind, s *Site) {

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"math"
 	"strings"
+	"time"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/words"
@@ -166,8 +167,9 @@ func compare(op token.Token, k ir.Kind, a, b *value) *value {
 // limitTest marks a comparison of numbers or times. One with the clock is capped by the time limit.
 func limitTest(cond, a, b *value) *value {
 	cond.taint |= limit
-	if cond.has(clock) {
-		return cond.atMost(min(a.most(), b.most()))
+	// A smaller number is in seconds or the like, or is no time limit at all.
+	if span := min(a.most(), b.most()); cond.has(clock) && span >= float64(10*time.Millisecond) {
+		return cond.atMost(span)
 	}
 	return cond
 }

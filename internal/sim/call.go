@@ -157,13 +157,27 @@ func (c *call) static(name string, args []*value) []*state {
 	case wanted:
 		defer func(end int) { r.helperEnd = end }(r.helperEnd)
 		r.helperEnd = 0
-	case c.logs(callee), c.digests(), r.helperEnd > 0 && r.steps > r.helperEnd:
+	case callee.costly, c.logs(callee), c.digests(), r.helperEnd > 0 && r.steps > r.helperEnd:
 		return c.opaque(callee)
 	case r.helperEnd == 0:
-		defer func() { r.helperEnd = 0 }()
-		r.helperEnd = r.steps + helperSteps
+		return c.help(callee)
 	}
 	return c.enter(callee)
+}
+
+// help runs a callee that leads to no operation of interest, within a limit of its own.
+func (c *call) help(callee *code) []*state {
+	r, before := c.run, c.on(c.st.clone())
+	limit := r.limit
+	r.helperEnd, r.limit = r.steps+helperSteps, min(limit, r.steps+2*helperSteps)
+	out := c.enter(callee)
+	gaveUp := r.exhausted()
+	callee.costly = r.steps <= limit && gaveUp || r.steps > r.helperEnd && c.traitsOf(callee)&waits == 0 && !slices.ContainsFunc(c.sig.Results, isReference)
+	r.helperEnd, r.limit = 0, limit
+	if gaveUp {
+		return before.opaque(callee)
+	}
+	return out
 }
 
 // wanted reports whether a call may lead to an operation that this run is about.

@@ -25,10 +25,16 @@ func contextTable() table {
 			if !c.site.Instr.Contained() {
 				ctx = c.newContext(cancelable, ctx)
 			}
-			return tupleOf(ctx, functionNamed("context.cancel"))
+			return withCancel(ctx)
 		}),
 		"context.WithTimeout context.WithDeadline context.WithTimeoutCause context.WithDeadlineCause": plain(func(c *call) *value {
-			return tupleOf(c.expire(c.args[0], c.args[1]), functionNamed("context.cancel"))
+			return withCancel(c.expire(c.args[0], c.args[1]))
+		}),
+		cancelFunc: plain(func(c *call) *value {
+			if t := c.run.trial; t != nil && c.args[0].kind == thing && c.args[0].drawn.epoch < t.Began {
+				c.st.end()
+			}
+			return zero
 		}),
 		"context.valueCtx.Done context.Context.Done": plain(func(c *call) *value {
 			return &value{kind: thing, id: hashText(c.args[0].id, doneSort), str: doneSort, base: c.args[0]}
@@ -51,6 +57,10 @@ func (c *call) newContext(sort string, parent *value, parts ...*value) *value {
 		base: parent, parts: parts, site: c.site, drawn: &draw{epoch: c.epoch},
 	}
 }
+
+const cancelFunc = contextType + ".cancel"
+
+func withCancel(ctx *value) *value { return tupleOf(ctx, functionNamed(cancelFunc, ctx)) }
 
 func (c *call) background() *value { return c.newContext(endless, zero) }
 

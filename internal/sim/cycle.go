@@ -69,7 +69,7 @@ func (m *Machine) iterate(c *cycle, in []*state) (out []exit) {
 			before = cloneAll(in)
 		}
 	}
-	if r.survey != nil && turns > 0 && !r.exhausted() {
+	if r.survey != nil && turns > 0 && (r.helperEnd == 0 || c.head == library) && !r.exhausted() {
 		m.watch(c, start, mark)
 	}
 	return out

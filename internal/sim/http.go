@@ -27,9 +27,10 @@ func (m *Machine) seedDefaults() {
 		return &value{kind: pointer, id: obj, obj: obj}
 	}
 	m.defaults = map[string]*value{
-		defaultClient:     object(defaultClient),
-		defaultTransport:  object(defaultTransport).boxed("*" + transportType),
-		"net/http.NoBody": zero,
+		defaultClient:        object(defaultClient),
+		defaultTransport:     object(defaultTransport).boxed("*" + transportType),
+		"net/http.NoBody":    zero,
+		"crypto/rand.Reader": randomReader,
 	}
 }
 
@@ -102,6 +103,9 @@ func (c *call) exchange(method string) []*state {
 
 // wire sends a request through a transport, or through a client of which nothing is known.
 func (c *call) wire(through, req *value, asIs bool) []*state {
+	if c.st.ended && c.canEnd(c.get(c.st, req, requestContext)) {
+		return c.returns(zero, c.endedError())
+	}
 	r := c.describe(req)
 	r.Unsure = r.Unsure || !asIs
 	if through.kind == pointer {
@@ -110,7 +114,7 @@ func (c *call) wire(through, req *value, asIs bool) []*state {
 		r.CallersClient = through.has(given) && !through.has(hidden)
 		r.Guarded = !r.CallersClient
 	}
-	r.Guarded = r.Guarded || c.raced()
+	r.Guarded = r.Guarded || c.raced() || c.peek(c.st, req).own(requestType+".Cancel") != nil
 	if s := c.run.survey; s != nil {
 		s.watcher.Send(c.site, r)
 	}

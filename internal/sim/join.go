@@ -81,6 +81,11 @@ func (v *value) cover(alts ...*value) {
 		always &= alt.taint
 	}
 	v.taint = v.taint&^uncapped | always
+	for _, alt := range alts { // it is only as new as the oldest draw that it may be
+		if alt.drawn != nil && alt.drawn.epoch < v.drawn.epoch {
+			v.drawn = alt.drawn
+		}
+	}
 	if v.capped = !math.IsInf(v.num, 0); !v.capped {
 		v.num = 0
 	}

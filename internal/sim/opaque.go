@@ -72,7 +72,7 @@ func (c *call) dynamic(target *value, method string, args []*value) []*state {
 	}
 
 	result := c.summary()
-	if fallible(c.sig) && !result.has(reply) {
+	if fallible(c.sig) && (!result.has(reply) || c.onTrial()) {
 		return c.operate(c.dynamicOp(iface, method))
 	}
 	if !target.has(reply) {

@@ -159,6 +159,9 @@ func (m *Machine) gather(name string, place ir.Place, anything *value) (all *val
 		for _, dir := range m.directories(name) {
 			makers = append(makers, dir.Makers[owner]...)
 		}
+		if len(makers) == 0 && len(writers) == 0 && place.Kind != ir.Struct && place.Kind != ir.Pointer {
+			return anything
+		}
 		if len(makers) == 0 || len(writers) == 0 {
 			all, makers = zero, nil
 		}

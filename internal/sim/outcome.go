@@ -67,7 +67,7 @@ func (c *call) perform(op Op, req *Request) (Outcome, *value) {
 		s.ops = append(s.ops, op)
 		return 0, answer
 	}
-	if t := c.run.trial; t != nil && t.op.Site.Same(c.site) {
+	if t := c.run.trial; c.onTrial() || t != nil && t.twin(op) {
 		t.strike(c.st, req)
 		answer.taint = reply
 		return t.outcome, answer
@@ -75,6 +75,14 @@ func (c *call) perform(op Op, req *Request) (Outcome, *value) {
 	c.st.detour = true
 	return OK, answer
 }
+
+// twin reports whether an operation is the one on trial, written out a second time.
+func (t *trial) twin(op Op) bool {
+	a, b := op.request, t.op.request
+	return op.Kind == t.op.Kind && a.Target == b.Target && slices.Equal(a.Methods, b.Methods) && a.Headers == b.Headers && op.Site.Func == t.op.Site.Func
+}
+
+func (c *call) onTrial() bool { return c.run.trial != nil && c.run.trial.op.Site.Same(c.site) }
 
 // cancelled returns the path on which an operation fails because its context ended, if a trial needs it.
 func (c *call) cancelled(ctx *value) []*state {
@@ -97,7 +105,10 @@ func (c *call) operate(op Op) []*state {
 			ctx = arg
 			continue
 		}
-		target = c.digest(c.st, "", target, arg)
+		// What a helper tells its callback of the attempt does not make it another operation.
+		if op.Kind != Callback || i == 0 || arg.has(picked) || c.sig.Args[min(i, len(c.sig.Args)-1)].Kind == ir.String {
+			target = c.digest(c.st, "", target, arg)
+		}
 		req.Local = req.Local || words.Loopback.MatchString(arg.text())
 	}
 	req.Target, req.Bounds = target.id, c.bounds(ctx)

@@ -32,6 +32,7 @@ type code struct {
 	defs   []*ir.Instr
 	traits traits
 	traced bool
+	costly bool // as a helper it ran out of steps, and gave nothing that is worth them
 }
 
 // named returns the function in sight that has the given name, or nil.

@@ -105,7 +105,7 @@ func requestTable() table {
 			return v
 		}),
 
-		"net/url.Values.Set net/url.Values.Add": plain(func(c *call) *value {
+		"net/url.Values.Set net/url.Values.Add mime/multipart.Writer.WriteField": plain(func(c *call) *value {
 			c.setEntry(c.st, c.site, c.args[0], c.args[1], c.args[2])
 			return zero
 		}),
@@ -171,8 +171,16 @@ func (c *call) newURL(s *value) *value {
 }
 
 func (c *call) urlText(url *value) *value {
-	s, content := c.digest(c.st, "url", url), c.peek(c.st, url)
+	content := c.peek(c.st, url)
+	s := c.digest(c.st, "url", content)
 	s.str, s.nonzero = baseOf(content).text(), true
+	// A random name, or a place that a failed reply points to, is another one each time. A nonce in the query is not.
+	renamed := s.has(random) && !strings.Contains(s.str, "?") && content.own("net/url.URL.RawQuery") == nil && s.drawn != nil
+	if renamed {
+		s.id = hash(s.id, uint64(s.drawn.epoch))
+	} else if s.has(reply) && c.outcomeFailed() {
+		s.id = hash(s.id, uint64(c.epoch))
+	}
 	if path := content.own("net/url.URL.Path"); path != nil {
 		s.str = pattern(words.Hole + path.text())
 	}
@@ -193,10 +201,16 @@ func (c *call) describe(req *value) *Request {
 	if r.client != nil {
 		client := r.client.parts[0]
 		r.Send, r.Client, r.DefaultClient = outsideLibraries(r.client.site), outsideLibraries(client.site), client.obj == c.defaults[defaultClient].obj
+		if client.has(picked) {
+			r.Target = hash(r.Target, client.id)
+		}
 	}
 	for _, method := range c.get(c.st, req, requestMethod).alts() {
 		if method.kind == constant {
 			r.Methods = append(r.Methods, strings.ToUpper(orGet(method.str)))
+		}
+		if method.has(picked) {
+			r.Target = hash(r.Target, method.id)
 		}
 	}
 	for _, k := range []*key{payload.key, url.key} {
@@ -224,6 +238,9 @@ func (c *call) describeHeaders(r *Request, header *value) {
 	for ; header != nil; header = header.base {
 		for _, f := range slices.Backward(header.fields) {
 			name := strings.TrimPrefix(f.name, textKey)
+			if f.value.has(picked) && name != "User-Agent" && words.HeaderKey(name) == words.NoKey {
+				r.Target += hashText(c.digest(c.st, "", f.value).id, name)
+			}
 			r.Conditional = r.Conditional || words.Conditional(name)
 			if words.HeaderKey(name) == words.IsKey && !f.value.isZero() && (r.Key == nil || !r.Key.Sure) {
 				r.Key = describeKey(&key{name, c.keyValue(c.st, f.value), c.keySites[f.value]}, words.IsKey)
@@ -249,7 +266,7 @@ func spentFact(body *value) uint64 { return hashText(body.id, "spent") }
 func (c *call) spend(body *value) {
 	reader := body.kind == pointer && c.standard(body.typ) && !c.peek(c.st, body).isZero()
 	callers := body.kind == unknown && slices.ContainsFunc(c.fr.first().args, func(arg *value) bool { return arg.id == body.id })
-	if reader || callers && body.typ == "" {
+	if reader || callers && (body.typ == "" || body.typ == "*os.File") {
 		c.st.facts = c.st.facts.put(spentFact(body), truth)
 	}
 }

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
 )
@@ -15,6 +16,7 @@ const (
 	writesFirst                    // it writes to its first argument
 	fillsRest                      // it fills in what its arguments point to
 	shares                         // it changes what its first argument points to, for other goroutines too
+	blocks                         // it waits for another goroutine, a process or a person
 )
 
 var manners = map[manner]*regexp.Regexp{
@@ -22,8 +24,12 @@ var manners = map[manner]*regexp.Regexp{
 	takesNext:   regexp.MustCompile(`^(bufio|container|database|io|net|os|sync).*\.(Next|Text|Bytes|Read(String|Line|Bytes|Rune)?|Scan|Accept|Add\w*|Front|Pop)$|^fmt\.F?[sS]can`),
 	writesFirst: regexp.MustCompile(`\.(Write\w*|Fprint\w*|Copy\w*|Encode|ReadFrom|PutUint\d+|Create(Form\w+|Part))$`),
 	fillsRest:   regexp.MustCompile(`\.(Unmarshal\w*|Decode|\w*[sS]can\w*|Read(Full|AtLeast)?|\w*Var)$`),
+	blocks:      regexp.MustCompile(`^(sync|os/exec)\..*\.(Wait|Run|\w*Output)$|^bufio\.\w+\.(Read|Scan)|^fmt\.F?[sS]can`),
 	shares:      regexp.MustCompile(`^sync/atomic\.(Add|Store|Swap|Compare)`),
 }
+
+// randomReader is crypto/rand.Reader.
+var randomReader = newUnknown(hashText(0, "crypto/rand.Reader"), 0).notZero()
 
 func (m *Machine) mannerOf(name string) manner {
 	all, ok := m.manners[name]
@@ -51,6 +57,12 @@ func (c *call) standardCall() []*state {
 			result.id = hash(result.id, uint64(c.epoch))
 		}
 	}
+
+	if slices.ContainsFunc(c.args, func(arg *value) bool { return arg.id == randomReader.id }) {
+		result.inherit(c.randomValue())
+	}
+	result.nonzero = result.drawn != nil && len(c.sig.Results) > 0 && c.sig.Results[0].Kind == ir.String && !fallible(c.sig)
+	c.st.dozed = c.st.dozed || manner&blocks != 0
 
 	switch {
 	case len(c.args) == 0:
@@ -95,4 +107,3 @@ func (c *call) fill(target, source *value) {
 		c.obscure(c.st, target, source.taint&(reply|given)|hidden)
 	}
 }
-

@@ -38,7 +38,11 @@ func (m *Machine) step(fr *frame, in *ir.Instr, st *state) *value {
 	case ir.Field:
 		return loaded(m.field(arg(0), in.Name), in.Type.Kind)
 	case ir.IndexAddr:
-		return m.indexAddr(st, fr.site(in), arg(0), arg(1))
+		addr := m.indexAddr(st, fr.site(in), arg(0), arg(1))
+		if in.Args[1] >= 0 {
+			return addr.tainted(picked)
+		}
+		return addr
 	case ir.Index:
 		if array := arg(0); array.kind == record {
 			v, _ := m.lookup(array, arg(1))
@@ -127,7 +131,7 @@ func (m *Machine) binary(fr *frame, in *ir.Instr, st *state, a, b *value) *value
 
 func (m *Machine) load(fr *frame, in *ir.Instr, st *state, p *value) *value {
 	v := loaded(m.peek(st, p), in.Type.Kind)
-	if p.kind != pointer {
+	if v = v.tainted(p.taint & picked); p.kind != pointer {
 		return v
 	}
 	if p.str == defaultClient && v.kind == pointer {

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"go/token"
 	"math"
 	"net/http"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/words"
 )
 
@@ -60,8 +62,10 @@ func textTable() table {
 		"math.Ceil":                           rising(func(x []float64) float64 { return math.Ceil(x[0]) }),
 		"math.Floor math.Trunc":               rising(func(x []float64) float64 { return math.Floor(x[0]) }),
 		"math.Round":                          rising(func(x []float64) float64 { return math.Round(x[0]) }),
-		"time.Duration.Seconds":               rising(func(x []float64) float64 { return x[0] / float64(time.Second) }),
-		"time.Duration.Milliseconds":          rising(func(x []float64) float64 { return math.Floor(x[0] / float64(time.Millisecond)) }),
+		"time.Duration.Seconds":               inUnits(time.Second),
+		"time.Duration.Milliseconds":          inUnits(time.Millisecond),
+		"time.Duration.Minutes":               inUnits(time.Minute),
+		"time.Duration.Hours":                 inUnits(time.Hour),
 		"time.Duration.Nanoseconds":           rising(func(x []float64) float64 { return x[0] }),
 		"time.Duration.Round math/big.NewInt": rising(func(x []float64) float64 { return x[0] }),
 	}
@@ -93,6 +97,10 @@ func rising(f func([]float64) float64) native {
 		}
 		return result.atMost(f(most))
 	})
+}
+
+func inUnits(unit time.Duration) native {
+	return plain(func(c *call) *value { return arithmetic(token.QUO, ir.Float, c.args[0], number(float64(unit))) })
 }
 
 func search(match func(s, what string) bool) native {
@@ -181,6 +189,6 @@ func (c *call) printed(v *value, letter byte) *value {
 		return v.boxed("")
 	}
 	result := c.digest(c.st, "print", v)
-	result.str = words.Hole
+	result.str, result.nonzero = words.Hole, result.drawn != nil
 	return result
 }

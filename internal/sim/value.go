@@ -57,6 +57,7 @@ const (
 	server   // a wait that the server asked for
 	uncapped // such a wait, whatever its length
 	limit    // a comparison of numbers
+	picked   // one of several items, as a loop goes through them
 )
 
 type field struct {

@@ -3,6 +3,7 @@ package sim
 import (
 	"math"
 	"regexp"
+	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
 )
@@ -192,11 +193,17 @@ func (c *call) selection() (out []*state) {
 	}
 	roles := make([]role, len(c.args))
 	wakes, blocks := false, c.site.Instr.Mode&ir.NonBlocking == 0
+	t := c.run.trial
 	for i, ch := range c.args {
+		if t != nil && t.last {
+			break // the other cases may come first
+		}
 		if v := c.dequeue(c.st, ch); v != nil {
 			take(c.st, i, v)
 			return out
 		}
+	}
+	for i, ch := range c.args {
 		if roles[i] = c.roleOf(ch); c.sig.Args[i].Kind == ir.Other {
 			roles[i] = carries // a send
 		}
@@ -208,9 +215,8 @@ func (c *call) selection() (out []*state) {
 		take(c.st.clone(), -1, zero)
 	}
 
-	t := c.run.trial
 	for i, role := range roles {
-		if role == idles || role == paces && !blocks || role == stops && t != nil && !t.last && (!blocks || hasOther(roles)) {
+		if role == idles || role == paces && (!blocks || c.outrun(i, roles) || c.st.ended && slices.Contains(roles, stops)) || role == stops && t != nil && !t.last && !c.st.ended && (!blocks || hasOther(roles)) {
 			continue
 		}
 		st := c.st.clone()
@@ -222,17 +228,36 @@ func (c *call) selection() (out []*state) {
 		} else if role == carries && c.sig.Args[i].Kind == ir.Signal {
 			st.stopped = t != nil
 		}
-		take(st, i, c.fresh(c.site, hidden))
+		take(st, i, first(c.dequeue(st, c.args[i]), c.fresh(c.site, hidden)))
 	}
 	return out
 }
 
+// outrun reports whether another timer of a select is sure to fire before that of case i.
+func (c *call) outrun(i int, roles []role) bool {
+	mine := c.args[i]
+	for j, other := range c.args {
+		if roles[j] == paces && mine.str == timerSort && other.kind == thing && mine.base.kind == constant && other.base.most() < mine.base.num {
+			return c.run.trial != nil
+		}
+	}
+	return false
+}
+
 // awaitAny records the wait of a blocking select, whichever case ends it.
 func (c *call) awaitAny(roles []role, wakes bool) {
-	timed := false
+	timed, capped := false, false
 	for i, role := range roles {
-		if role == paces {
-			await(c.st, c.site, c.args[i], wakes)
+		capped = capped || role == stops && (c.args[i].str == timerSort || c.args[i].kind == thing && len(c.bounds(c.args[i].base).Deadlines) > 0)
+	}
+	for i, role := range roles {
+		if ch := c.args[i]; role == paces && !c.outrun(i, roles) {
+			if capped && ch.kind == thing {
+				ch = ch.copy()
+				ch.base = ch.base.copy()
+				ch.base.taint &^= uncapped
+			}
+			await(c.st, c.site, ch, wakes)
 			timed = true
 		}
 	}
