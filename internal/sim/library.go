@@ -2,6 +2,7 @@ package sim
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	lib "github.com/retrylint/retrylint/internal/library"
@@ -23,6 +24,9 @@ type libraryCall struct {
 
 // knownPackage returns the known package that declares a function or a type, and the member's name in it.
 func knownPackage(name string) (row lib.Package, member string, ok bool) {
+	if strings.IndexByte(name, '/') < strings.IndexByte(name, '.') {
+		return row, "", false // the standard library
+	}
 	path, member := ir.Split(name)
 	row, ok = lib.Find(path)
 	return row, member, ok
@@ -115,7 +119,7 @@ func (c libraryCall) qualify(name string) string { return ir.Qualify(c.row.Locat
 // attribute tells which known library runs a loop, if any, and where its policy was made.
 func (m *Machine) attribute(loop *Loop) {
 	if c := loop.cycle; c.head == library {
-		loop.Chosen, loop.Context = outsideLibraries(c.chosen), m.bounds(c.ctx)
+		loop.Chosen, loop.Context = m.outsideLibraries(c.chosen), m.bounds(c.ctx)
 		return
 	}
 	fr := loop.cycle.fr
@@ -126,7 +130,7 @@ func (m *Machine) attribute(loop *Loop) {
 	loop.Library = &Library{Name: row.Name}
 	policy := ir.Qualify(row.Root, row.Policy)
 	if i := slices.IndexFunc(fr.Params, func(t ir.Type) bool { return t.Name == policy || t.Name == "*"+policy }); i >= 0 {
-		loop.Chosen = outsideLibraries(birthplace(fr.args[i]))
+		loop.Chosen = m.outsideLibraries(birthplace(fr.args[i]))
 	}
 }
 
@@ -139,11 +143,17 @@ func birthplace(v *value) *Site {
 }
 
 // outsideLibraries returns the call by which the user's code reached a site in a known library, or else the site itself.
-func outsideLibraries(site *Site) *Site {
+func (m *Machine) outsideLibraries(site *Site) *Site {
+	within := false
 	for s := range site.Stack() {
-		if _, _, known := knownPackage(s.Func.Name); !known {
-			return s
+		if m.prog.Own(s.Package()) {
+			if within {
+				return s
+			}
+			break
 		}
+		_, _, known := knownPackage(s.Func.Name)
+		within = within || known
 	}
 	return site
 }

@@ -29,7 +29,7 @@ func (n native) with(t traits) native {
 
 var allNatives = sync.OnceValue(func() map[string]native {
 	all := map[string]native{}
-	for _, t := range []table{httpTable(), requestTable(), contextTable(), timeTable(), errorTable(), textTable(), helperTable()} {
+	for _, t := range []table{httpTable(), requestTable(), contextTable(), patternTable(), timeTable(), errorTable(), textTable(), patternTable(), helperTable()} {
 		for names, n := range t {
 			for name := range strings.FieldsSeq(names) {
 				all[name] = n
@@ -45,14 +45,14 @@ func (m *Machine) native(name string) (native, bool) {
 		return n, true
 	}
 	if !strings.Contains(name, "errors.") {
-		return native{}, false
+		return libraryNative(name)
 	}
 	path, rest := ir.Split(name)
 	if (strings.HasSuffix(path, "/errors") || strings.HasSuffix(path, "/xerrors")) && m.prog.Package(path) == nil {
 		n, ok := m.natives["errors."+rest]
 		return n, ok
 	}
-	return libraryNative(name)
+	return native{}, false
 }
 
 // randomSources matches the functions of the standard library whose results are random.

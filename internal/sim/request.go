@@ -200,7 +200,7 @@ func (c *call) describe(req *value) *Request {
 	r.InMemory, r.Rewinds = inMemory(body), c.get(c.st, req, requestGetBody).str == getBody
 	if r.client != nil {
 		client := r.client.parts[0]
-		r.Send, r.Client, r.DefaultClient = outsideLibraries(r.client.site), outsideLibraries(client.site), client.obj == c.defaults[defaultClient].obj
+		r.Send, r.Client, r.DefaultClient = c.outsideLibraries(r.client.site), c.outsideLibraries(client.site), client.obj == c.defaults[defaultClient].obj
 		if client.has(picked) {
 			r.Target = hash(r.Target, client.id)
 		}
