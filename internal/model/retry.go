@@ -1,6 +1,7 @@
 package model
 
 import (
+	"math"
 	"net/http"
 	"slices"
 
@@ -178,6 +179,9 @@ func (r *Retry) count() {
 	for _, o := range r.Outcomes {
 		t := r.tally(o)
 		r.Worst = sim.Tally{Attempts: max(r.Worst.Attempts, t.Attempts), Requests: max(r.Worst.Requests, t.Requests), Waited: max(r.Worst.Waited, t.Waited)}
+		if math.IsInf(t.Attempts, 1) {
+			return // nothing is worse, and counting to the limit is slow
+		}
 	}
 }
 
