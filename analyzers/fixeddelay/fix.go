@@ -1,8 +1,8 @@
 package fixeddelay
 
 import (
-	"fmt"
-	"go/token"
+	"go/ast"
+	"go/constant"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -14,103 +14,73 @@ import (
 
 // fix adds jitter to the waits of a retry, and a backoff after the failures that have none.
 func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
-	hasty := slices.DeleteFunc(slices.Clone(f.Outcomes), func(o model.Outcome) bool { return slices.ContainsFunc(f.Retry.Waits(o), takesTime) })
-	for _, w := range f.Waits {
-		if takesTime(w) || len(hasty) == 0 {
-			addJitter(b, f.Retry, w)
+	var hasty, remote []model.Outcome // those with no wait, and those whose waits are set in another file
+	for _, o := range f.Outcomes {
+		waits := slices.DeleteFunc(f.Retry.Waits(o), func(w model.Wait) bool { return !takesTime(w) })
+		jittered := false
+		for _, w := range waits {
+			jittered = addJitter(b, f, w) || jittered
+		}
+		if len(waits) == 0 {
+			hasty = append(hasty, o)
+		} else if !jittered {
+			remote = append(remote, o)
 		}
 	}
-	if len(hasty) == 0 {
+	if hasty == nil && remote == nil {
 		return b.Fix("Add jitter to the wait")
 	}
 	c := cycle.Of(b, f.Retry)
 	if c == nil || !edit.Contains(c.Node, f.Pos()) || c.Mentions("Backoff") {
 		return nil
 	}
-	addBackoff(c, f, hasty)
+	if hasty == nil {
+		pacer{c, f}.scatter(remote)
+		return b.Fix("Add jitter to the wait")
+	}
+	pacer{c, f}.backOff(hasty)
 	return b.Fix("Back off, with jitter, before trying again")
 }
 
 func takesTime(w model.Wait) bool { return w.Most > 0 }
 
-func addJitter(b *edit.Builder, r *model.Retry, w model.Wait) {
-	length := cycle.Length(b, r, w)
+// addJitter lengthens a wait by a random amount, and reports whether its length is set in the file.
+func addJitter(b *edit.Builder, f *model.Fault, w model.Wait) bool {
+	length := cycle.Length(b, f.Retry, w)
+	if length == nil {
+		length = setting(b, f, w)
+	}
 	// A ticker from elsewhere may pace other work too.
-	if length == nil || cycle.CallsKit(b.Pass.TypesInfo, length, "Jitter") || w.Ticker && w.Set.Func != r.Site.Func {
+	if length == nil || w.Ticker && w.Set.Func != f.Retry.Site.Func {
+		return false
+	}
+	if cycle.CallsKit(b.Pass.TypesInfo, length, "Jitter") {
 		b.Spoil()
-		return
 	}
 	b.Wrap(length, b.Kit(length.Pos(), "Jitter")+"(", ")")
+	return true
 }
 
-// addBackoff makes a cycle wait after some outcomes.
-func addBackoff(c *cycle.Cycle, f *model.Fault, hasty []model.Outcome) {
-	rounds := c.Rounds(c.Under(hasty...))
-	counter, first := c.Turns()
-	waitsElsewhere := slices.ContainsFunc(f.Retry.Outcomes, func(o model.Outcome) bool {
-		return f.Retry.Mends(o) || slices.ContainsFunc(f.Retry.Waits(o), takesTime)
+// setting returns the one constant, among what a caller hands to a retry function, that is as long as a wait. Else it returns nil.
+func setting(b *edit.Builder, f *model.Fault, w model.Wait) ast.Expr {
+	call := b.CallAt(f.At)
+	if call == nil || f.At.Func == f.Retry.Site.Func || f.Retry.Library != nil || !w.Exact {
+		return nil
+	}
+	var found []ast.Expr
+	for e := range cycle.Nodes[ast.Expr](call) {
+		known := b.Pass.TypesInfo.Types[e]
+		if known.Value == nil || !cycle.Is(known.Type, cycle.Duration) || len(found) > 0 && edit.Contains(found[len(found)-1], e.Pos()) {
+			continue
+		}
+		found = append(found, e)
+	}
+	found = slices.DeleteFunc(found, func(e ast.Expr) bool {
+		length, _ := constant.Float64Val(b.Pass.TypesInfo.Types[e].Value)
+		return length != w.Most
 	})
-	everyTurn := c.Loop != nil && !f.Retry.GoesOn()
-
-	switch top := c.Top(); {
-	case everyTurn && c.Primed():
-		c.InsertLate(top, wait(c, top, counted(c, f)))
-	case everyTurn && counter != nil && !waitsElsewhere:
-		// At the top, so that the last attempt is not followed by a wait.
-		length := fmt.Sprintf("%s(%s - 1)", c.Kit(top.Pos(), "Backoff"), counter.Name())
-		c.InsertLate(top, cycle.If(counter.Name()+" > "+first, wait(c, top, func(token.Pos) (string, string) { return length, "" })))
-	case !slices.ContainsFunc(rounds, c.AfterSuccess):
-		length := counted(c, f)
-		for _, p := range rounds {
-			c.InsertLate(p, wait(c, p, length))
-		}
-	case everyTurn:
-		tries := c.Fresh(c.Start.Pos(), "tries")
-		c.Declare(c.Start, tries+" := 0")
-		length := fmt.Sprintf("%s(%s - 1)", c.Kit(top.Pos(), "Backoff"), tries)
-		c.InsertLate(top, cycle.If(tries+" > 0", wait(c, top, func(token.Pos) (string, string) { return length, "" }))+"\n"+tries+"++")
-	default:
-		c.Spoil()
+	if len(found) != 1 {
+		return nil
 	}
-}
-
-// A series spells the length of the next wait at a position, and the statement that then moves it on, if any.
-type series func(token.Pos) (length, step string)
-
-// counted returns a backoff by the loop's counter, or by a new one. Where no count
-// of the failures in a row can be kept, each wait is about a second.
-func counted(c *cycle.Cycle, f *model.Fault) series {
-	counter, _ := c.Turns()
-	backoff := func(pos token.Pos, n string) string { return c.Kit(pos, "Backoff") + "(" + n + ")" }
-	var retries string
-	return func(pos token.Pos) (length, step string) {
-		switch {
-		case f.Retry.GoesOn():
-		case c.Sees(pos, counter):
-			return backoff(pos, counter.Name()), ""
-		case c.Start != nil && f.At == f.Retry.Site && c.CanDeclare(c.Start):
-			retries = c.Fresh(c.Start.Pos(), "retries")
-			c.Declare(c.Start, retries+" := 0")
-			return backoff(pos, retries), "\n" + retries + "++"
-		}
-		return c.Kit(pos, "Jitter") + "(" + c.Std(pos, "time", "Second") + ")", ""
-	}
-}
-
-// wait spells a wait at a point, which the retry's context ends if it has one.
-func wait(c *cycle.Cycle, p edit.Point, next series) string {
-	pos := p.Pos()
-	length, step := next(pos)
-	if !c.Retry.HasContext() {
-		return c.Std(pos, "time", "Sleep") + "(" + length + ")" + step
-	}
-	ctx := c.Context(pos)
-	if ctx == "" {
-		c.Spoil()
-	}
-	sleep := c.Kit(pos, "Sleep") + "(" + ctx + ", " + edit.Tight(length) + ")"
-	if c.Cancellable(p) {
-		return cycle.If("err := "+sleep+"; err != nil", c.Cancel(p, "err", false)) + step
-	}
-	return "_ = " + sleep + " // cut short when the context ends" + step
+	return found[0]
 }

@@ -2,6 +2,7 @@ package retry4xx
 
 import (
 	"go/ast"
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -15,27 +16,15 @@ import (
 // response, and where it can, by the way out that the code takes when it has no attempts left.
 func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	c := cycle.Of(b, f.Retry)
-	if c == nil || c.Mentions("Hopeless", "StatusOf") {
+	stop := stopper.inCycle
+	if c == nil {
+		c, stop = cycle.OfCallback(b, f.Retry), stopper.inCallback
+	}
+	if c == nil || c.Mentions("Hopeless") {
 		return nil
 	}
 	s := stopper{Cycle: c, fault: f, flow: c.Under(f.Outcomes...)}
-	if s.status = s.findStatus(); s.status == nil {
-		return nil
-	}
-	stops := c.Stops(s.flow)
-	if c.Primed() && s.status.visible(c, c.Top().Pos()) && !f.Retry.GoesOn() {
-		stops = []edit.Point{c.Top()}
-	}
-	canReturn := !c.EndsBatch() && !slices.ContainsFunc(stops, func(p edit.Point) bool { return !c.CanReturn(p) || !s.status.visible(c, p.Pos()) })
-
-	switch limit, capped := c.Cap(f.Outcomes...); {
-	case capped && s.status.visible(c, limit.Cond.Pos()) && (!canReturn || !limit.Stops || !s.saysLittle(edit.Statements(limit.Then))):
-		s.extend(limit)
-	case c.RunsOut(f.Outcomes...) && (!canReturn || !s.saysLittle(c.PointBefore(c.Start).After()[1:])):
-		s.guard(stops, c.Break)
-	case canReturn && (capped || c.RunsOut(f.Outcomes...) || s.hasNoFallback()):
-		s.guard(stops, s.fail)
-	default:
+	if s.status = s.findStatus(); s.status == nil || !stop(s) {
 		return nil
 	}
 	return b.Fix("Stop on a status that no attempt can mend")
@@ -47,6 +36,59 @@ type stopper struct {
 	fault  *model.Fault
 	flow   cycle.Flow // under the fault's statuses
 	status *status
+}
+
+// inCycle leaves the cycle by the best way that is safe, and reports whether there is one.
+func (s stopper) inCycle() bool {
+	c, f := s.Cycle, s.fault
+	stops := c.Stops(s.flow)
+	if c.Primed() && s.status.visible(c, c.Top().Pos()) && !f.Retry.GoesOn() {
+		stops = []edit.Point{c.Top()}
+	}
+	canReturn := !c.EndsBatch() && !slices.ContainsFunc(stops, func(p edit.Point) bool { return !c.CanReturn(p) || !s.status.visible(c, p.Pos()) })
+
+	limit, capped := c.Cap(f.Outcomes...)
+	runsOut := c.RunsOut(f.Outcomes...)
+	vague := capped && limit.Stops && s.saysLittle(edit.Statements(limit.Then)) || !capped && runsOut && s.saysLittle(c.Sequel())
+
+	switch {
+	case vague && canReturn:
+		s.guard(stops, s.fail)
+	case capped && s.canExtend(limit):
+		s.extend(limit)
+	case runsOut:
+		s.guard(stops, c.Break)
+	case canReturn && (s.endless() || s.hasNoFallback()):
+		s.guard(stops, s.fail)
+	default:
+		return false
+	}
+	return len(stops) > 0
+}
+
+func (s stopper) endless() bool {
+	return slices.ContainsFunc(s.fault.Outcomes, func(o model.Outcome) bool { return s.Retry.Trials[o].Endless })
+}
+
+// canExtend reports whether a permanent status may take the way out of a cap. The status
+// must lead there in the end as it is, and no response may be left open on the way.
+func (s stopper) canExtend(limit cycle.Cap) bool {
+	if s.endless() || !s.status.visible(s.Cycle, limit.Cond.Pos()) {
+		return false
+	}
+	closesLater := cycle.Has(s.Body, func(stmt *ast.ExprStmt) bool {
+		return stmt.Pos() > limit.Then.End() && s.Contains(stmt.Pos()) && s.flow.Runs(stmt) && s.ClosesBody(stmt)
+	})
+	return !limit.Stops || !closesLater || s.ClosesBody(limit.Then) || cycle.Has(limit.Then, s.handsOver) ||
+		cycle.Has(limit.Then, func(*ast.BranchStmt) bool { return true })
+}
+
+// handsOver reports whether a statement returns a response.
+func (s stopper) handsOver(ret *ast.ReturnStmt) bool {
+	return slices.ContainsFunc(ret.Results, func(e ast.Expr) bool {
+		v := cycle.Variable(s.Pass.TypesInfo, e)
+		return v != nil && cycle.Is(v.Type(), cycle.Response)
+	})
 }
 
 // extend makes a permanent status count as having no attempts left.
@@ -71,16 +113,17 @@ func (s stopper) guard(stops []edit.Point, leave func(edit.Point) string) {
 	}
 }
 
-// fail spells the return of the code's own error, or of one that names the status.
-func (s stopper) fail(p edit.Point) string {
-	pos := p.Pos()
+func (s stopper) fail(p edit.Point) string { return s.Return(p.Pos(), s.failure(p)) }
+
+// failure spells the code's own error, or one that names the status.
+func (s stopper) failure(p edit.Point) string {
 	switch v := s.status.from; {
 	case cycle.Is(v.Type(), cycle.Error):
-		return s.Return(pos, v.Name())
+		return v.Name()
 	case cycle.Is(v.Type(), cycle.Response) || s.Failing(p) != nil:
-		return s.Return(pos, s.Kit(pos, "Failure")+"("+s.Failure(p, s.flow)+")")
+		return s.Kit(p.Pos(), "Failure") + "(" + s.Failure(p, s.flow) + ")"
 	default:
-		return s.Return(pos, s.Std(pos, "fmt", "Errorf")+`("the server answered %d", `+v.Name()+")")
+		return s.Std(p.Pos(), "fmt", "Errorf") + `("the server answered %d", ` + v.Name() + ")"
 	}
 }
 
@@ -101,22 +144,36 @@ func (s stopper) saysLittle(list []ast.Stmt) bool {
 	})
 }
 
-// hasNoFallback reports whether a retry with no cap in sight would end in nothing better than an
-// error. It never ends, or it is not left by a jump to code that may try something else.
+// hasNoFallback reports whether the retry can end in nothing better than an error, once a permanent status has come.
 func (s stopper) hasNoFallback() bool {
-	if !slices.ContainsFunc(s.fault.Outcomes, func(o model.Outcome) bool { return !s.Retry.Trials[o].Endless }) {
+	fails := func(stmt ast.Stmt) bool { return s.Fails(stmt) && !cycle.Has(stmt, s.handsOver) }
+	loop, isFor := s.Loop.(*ast.ForStmt)
+	goesPast := s.Loop != nil && (!isFor || loop.Cond != nil)
+	for stmt := range cycle.Nodes[ast.Stmt](s.Body) {
+		if !s.Contains(stmt.Pos()) || stmt.Pos() < s.Attempt.Pos() || !s.flow.Runs(stmt) {
+			continue
+		}
+		switch exit := stmt.(type) {
+		case *ast.ReturnStmt:
+			if !fails(exit) && !slices.ContainsFunc(s.Recursions(), func(call *ast.CallExpr) bool { return edit.Contains(exit, call.Pos()) }) {
+				return false
+			}
+		case *ast.BranchStmt:
+			if s.Leaves(exit) && (exit.Tok != token.BREAK || exit.Label != nil || s.Loop == nil) {
+				return false
+			}
+			goesPast = goesPast || s.Leaves(exit)
+		}
+	}
+	if !goesPast {
 		return true
 	}
-	if loop, ok := s.Loop.(*ast.ForStmt); s.Loop != nil && (!ok || loop.Cond != nil) {
-		after := s.PointBefore(s.Start).After()[1:]
-		return len(after) > 0 && s.Fails(after[0])
+	after := s.Sequel()
+	if len(after) == 0 {
+		return false
 	}
-	return !cycle.Has(s.Body, func(stmt ast.Stmt) bool {
-		if !s.Contains(stmt.Pos()) || stmt.Pos() < s.Attempt.Pos() || !s.flow.Runs(stmt) {
-			return false
-		}
-		jump, jumps := stmt.(*ast.BranchStmt)
-		_, returns := stmt.(*ast.ReturnStmt)
-		return jumps && s.Leaves(jump) || returns && !s.Fails(stmt)
-	})
+	if test, ok := after[0].(*ast.IfStmt); ok && len(test.Body.List) == 1 && s.IsLimit(test.Cond) {
+		return fails(test.Body.List[0])
+	}
+	return fails(after[0])
 }

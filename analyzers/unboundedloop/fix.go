@@ -20,10 +20,10 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	if c == nil || !edit.Contains(c.Node, f.Pos()) || c.EndsBatch() {
 		return nil
 	}
-	g := guard{Cycle: c, flow: c.Under(f.Outcomes...), limit: limit(f.Fit)}
+	g := guard{Cycle: c, flow: c.Under(f.Outcomes...), limit: limit(f)}
 	stops := c.Stops(g.flow)
 	switch {
-	case len(stops) == 0:
+	case len(stops) == 0 || slices.ContainsFunc(stops, g.guarded):
 		return nil
 	case c.Start == nil:
 		g.countDepth(stops)
@@ -35,10 +35,14 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	return b.Fix(fmt.Sprintf("Give up after %d attempts", g.limit))
 }
 
-// limit returns a round number of attempts, given how many fit in the time that a retry is granted.
-func limit(fit float64) int {
-	if fit == 0 {
-		return 100
+// limit returns a round number of attempts that lasts about as long as [model.Patience].
+func limit(f *model.Fault) int {
+	fit := f.Fit
+	switch {
+	case !slices.ContainsFunc(f.Outcomes, func(o model.Outcome) bool { return !f.Retry.Mends(o) }):
+		fit = 0 // it logs in again each time, and too much of that locks an account
+	case fit == 0:
+		fit = 100
 	}
 	for _, n := range []int{10, 15, 20, 30, 50, 100, 200} {
 		if float64(n) >= fit {
@@ -53,6 +57,14 @@ type guard struct {
 	*cycle.Cycle
 	flow  cycle.Flow // under the failures that never end
 	limit int
+}
+
+// guarded reports whether the way to a point has a cap already, which the model has not understood.
+func (g guard) guarded(p edit.Point) bool {
+	return cycle.Has(g.Body, func(s *ast.IfStmt) bool {
+		return g.Contains(s.Pos()) && g.flow.Runs(s) && s.Pos() < p.Pos() &&
+			len(s.Body.List) == 1 && cycle.CallsKit(g.Pass.TypesInfo, s.Body, "GaveUp")
+	})
 }
 
 // countFailures counts where those failures lead round. If the cycle goes on after a success, that resets the count.
@@ -98,14 +110,23 @@ func (g guard) countDepth(stops []edit.Point) {
 
 func (g guard) giveUp(stops []edit.Point, test, count string) {
 	for _, p := range stops {
-		g.InsertEarly(p, g.check(p, test, count))
+		scope := g.Scope(p)
+		if scope == nil {
+			g.InsertEarly(p, g.check(p, test, count))
+			continue
+		}
+		// The failure is known only within that statement.
+		end := edit.End(scope.Body)
+		if g.flow.Passes(end) {
+			g.InsertEarly(end, g.check(end, test, count))
+		}
+		g.Insert(scope.End(), g.Continuing(scope.Pos(), " else "+g.check(edit.Point{Owner: scope.Body}, test, count)))
 	}
 }
 
 // check spells the statement that returns at a point, if a test that ends in the limit holds.
 func (g guard) check(p edit.Point, test, count string) string {
-	guarded := func(stmt ast.Stmt) bool { return cycle.CallsKit(g.Pass.TypesInfo, stmt, "GaveUp") }
-	if !g.CanReturn(p) || slices.ContainsFunc(edit.Statements(p.Owner), guarded) {
+	if !g.CanReturn(p) {
 		g.Spoil()
 		return ""
 	}

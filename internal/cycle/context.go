@@ -20,7 +20,7 @@ func (c *Cycle) Context(pos token.Pos) string {
 	}
 	var candidates []ast.Expr
 	for e := range Nodes[ast.Expr](c.turn) {
-		if c.Contains(e.Pos()) && root(e) != nil && c.lasts(pos, Variable(c.info, root(e))) && !c.assigns(c.turn, Variable(c.info, e)) {
+		if c.Contains(e.Pos()) && root(e) != nil && c.lasts(pos, Variable(c.info, root(e))) && c.isSteady(Variable(c.info, e)) {
 			candidates = append(candidates, e)
 		}
 	}
@@ -31,7 +31,7 @@ func (c *Cycle) Context(pos token.Pos) string {
 		return c.Text(candidates[i])
 	}
 	for param := range c.Signature.Params().Variables() {
-		if Is(param.Type(), Context) && c.lasts(pos, param) && !c.assigns(c.turn, param) {
+		if Is(param.Type(), Context) && c.lasts(pos, param) && c.isSteady(param) {
 			return param.Name()
 		}
 	}
@@ -39,6 +39,13 @@ func (c *Cycle) Context(pos token.Pos) string {
 		return c.Text(candidates[i]) + ".Context()"
 	}
 	return ""
+}
+
+// isSteady reports whether the cycle leaves a variable or a field as it is, and does not expect it to be nil.
+func (c *Cycle) isSteady(v *types.Var) bool {
+	return !c.assigns(c.turn, v) && !Has(c.Body, func(e *ast.BinaryExpr) bool {
+		return c.info.Types[e.Y].IsNil() && Variable(c.info, e.X) == v && (e.Op == token.NEQ || c.Contains(e.Pos()))
+	})
 }
 
 // lasts reports whether a variable is declared outside the cycle, and can be named at a position.

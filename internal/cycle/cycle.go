@@ -48,6 +48,22 @@ func Of(b *edit.Builder, r *model.Retry) *Cycle {
 	return c
 }
 
+// OfCallback returns the syntax of the function that a retry calls for each attempt. All
+// of its body is one turn. It returns nil if there is none in the builder's file.
+func OfCallback(b *edit.Builder, r *model.Retry) *Cycle {
+	c := &Cycle{Builder: b, Retry: r, info: b.Pass.TypesInfo, frame: len(r.Site.Path())}
+	sites := r.Op.Site.Path()
+	if r.Library != nil || c.frame >= len(sites) || sites[c.frame-1].Instr.Op != ir.CallValue {
+		return nil
+	}
+	if c.Attempt = b.CallAt(sites[c.frame]); c.Attempt == nil {
+		return nil
+	}
+	c.Func = FuncAt(c.info, b.PathTo(c.Attempt))
+	c.turn, c.pos, c.end = c.Body, c.Body.Pos(), c.Body.End()
+	return c
+}
+
 // rangeOverFunc returns the range statement whose body makes the attempts, if the retry is an iterator's loop.
 func (c *Cycle) rangeOverFunc() (frame int, loop *ast.RangeStmt) {
 	sites := c.Retry.Op.Site.Path()
@@ -109,8 +125,14 @@ func (c *Cycle) Contains(pos token.Pos) bool { return c.pos <= pos && pos < c.en
 // Top returns the point at which each turn of a loop begins.
 func (c *Cycle) Top() edit.Point { return edit.Point{Owner: c.turn} }
 
-// Primed reports whether a loop is entered only after a first attempt has been made above it.
-func (c *Cycle) Primed() bool { return c.Loop != nil && c.Retry.Primed(c.Retry.Op) }
+// Sequel returns the statements that follow a loop in its block.
+func (c *Cycle) Sequel() []ast.Stmt { return c.PointBefore(c.Start).After()[1:] }
+
+// Primed reports whether the body of a loop begins only after a first attempt, made above it or by its condition.
+func (c *Cycle) Primed() bool {
+	loop, ok := c.Loop.(*ast.ForStmt)
+	return ok && loop.Cond != nil && edit.Contains(loop.Cond, c.Attempt.Pos()) || c.Loop != nil && c.Retry.Primed(c.Retry.Op)
+}
 
 // siteOf returns the site in the cycle's function that leads to another, or nil.
 func (c *Cycle) siteOf(site *model.Site) *model.Site {

@@ -28,7 +28,7 @@ func (c *Cycle) CanReturn(p edit.Point) bool {
 		return false
 	}
 	owed := func(stmt ast.Stmt) bool {
-		return stmt.Pos() > c.pos && c.releases(stmt) && !c.closesBody(stmt) && (stmt.Pos() > p.Pos() || !c.dominates(stmt, p.Pos())) && !c.perTurn(stmt)
+		return stmt.Pos() > c.pos && c.releases(stmt) && !c.ClosesBody(stmt) && (stmt.Pos() > p.Pos() || !c.dominates(stmt, p.Pos())) && !c.perTurn(stmt)
 	}
 	return !Has(c.Body, owed) || Has(c.turn, func(ret *ast.ReturnStmt) bool {
 		return c.Contains(ret.Pos()) && c.Fails(ret) && !slices.ContainsFunc(c.PointBefore(ret).Before(), owed)
@@ -67,8 +67,12 @@ func (c *Cycle) releases(stmt ast.Stmt) bool {
 	return false
 }
 
-func (c *Cycle) closesBody(stmt ast.Stmt) bool {
-	return Has(stmt, func(e *ast.SelectorExpr) bool { return e.Sel.Name == "Body" && Is(c.info.TypeOf(e.X), Response) })
+// ClosesBody reports whether a node closes the body of a response.
+func (c *Cycle) ClosesBody(node ast.Node) bool {
+	return Has(node, func(e *ast.SelectorExpr) bool {
+		body, ok := e.X.(*ast.SelectorExpr)
+		return ok && e.Sel.Name == "Close" && Is(c.info.TypeOf(body.X), Response)
+	})
 }
 
 // Fails reports whether a statement returns an error that it names or makes on the spot.

@@ -27,11 +27,11 @@ func (c *Cycle) counts(v *types.Var) bool {
 		slices.ContainsFunc(c.Recursions(), func(call *ast.CallExpr) bool { return Has(call, steps) })
 }
 
-// isLimit reports whether a condition tests a counter or the clock.
-func (c *Cycle) isLimit(cond ast.Expr) bool {
+// IsLimit reports whether a condition tests a counter or the clock.
+func (c *Cycle) IsLimit(cond ast.Expr) bool {
 	switch e := ast.Unparen(cond).(type) {
 	case *ast.UnaryExpr:
-		return c.isLimit(e.X)
+		return c.IsLimit(e.X)
 	case *ast.CallExpr:
 		return slices.Contains([]string{"(time.Time).After", "(time.Time).Before"}, Callee(c.info, e))
 	case *ast.BinaryExpr:
@@ -42,14 +42,35 @@ func (c *Cycle) isLimit(cond ast.Expr) bool {
 	return false
 }
 
+// asksLimit is IsLimit, but also holds for a call that is told the count.
+func (c *Cycle) asksLimit(cond ast.Expr) bool {
+	switch e := ast.Unparen(cond).(type) {
+	case *ast.UnaryExpr:
+		return c.asksLimit(e.X)
+	case *ast.CallExpr:
+		return c.IsLimit(e) || slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return c.counts(Variable(c.info, arg)) })
+	}
+	return c.IsLimit(cond)
+}
+
+// paces reports whether a condition asks an object for another turn, as b.Next() does, and nothing asks it after the loop.
+func (c *Cycle) paces(cond ast.Expr) bool {
+	call, ok := cond.(*ast.CallExpr)
+	if !ok || len(call.Args) > 0 || root(call.Fun) == nil || edit.Contains(call, c.Attempt.Lparen) {
+		return false
+	}
+	pacer := Variable(c.info, root(call.Fun))
+	return pacer != nil && !Has(c.Body, func(id *ast.Ident) bool { return id.Pos() > c.Attempt.End() && Variable(c.info, id) == pacer })
+}
+
 // limitAfter reports whether a test of the limit follows a position, and may decide what the function
 // does. Code that stops early would get past such a test as if it had succeeded.
 func (c *Cycle) limitAfter(pos token.Pos) bool {
 	return Has(c.Body, func(e ast.Expr) bool {
-		if e.Pos() < pos || !c.isLimit(e) {
+		if e.Pos() < pos || !c.IsLimit(e) {
 			return false
 		}
-		return !c.Idle(edit.Statement(c.PathTo(e)))
+		return !c.idle(edit.Statement(c.PathTo(e)))
 	})
 }
 
@@ -84,7 +105,7 @@ func (c *Cycle) Cap(outcomes ...model.Outcome) (found Cap, ok bool) {
 		}{{token.LOR, true}, {token.LAND, false}} {
 			forced := map[ast.Expr]model.Sides{cond: {True: form.stops, False: !form.stops}}
 			stopped := c.trace(c.Func, forced, outcomes)
-			if slices.ContainsFunc(Operands(cond, form.op), c.isLimit) && len(c.Rounds(stopped)) == 0 && !c.retests(cond, stopped) {
+			if slices.ContainsFunc(Operands(cond, form.op), c.asksLimit) && len(c.Rounds(stopped)) == 0 && !c.retests(cond, stopped) {
 				return Cap{cond, form.stops, then}, true
 			}
 		}
@@ -95,7 +116,7 @@ func (c *Cycle) Cap(outcomes ...model.Outcome) (found Cap, ok bool) {
 // retests reports whether a flow goes on from one test of the limit to another.
 func (c *Cycle) retests(cond ast.Expr, flow Flow) bool {
 	return Has(c.Body, func(e ast.Expr) bool {
-		return e.Pos() > cond.End() && c.isLimit(e) && flow.Runs(edit.Statement(c.PathTo(e)))
+		return e.Pos() > cond.End() && c.IsLimit(e) && flow.Runs(edit.Statement(c.PathTo(e)))
 	})
 }
 
@@ -107,7 +128,7 @@ func (c *Cycle) RunsOut(outcomes ...model.Outcome) bool {
 	}
 	switch loop := c.Loop.(type) {
 	case *ast.ForStmt:
-		return loop.Cond != nil && slices.ContainsFunc(Operands(loop.Cond, token.LAND), c.isLimit)
+		return loop.Cond != nil && slices.ContainsFunc(Operands(loop.Cond, token.LAND), func(e ast.Expr) bool { return c.IsLimit(e) || c.paces(e) })
 	case *ast.RangeStmt:
 		_, receives := c.info.TypeOf(loop.X).Underlying().(*types.Chan)
 		return !receives
@@ -115,7 +136,7 @@ func (c *Cycle) RunsOut(outcomes ...model.Outcome) bool {
 	return false
 }
 
-// Turns returns the int that a loop's header raises by one each turn, and its first value. The name is empty if there is none.
+// Turns returns the int that a loop's header raises by one each turn, and its first value. It returns nil if there is none.
 func (c *Cycle) Turns() (counter *types.Var, first string) {
 	switch loop := c.Loop.(type) {
 	case *ast.ForStmt:

@@ -69,7 +69,7 @@ func (c *Cycle) Stops(flow Flow) (points []edit.Point) {
 func (c *Cycle) aheadOfWait(p edit.Point, flow Flow) []edit.Point {
 	best := []edit.Point{p}
 	for i, stmt := range slices.Backward(p.Before()) {
-		if !c.Idle(stmt) {
+		if !c.idle(stmt) {
 			if ends := c.branchEnds(stmt, flow); len(ends) > 0 && (c.waitsIn(stmt) || c.scopesResults(stmt)) {
 				return ends
 			}
@@ -85,6 +85,20 @@ func (c *Cycle) aheadOfWait(p edit.Point, flow Flow) []edit.Point {
 		}
 	}
 	return best
+}
+
+// Scope returns the if statement that alone can name the attempt's results, if it has no
+// else and nothing of weight lies between it and a point. Else it returns nil.
+func (c *Cycle) Scope(p edit.Point) *ast.IfStmt {
+	for _, stmt := range slices.Backward(p.Before()) {
+		if s, ok := stmt.(*ast.IfStmt); ok && s.Else == nil && s.Init != nil && edit.Contains(s.Init, c.Attempt.Pos()) && c.scopesResults(s) {
+			return s
+		}
+		if !c.idle(stmt) {
+			break
+		}
+	}
+	return nil
 }
 
 // scopesResults reports whether the attempt's results cannot be named after a statement.
@@ -123,15 +137,15 @@ func (c *Cycle) branchEnds(stmt ast.Stmt, flow Flow) (points []edit.Point) {
 	return points
 }
 
-// Idle reports whether a statement only waits, logs or keeps count, so that a retry which stops can skip it.
-func (c *Cycle) Idle(stmt ast.Stmt) bool {
+// idle reports whether a statement only waits, logs or keeps count, so that a retry which stops can skip it.
+func (c *Cycle) idle(stmt ast.Stmt) bool {
 	switch s := stmt.(type) {
 	case nil, *ast.IncDecStmt, *ast.EmptyStmt:
 		return true
 	case *ast.BlockStmt:
 		return c.allIdle(s.List)
 	case *ast.IfStmt:
-		return c.Idle(s.Init) && (c.isWait(s) || c.Idle(s.Body) && c.Idle(s.Else))
+		return c.idle(s.Init) && (c.isWait(s) || c.idle(s.Body) && c.idle(s.Else))
 	case *ast.AssignStmt:
 		counts := func(e ast.Expr) bool { t := c.info.TypeOf(e); return t != nil && isNumber(t) }
 		return c.isWait(s) || !slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { return !counts(e) }) &&
@@ -144,7 +158,7 @@ func (c *Cycle) Idle(stmt ast.Stmt) bool {
 }
 
 func (c *Cycle) allIdle(list []ast.Stmt) bool {
-	return !slices.ContainsFunc(list, func(stmt ast.Stmt) bool { return !c.Idle(stmt) })
+	return !slices.ContainsFunc(list, func(stmt ast.Stmt) bool { return !c.idle(stmt) })
 }
 
 var logging = regexp.MustCompile(`^(Print|Log|Debug|Info|Warn|Error)(f|ln|w|Context)?$`)
@@ -192,5 +206,5 @@ func (c *Cycle) AfterSuccess(p edit.Point) bool {
 // endsByHeader reports whether a loop's condition may be what notices success.
 func (c *Cycle) endsByHeader() bool {
 	loop, ok := c.Loop.(*ast.ForStmt)
-	return ok && loop.Cond != nil && slices.ContainsFunc(Operands(loop.Cond, token.LAND), func(e ast.Expr) bool { return !c.isLimit(e) })
+	return ok && loop.Cond != nil && slices.ContainsFunc(Operands(loop.Cond, token.LAND), func(e ast.Expr) bool { return !c.IsLimit(e) })
 }

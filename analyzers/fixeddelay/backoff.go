@@ -1,0 +1,105 @@
+package fixeddelay
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/cycle"
+	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/model"
+)
+
+// A pacer adds waits to a cycle.
+type pacer struct {
+	*cycle.Cycle
+	fault *model.Fault
+}
+
+// backOff makes the cycle wait after some outcomes.
+func (p pacer) backOff(outcomes []model.Outcome) {
+	rounds := p.Rounds(p.Under(outcomes...))
+	counter, first := p.Turns()
+	everyTurn := p.Loop != nil && !p.Retry.GoesOn()
+
+	switch top := p.Top(); {
+	case everyTurn && p.Primed():
+		p.InsertLate(top, p.next(top))
+	case everyTurn && counter != nil && !p.differsByOutcome():
+		// At the top, so that the last attempt is not followed by a wait.
+		p.InsertLate(top, p.unlessFirst(counter.Name(), first))
+	case !slices.ContainsFunc(rounds, p.AfterSuccess):
+		for _, round := range rounds {
+			p.InsertLate(round, p.next(round))
+		}
+	case everyTurn:
+		tries := p.declare("tries")
+		p.InsertLate(top, p.unlessFirst(tries, "0")+"\n"+tries+"++")
+	default:
+		p.Spoil()
+	}
+}
+
+// scatter adds a short random wait to those that follow some outcomes, which it cannot edit.
+func (p pacer) scatter(outcomes []model.Outcome) {
+	for _, round := range p.Rounds(p.Under(outcomes...)) {
+		if p.AfterSuccess(round) {
+			p.Spoil()
+		}
+		p.InsertLate(round, "// Jitter, so that clients do not all come back at once.\n"+p.wait(round, p.backoff(round.Pos(), "0")))
+	}
+}
+
+// differsByOutcome reports whether some failures have a wait already, need none, or call for the server's.
+func (p pacer) differsByOutcome() bool {
+	return p.HasFault(p.Retry, model.RetryAfter) || slices.ContainsFunc(p.Retry.Outcomes, func(o model.Outcome) bool {
+		return p.Retry.Mends(o) || slices.ContainsFunc(p.Retry.Waits(o), takesTime)
+	})
+}
+
+// unlessFirst spells a wait for the top of a loop, which the first turn skips.
+func (p pacer) unlessFirst(counter, first string) string {
+	return cycle.If(counter+" > "+first, p.wait(p.Top(), p.backoff(p.Top().Pos(), counter+" - 1")))
+}
+
+// next spells a wait that grows by the loop's counter, or by a new one. Where the
+// failures in a row cannot be counted, it is always about a second.
+func (p pacer) next(at edit.Point) string {
+	pos := at.Pos()
+	switch counter, _ := p.Turns(); {
+	case p.Retry.GoesOn():
+	case p.Sees(pos, counter):
+		return p.wait(at, p.backoff(pos, counter.Name()))
+	case p.Start != nil && p.fault.At == p.Retry.Site && p.CanDeclare(p.Start):
+		retries := p.declare("retries")
+		return p.wait(at, p.backoff(pos, retries)) + "\n" + retries + "++"
+	}
+	return p.wait(at, p.Kit(pos, "Jitter")+"("+p.Std(pos, "time", "Second")+")")
+}
+
+// declare adds a counter above the cycle, and returns its name.
+func (p pacer) declare(base string) string {
+	name := p.Fresh(p.Start.Pos(), base)
+	p.Declare(p.Start, name+" := 0")
+	return name
+}
+
+func (p pacer) backoff(pos token.Pos, attempt string) string {
+	return p.Kit(pos, "Backoff") + "(" + attempt + ")"
+}
+
+// wait spells a wait at a point, which the retry's context ends if it has one.
+func (p pacer) wait(at edit.Point, length string) string {
+	pos := at.Pos()
+	if !p.Retry.HasContext() {
+		return p.Std(pos, "time", "Sleep") + "(" + length + ")"
+	}
+	ctx := p.Context(pos)
+	if ctx == "" {
+		p.Spoil()
+	}
+	sleep := p.Kit(pos, "Sleep") + "(" + ctx + ", " + edit.Tight(length) + ")"
+	if p.Cancellable(at) {
+		return cycle.If("err := "+sleep+"; err != nil", p.Cancel(at, "err", false))
+	}
+	return "_ = " + sleep + " // cut short when the context ends"
+}

@@ -1,0 +1,73 @@
+package retry4xx
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"strconv"
+
+	"github.com/retrylint/retrylint/internal/cycle"
+	"github.com/retrylint/retrylint/internal/edit"
+)
+
+// inCallback has the callback of a retry function in another file ask it to stop, and reports whether it can.
+func (s stopper) inCallback() (mended bool) {
+	for ret := range cycle.Nodes[*ast.ReturnStmt](s.Body) {
+		if ret.Pos() < s.Attempt.End() || !s.flow.Runs(ret) {
+			continue
+		}
+		p := s.PointBefore(ret)
+		verdict := s.verdict(p, ret)
+		if verdict == "" {
+			return false
+		}
+		s.guard([]edit.Point{p}, func(edit.Point) string { return "return " + verdict })
+		mended = true
+	}
+	return mended
+}
+
+// verdict spells the results that ask for no more attempts, in place of some that ask for another. It returns "" if there are none.
+func (s stopper) verdict(p edit.Point, ret *ast.ReturnStmt) string {
+	results := s.Signature.Results()
+	if results.Len() == 0 || len(ret.Results) != results.Len() || !cycle.Is(results.At(results.Len()-1).Type(), cycle.Error) {
+		return ""
+	}
+	err := ret.Results[len(ret.Results)-1]
+	again := s.Pass.TypesInfo.Types[ret.Results[0]].Value
+	switch mark := s.marker(ret.Pos()); {
+	case results.Len() == 1 && mark != "":
+		return mark + "(" + s.Text(err) + ")"
+	case results.Len() != 2 || again == nil || again.Kind() != constant.Bool:
+		return ""
+	case s.Fails(ret):
+		return strconv.FormatBool(!constant.BoolVal(again)) + ", " + s.Text(err)
+	default:
+		return strconv.FormatBool(!constant.BoolVal(again)) + ", " + s.failure(p)
+	}
+}
+
+// marker spells the function by which the package of the retry lets a callback mark an error as final, or returns "".
+func (s stopper) marker(pos token.Pos) string {
+	pkg, qualifier := s.Pass.Pkg, ""
+	for _, spec := range s.File.Imports {
+		if name := s.Pass.TypesInfo.PkgNameOf(spec); name != nil && name.Imported().Path() == s.Retry.Site.Package() && s.Lookup(pos, name.Name()) == name {
+			pkg, qualifier = name.Imported(), name.Name()+"."
+		}
+	}
+	if pkg.Path() != s.Retry.Site.Package() {
+		return ""
+	}
+	for _, name := range []string{"Permanent", "Unrecoverable", "NonRetryable", "NoRetry", "Abort", "Stop", "permanent"} {
+		fn, ok := pkg.Scope().Lookup(name).(*types.Func)
+		if !ok || qualifier == "" && s.Lookup(pos, name) != fn || qualifier != "" && !fn.Exported() {
+			continue
+		}
+		if in, out := fn.Signature().Params(), fn.Signature().Results(); in.Len() == 1 && out.Len() == 1 &&
+			cycle.Is(in.At(0).Type(), cycle.Error) && cycle.Is(out.At(0).Type(), cycle.Error) {
+			return qualifier + name
+		}
+	}
+	return ""
+}

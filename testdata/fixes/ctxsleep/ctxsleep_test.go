@@ -1,0 +1,43 @@
+package ctxsleep
+
+import (
+	"context"
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/retrylint/retrylint/retrykit/retrytest"
+)
+
+var retries = map[string]func(context.Context, string) error{
+	"Sleep": Sleep, "Receive": Receive, "PerAttempt": PerAttempt, "OnlyUseOfTime": OnlyUseOfTime,
+	"NoErrorResult": func(ctx context.Context, url string) error {
+		if NoErrorResult(ctx, url) {
+			return nil
+		}
+		return ctx.Err()
+	},
+}
+
+func TestCancellingEndsTheWait(t *testing.T) {
+	for name, call := range retries {
+		against(t, name, statuses(500), func(t *testing.T, server *retrytest.Server) {
+			ctx, cancel := context.WithTimeout(context.Background(), time.Millisecond)
+			defer cancel()
+			start := time.Now()
+			if err := call(ctx, server.URL); !errors.Is(err, context.DeadlineExceeded) || time.Since(start) > time.Millisecond {
+				t.Errorf("error %v after %v", err, time.Since(start))
+			}
+		})
+	}
+}
+
+func TestTheRetryGoesOnOtherwise(t *testing.T) {
+	for name, call := range retries {
+		against(t, name, statuses(500, 500, 200), func(t *testing.T, server *retrytest.Server) {
+			if err := call(context.Background(), server.URL); err != nil || len(server.Attempts()) != 3 {
+				t.Errorf("error %v after %d attempts", err, len(server.Attempts()))
+			}
+		})
+	}
+}

@@ -1,0 +1,5 @@
+package fixeddelay
+
+import "time"
+
+func rest() { time.Sleep(2 * time.Second) }
