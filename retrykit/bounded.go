@@ -17,6 +17,8 @@ const boundedTimeout = time.Minute
 // Unlike Client.Timeout it never cuts a transfer that is moving, and the time
 // between the caller's reads does not count. An upgraded connection is left
 // alone, and so is a client from [NewClient], which bounds each attempt.
+// So is a call that has a limit already, be it a longer one: a deadline, a
+// Client.Timeout or a ResponseHeaderTimeout.
 // Bounded adds no retries, shares c's connections, and is cheap to call for
 // each request.
 func Bounded(c *http.Client) *http.Client {
@@ -43,6 +45,8 @@ func isBounded(transport http.RoundTripper) bool {
 	switch t := transport.(type) {
 	case *boundedTransport, *retryTransport:
 		return true
+	case *http.Transport:
+		return t.ResponseHeaderTimeout > 0
 	case *keyedTransport:
 		return isBounded(t.next)
 	}
@@ -52,6 +56,9 @@ func isBounded(transport http.RoundTripper) bool {
 type boundedTransport struct{ inner }
 
 func (t *boundedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
+	if _, limited := req.Context().Deadline(); limited {
+		return t.transport().RoundTrip(req)
+	}
 	var w watchdog
 	w.watch(req.Context(), req, boundedTimeout)
 	return w.roundTrip(t.transport(), req)

@@ -57,16 +57,29 @@ func KeyedRequest(key string, req *http.Request) *http.Request {
 	if key == "" || !needsKey(req) {
 		return req
 	}
+	if _, empty := req.Header[keyHeader]; empty {
+		return withKey(req, keyHeader, key) // net/http takes it for a keyed request already
+	}
 	return withKey(req, strings.ToLower(keyHeader), key)
 }
 
-func needsKey(req *http.Request) bool {
-	return (req.Method == http.MethodPost || req.Method == http.MethodPatch) && !HasKey(req.Header)
+// KeyOr is for a RoundTripper that sets keys itself. It takes the key that
+// [Keyed] has added out of header and returns it, or returns fallback if there
+// is none:
+//
+//	req.Header.Set("Idempotency-Key", retrykit.KeyOr(req.Header, newID()))
+func KeyOr(header http.Header, fallback string) string {
+	name := strings.ToLower(keyHeader)
+	if keys := header[name]; len(keys) > 0 {
+		delete(header, name)
+		return keys[0]
+	}
+	return fallback
 }
 
-// HasKey reports whether header holds an idempotency key, in any spelling. A
-// RoundTripper that makes keys should leave such a request as it is.
-func HasKey(header http.Header) bool { return keyOf(header) != "" }
+func needsKey(req *http.Request) bool {
+	return (req.Method == http.MethodPost || req.Method == http.MethodPatch) && keyOf(req.Header) == ""
+}
 
 // keyOf returns the idempotency key in header, under any vendor's name for it.
 func keyOf(header http.Header) string {

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 	"testing/iotest"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -19,13 +21,24 @@ func TestKeyedRequestKeysACopyOfAnUnkeyedWrite(t *testing.T) {
 	post := newRequest(t, http.MethodPost, handlerURL, nil)
 	keyed := retrykit.KeyedRequest("k", post)
 	assert.Equal(t, http.Header{"idempotency-key": {"k"}}, keyed.Header)
-	assert.True(t, retrykit.HasKey(keyed.Header))
-	assert.False(t, retrykit.HasKey(post.Header))
+	assert.Empty(t, post.Header)
 
 	get := newRequest(t, http.MethodGet, handlerURL, nil)
 	assert.Same(t, get, retrykit.KeyedRequest("k", get))
 	assert.Same(t, keyed, retrykit.KeyedRequest("other", keyed))
 	assert.Same(t, post, retrykit.KeyedRequest("", post))
+}
+
+func TestKeyedRequestFillsAnEmptyKey(t *testing.T) {
+	post := newRequest(t, http.MethodPost, handlerURL, nil)
+	post.Header.Set("Idempotency-Key", "")
+	assert.Equal(t, http.Header{"Idempotency-Key": {"k"}}, retrykit.KeyedRequest("k", post).Header)
+}
+
+func TestKeyOrTakesTheCallersKey(t *testing.T) {
+	header := retrykit.KeyedRequest("k", newRequest(t, http.MethodPost, handlerURL, nil)).Header
+	assert.Equal(t, "k", retrykit.KeyOr(header, "own"))
+	assert.Equal(t, "own", retrykit.KeyOr(header, "own"))
 }
 
 func TestBoundedFuncEndsAHang(t *testing.T) {
@@ -34,6 +47,21 @@ func TestBoundedFuncEndsAHang(t *testing.T) {
 		_, err := retrykit.BoundedFunc((&http.Client{Transport: r}).Do)(r.get())
 		assertStalled(t, err)
 		assert.Len(t, r.attempts(), 1)
+	})
+}
+
+func TestBoundedLeavesALongerLimitAlone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server := retrytest.Config{InMemory: true}.Start(retrytest.Status(http.StatusOK).Slow(10 * time.Minute))
+		defer server.Close()
+		get := newRequest(t, http.MethodGet, server.URL, nil)
+		assert.NoError(t, send(retrykit.Bounded(server.Client()), within(t, time.Hour, get)).err)
+
+		patient := server.Client()
+		patient.Timeout = time.Hour
+		assert.NoError(t, send(retrykit.Bounded(patient), get).err)
+
+		assertStalled(t, send(retrykit.Bounded(server.Client()), get).err)
 	})
 }
 

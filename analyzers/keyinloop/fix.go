@@ -34,11 +34,16 @@ func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.Suggest
 		return nil
 	}
 	x := fixer{b, pass.TypesInfo, f}
-	switch route, key := carry.To(b, f.Retry, f.At), x.keyExpr(); {
-	case key == nil || strings.Contains(b.Text(key), "\n"):
+	site, key := x.locate()
+	if key == nil {
+		return nil
+	}
+	switch route := carry.To(b, f.Retry, site); {
 	case x.inTransport():
 		x.yieldToCaller(key)
-	case route == nil || route.Primer != nil:
+	case route == nil || route.Direct() && key.Pos() < route.Start.Pos():
+	case route.Primer != nil:
+		x.moveBoth(route, key)
 	case x.renews():
 		x.dropRenewal(route, key)
 	case x.movable(route, key):
@@ -52,11 +57,36 @@ func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.Suggest
 // move makes the key just before the retry.
 func (x fixer) move(route *carry.Route, key ast.Expr) {
 	if definition := x.definitionBy(key); definition != nil && route.Direct() && x.canMove(definition, route.Start) {
-		x.Declare(route.Start, x.Text(definition))
+		x.Declare(route.Start, x.lifted(definition))
 		x.Delete(definition)
 		return
 	}
-	x.Replace(key, route.Carry(carry.Value{Name: keyName, Type: "string", Make: func(token.Pos) string { return x.Text(key) }}))
+	x.Replace(key, route.Carry(x.value(key)))
+}
+
+// moveBoth is move for a retry whose first attempt stands before the loop, and makes its key in the same words.
+func (x fixer) moveBoth(route *carry.Route, key ast.Expr) {
+	for node := range ast.Preorder(route.Primer) {
+		if first, ok := node.(ast.Expr); ok && x.Text(first) == x.Text(key) && x.movable(route, key) {
+			name := route.Carry(x.value(key))
+			x.Replace(first, name)
+			x.Replace(key, name)
+			return
+		}
+	}
+}
+
+func (x fixer) value(key ast.Expr) carry.Value {
+	return carry.Value{Name: keyName, Type: "string", Make: func(token.Pos) string { return x.lifted(key) }}
+}
+
+// lifted returns the source of a node without its indentation, for use elsewhere.
+func (x fixer) lifted(node ast.Node) string {
+	text := x.Text(node)
+	if strings.Contains(text, "\n") && strings.Contains(text, "`") {
+		x.Spoil() // the indentation may be part of a string
+	}
+	return strings.ReplaceAll(text, "\n"+x.Indent(node.Pos()), "\n")
 }
 
 // keepFirst leaves the key where it is made, since it needs something of the attempt's, and makes it the first time only.
@@ -72,18 +102,20 @@ func (x fixer) keepFirst(route *carry.Route, key ast.Expr) {
 	} else {
 		kept = "*" + route.Carry(carry.Value{Name: keyName, Type: "*string", Make: func(token.Pos) string { return "new(string)" }})
 	}
-	x.InsertBefore(stmt, fmt.Sprintf("if %s == \"\" {\n\t%[1]s = %s\n}", kept, x.Text(key)))
+	x.InsertBefore(stmt, fmt.Sprintf("if %s == \"\" {\n\t%[1]s = %s\n}", kept, strings.ReplaceAll(x.lifted(key), "\n", "\n\t")))
 	x.Replace(key, kept)
 }
 
 // isKept reports whether the function already asks if the key, or the variable that it is assigned to, is empty.
 func (x fixer) isKept(key ast.Expr) bool {
 	path := x.PathTo(key)
-	asks := func(expr ast.Expr) bool { return strings.Contains(x.Text(path[len(path)-2]), "if "+x.Text(expr)+` == ""`) }
+	asks := func(expr ast.Expr) bool {
+		return strings.Contains(x.Text(path[len(path)-2]), "if "+x.Text(expr)+` == ""`)
+	}
 	assignment, assigned := path[1].(*ast.AssignStmt)
 	return asks(key) || assigned && asks(assignment.Lhs[0])
 }
 
 func (x fixer) isString(expr ast.Expr) bool {
-	return types.Identical(x.info.TypeOf(expr), types.Typ[types.String])
+	return x.info.Types[expr].IsValue() && types.Identical(x.info.TypeOf(expr), types.Typ[types.String])
 }

@@ -5,25 +5,82 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/model"
 )
 
-// keyExpr returns the expression, in the function of the finding, that yields a new key or a new part of it each time.
-// It returns nil if there is none that serves the key alone.
-func (x fixer) keyExpr() ast.Expr {
-	at, key := x.fault.At, x.fault.Request.Key
-	var value ast.Expr
-	if key.Set != nil && key.Set.Func == at.Func {
-		value = x.behind(x.narrow(x.stored(x.PosAt(key.Set))))
+// locate returns an expression that yields a new key, or a new part of it, for each attempt, and a site
+// in the function that holds it. The expression is nil if the file has none that serves the key alone.
+func (x fixer) locate() (*model.Site, ast.Expr) {
+	site, value := x.traced()
+	switch drawn := x.drawn(); {
+	case value != nil && edit.Contains(value, x.fault.Pos()):
+	case drawn != nil && (value == nil || !x.servesMore(drawn, value)):
+		return x.fault.At, drawn
+	case x.fault.Request.Key.Set == nil:
+		return x.fault.At, x.spelled()
 	}
-	if key.Drawn == nil || value != nil && edit.Contains(value, x.fault.Pos()) {
-		return value
+	return site, value
+}
+
+// traced returns the value that is set as the key. If that is a helper's parameter, it returns the attempt's argument.
+func (x fixer) traced() (site *model.Site, value ast.Expr) {
+	site = x.fault.Request.Key.Set
+	value = x.behind(x.narrow(x.stored(x.PosAt(site))))
+	for len(site.Path()) > len(x.fault.Retry.Site.Path()) {
+		arg := x.argumentFor(value, x.CallAt(site.Caller))
+		if arg == nil {
+			break
+		}
+		site, value = site.Caller, x.behind(arg)
 	}
-	if drawn := x.drawn(); drawn != nil && (value == nil || !x.servesMore(drawn, value)) {
-		return drawn
+	return site, value
+}
+
+// argumentFor returns what a call passes for a parameter that its callee never sets, or nil if expr is no such thing.
+func (x fixer) argumentFor(expr ast.Expr, call *ast.CallExpr) ast.Expr {
+	name, ok := expr.(*ast.Ident)
+	if !ok || call == nil || x.assigned(x.info.Uses[name], x.File) {
+		return nil
 	}
-	return value
+	callee := typeutil.StaticCallee(x.info, call)
+	if callee == nil || callee.Signature().Params().Len() != len(call.Args) {
+		return nil
+	}
+	for i, arg := range call.Args {
+		if x.info.Uses[name] == callee.Signature().Params().At(i) && x.isString(arg) {
+			return arg
+		}
+	}
+	return nil
+}
+
+// spelled returns the text, a URL or a body, in which the function of the finding spells out the key after its name.
+func (x fixer) spelled() ast.Expr {
+	var texts []ast.Expr
+	name := strings.ToLower(x.fault.Request.Key.Name)
+	stmt := edit.Statement(x.Path(x.fault.Pos()))
+	if stmt == nil {
+		return nil
+	}
+	ast.Inspect(x.Scope(stmt), func(node ast.Node) bool {
+		text, ok := node.(ast.Expr)
+		if !ok || !x.isString(text) {
+			return true
+		}
+		if x.info.Types[text].Value == nil && strings.Contains(strings.ToLower(x.Text(text)), name) {
+			texts = append(texts, text)
+		}
+		return false
+	})
+	if len(texts) != 1 {
+		return nil
+	}
+	return texts[0]
 }
 
 // servesMore reports whether a part of the key is kept in a variable that has other uses, as a nonce or a time stamp has.
@@ -90,7 +147,7 @@ func (x fixer) behind(expr ast.Expr) ast.Expr {
 // drawn returns the call that reads the clock or a random source, with its chain of methods, if that yields a string or a number.
 func (x fixer) drawn() ast.Expr {
 	call := x.Call(x.fault.Pos())
-	if call == nil {
+	if call == nil || x.fault.Request.Key.Drawn == nil {
 		return nil
 	}
 	path := x.PathTo(call)

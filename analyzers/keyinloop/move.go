@@ -125,7 +125,7 @@ func (x fixer) evaluatedBy(expr ast.Expr) ast.Stmt {
 				return nil
 			}
 		case *ast.IfStmt:
-			if path[i-1] != n.Init {
+			if path[i-1] != n.Init && (path[i-1] != n.Cond || n.Init != nil) {
 				return nil
 			}
 		case *ast.ForStmt, *ast.CaseClause, *ast.CommClause:

@@ -1,14 +1,11 @@
 package keyinloop
 
 import (
-	"fmt"
 	"go/ast"
-	"go/token"
 	"net/http"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/carry"
-	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/send"
 )
 
@@ -18,39 +15,30 @@ func (x fixer) inTransport() bool {
 	return send.Within(x.fault.At, client) && !send.Within(x.fault.Retry.Site, client)
 }
 
-// yieldToCaller makes the key before the retry, and has the transport make one only for other callers.
+// yieldToCaller makes the key before the retry, and has the transport prefer it to its own.
 func (x fixer) yieldToCaller(key ast.Expr) {
 	f := x.fault
 	route, sending := carry.To(x.Builder, f.Retry, f.Request.Send), x.CallAt(f.Request.Send)
-	stmt, header := x.stamp(key)
-	if route == nil || route.Primer != nil || stmt == nil || !x.movable(route, key) ||
+	header := x.stampedHeader(key)
+	if route == nil || route.Primer != nil || header == nil || !x.movable(route, key) ||
 		!send.ByClient(x.Builder, sending) || send.Bare(sending) || send.Mentions(x.Builder, sending, "Keyed") {
 		return
 	}
-	name := route.Carry(carry.Value{Name: keyName, Type: "string", Make: func(token.Pos) string { return x.Text(key) }, Alone: `""`})
+	value := x.value(key)
+	value.Alone = `""`
+	name := route.Carry(value)
 	send.WrapClient(x.Builder, sending, x.Kit(sending.Pos(), "Keyed")+"("+name+", ", x.WrapOutside)
-	indent := x.Indent(stmt.Pos())
-	x.InsertBefore(stmt, fmt.Sprintf("if !%s(%s) {", x.Kit(stmt.Pos(), "HasKey"), x.Text(header)))
-	x.Insert(stmt.Pos(), "\t")
-	x.Insert(x.LineEnd(stmt.End()), "\n"+indent+"}")
+	x.Wrap(key, x.Kit(key.Pos(), "KeyOr")+"("+x.Text(header)+", ", ")")
 }
 
-// stamp returns the statement header.Set("Idempotency-Key", key), if the transport has cloned the
-// request. Else the key would stay in the caller's header, and be taken for the next request's own.
-func (x fixer) stamp(key ast.Expr) (stmt ast.Stmt, header ast.Expr) {
+// stampedHeader returns the header in header.Set("Idempotency-Key", key), or nil if the key is set in another way.
+func (x fixer) stampedHeader(key ast.Expr) ast.Expr {
 	setting := x.CallAt(x.fault.Request.Key.Set)
 	if setting == nil || !slices.Contains(setting.Args, key) || http.CanonicalHeaderKey(x.fault.Request.Key.Name) != "Idempotency-Key" {
-		return nil, nil
+		return nil
 	}
-	path := x.PathTo(setting)
-	method, ok := setting.Fun.(*ast.SelectorExpr)
-	if stmt = edit.Statement(path); !ok || ast.Node(stmt) != path[1] || x.info.TypeOf(method.X).String() != "net/http.Header" {
-		return nil, nil
+	if method, ok := setting.Fun.(*ast.SelectorExpr); ok && x.info.TypeOf(method.X).String() == "net/http.Header" {
+		return method.X
 	}
-	for node := range ast.Preorder(x.Scope(stmt)) {
-		if clone, ok := node.(*ast.SelectorExpr); ok && clone.Sel.Name == "Clone" && clone.Pos() < stmt.Pos() {
-			return stmt, method.X
-		}
-	}
-	return nil, nil
+	return nil
 }

@@ -24,6 +24,10 @@ func (r *Route) Carry(v Value) (name string) {
 		r.b.Declare(r.Start, name+" := "+v.Make(r.Start.Pos()))
 	}
 	for _, h := range slices.Backward(r.hops) {
+		if h.closure != nil {
+			name = h.widen(r.b, v.Type, name)
+			continue
+		}
 		param, alone := r.b.Unused(h.decl, "key"), v.Alone
 		if ast.Node(h.decl) == r.Cycle {
 			name, alone = param, ""
@@ -46,7 +50,9 @@ func (r *Route) Origins() (origins []token.Pos) {
 		origins = append(origins, r.Start.Pos())
 	}
 	for _, h := range r.hops {
-		origins = append(origins, h.decl.Body.Lbrace+1)
+		if h.decl != nil {
+			origins = append(origins, h.decl.Body.Lbrace+1)
+		}
 	}
 	return origins
 }

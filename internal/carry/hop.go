@@ -18,11 +18,12 @@ import (
 // a pass cannot see, in tests above all, so it keeps its signature: its body moves to a
 // twin that has the parameter, and the calls on the route go to the twin.
 type hop struct {
-	decl  *ast.FuncDecl
-	calls []*ast.CallExpr
-	twin  string
-	index int // of the new parameter
-	cargo cargo
+	decl    *ast.FuncDecl
+	closure *ast.FuncLit // in place of decl; all its callers are in sight, so it needs no twin
+	calls   []*ast.CallExpr
+	twin    string
+	index   int // of the new parameter
+	cargo   cargo
 }
 
 // A cargo is what a twin is given, as its name and its comment say it.
@@ -126,6 +127,16 @@ func (h hop) split(b *edit.Builder, param, arg string) {
 		fields = fields[:len(fields)-1]
 	}
 	extend(b, h.decl.Type.Params.Opening, fields, len(h.decl.Type.Params.List), param)
+}
+
+// widen gives a closure one more parameter, and its calls the argument. It returns the parameter's name.
+func (h hop) widen(b *edit.Builder, typ, arg string) string {
+	param, params := b.Unused(h.closure, "key"), h.closure.Type.Params
+	extend(b, params.Opening, params.List, len(params.List), param+" "+typ)
+	for _, call := range h.calls {
+		extend(b, call.Lparen, call.Args, len(call.Args), arg)
+	}
+	return param
 }
 
 // redirect has a call go to the twin.

@@ -55,13 +55,16 @@ func (r *Route) climb(i int) bool {
 	site := r.path[i]
 	nodes := r.b.Path(r.b.PosAt(site))
 	switch body := r.bodyOf(nodes); {
-	case body == nil:
+	case body == nil || i < r.frame:
 		return false
 	case i == r.frame:
 		return r.startInFrame(nodes)
 	case site.Loops() > 0:
 		return false
 	case site.Func.IsLiteral():
+		if r.addClosure(body, r.callsTo(i)) {
+			return r.climb(i - 1)
+		}
 		return r.leaveLiteral(i, body)
 	default:
 		decl, ok := body.(*ast.FuncDecl)
@@ -152,52 +155,6 @@ func (r *Route) before(stmt ast.Stmt, pos token.Pos) ast.Stmt {
 		}
 	}
 	return nil
-}
-
-// leaveLiteral goes on from the function literal of path[i] to the function that made it.
-func (r *Route) leaveLiteral(i int, literal ast.Node) bool {
-	around := r.b.PathTo(literal)
-	maker := r.bodyOf(around[1:])
-	k := i - 1
-	for k >= 0 && (maker == nil || r.bodyOf(r.b.Path(r.b.PosAt(r.path[k]))) != maker) {
-		k--
-	}
-	if k < 0 {
-		return false
-	}
-	for j := k + 1; j < i; j++ {
-		if loops := r.path[j].Loops(); loops > 1 || loops == 1 && (j != r.frame || !r.hasLoop()) {
-			return false
-		}
-	}
-	start := edit.Statement(around)
-	if start == nil || !r.runsOnlyAt(literal, start, k) {
-		return false
-	}
-	if loop := r.loop(); k > r.frame || k == r.frame && loop != nil && edit.Contains(loop, literal.Pos()) {
-		return r.climb(k)
-	}
-	r.Start, r.Cycle = start, literal
-	return (k < r.frame || len(r.retry.Recursions) == 0) && r.once(k)
-}
-
-func (r *Route) hasLoop() bool { return r.retry.Library == nil && len(r.retry.Recursions) == 0 }
-
-// runsOnlyAt reports whether a literal, made in the statement start, is used by nothing but the call path[k] and the primer.
-func (r *Route) runsOnlyAt(literal ast.Node, start ast.Stmt, k int) bool {
-	pos := r.b.PosAt(r.path[k])
-	assignment, ok := r.b.PathTo(literal)[1].(*ast.AssignStmt)
-	if !ok {
-		return edit.Contains(start, pos)
-	}
-	name, ok := assignment.Lhs[0].(*ast.Ident)
-	variable, user := r.b.Pass.TypesInfo.Defs[name], edit.Statement(r.b.Path(pos))
-	if !ok || len(assignment.Lhs) > 1 || variable == nil || user == nil {
-		return false
-	}
-	primer := r.primer()
-	uses := slices.DeleteFunc(r.b.Uses(variable), func(use *ast.Ident) bool { return primer != nil && primer.Fun == ast.Expr(use) })
-	return len(uses) == 1 && edit.Contains(user, uses[0].Pos())
 }
 
 // once reports whether no loop but the retry's own stands between the start and path[k], in the start's function.

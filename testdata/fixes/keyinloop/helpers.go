@@ -88,3 +88,25 @@ func InTransport(url string) error {
 	}
 	return errGaveUp
 }
+
+func CounterArgument(url string) error {
+	for attempt := range 3 {
+		if payAs(url, fmt.Sprintf("pay-%d", attempt)) {
+			return nil
+		}
+		pause()
+	}
+	return errGaveUp
+}
+
+func Primed(url string) error {
+	ok := payAs(url, rand.Text())
+	for i := 0; !ok && i < 2; i++ {
+		pause()
+		ok = payAs(url, rand.Text())
+	}
+	if !ok {
+		return errGaveUp
+	}
+	return nil
+}

@@ -16,6 +16,8 @@ func TestLostRepliesChargeOnce(t *testing.T) {
 		"Callback":        Callback,
 		"InHelper":        InHelper,
 		"CounterInHelper": CounterInHelper,
+		"CounterArgument": CounterArgument,
+		"Primed":          Primed,
 		"Argument":        Argument,
 		"Recursive":       Recursive,
 		"InTransport":     InTransport,

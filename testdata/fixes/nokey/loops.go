@@ -132,3 +132,32 @@ func OneAfterAnother(url string, items []string) {
 		pause()
 	}
 }
+
+func ClosureForEachItem(url string, items []string) {
+	send := func(item string) bool {
+		return answered(client.Post(url, "text/plain", strings.NewReader(item)))
+	}
+	for _, item := range items {
+		for range 3 {
+			if send(item) {
+				break
+			}
+			pause()
+		}
+	}
+}
+
+func attempts(yield func() bool) {
+	for i := 0; i < 3 && yield(); i++ {
+		pause()
+	}
+}
+
+func Iterator(url string) error {
+	for range attempts {
+		if answered(client.Post(url, "text/plain", strings.NewReader("pay"))) {
+			return nil
+		}
+	}
+	return errGaveUp
+}

@@ -17,6 +17,7 @@ func TestLostRepliesChargeOnce(t *testing.T) {
 		"Primed":          Primed,
 		"Callback":        Callback,
 		"Closure":         Closure,
+		"Iterator":        Iterator,
 		"Helper":          Helper,
 		"Recursive":       Recursive,
 		"RequestHandedOn": RequestHandedOn,
@@ -31,7 +32,7 @@ func TestLostRepliesChargeOnce(t *testing.T) {
 }
 
 func TestEachItemHasItsOwnKey(t *testing.T) {
-	for name, pay := range map[string]func(string, []string){"EachItem": EachItem, "OneAfterAnother": OneAfterAnother} {
+	for name, pay := range map[string]func(string, []string){"EachItem": EachItem, "ClosureForEachItem": ClosureForEachItem, "OneAfterAnother": OneAfterAnother} {
 		server := retrytest.Config{PerOperation: true}.Start(retrytest.LoseReply(), retrytest.Status(200))
 		if pay(server.URL, []string{"a", "b"}); server.Work() != 2 {
 			t.Errorf("%s: %d charges for 2 items", name, server.Work())

@@ -48,3 +48,14 @@ func JumpedOver(url string) error {
 failed:
 	return errGaveUp
 }
+
+func BatchInCallback(url string, items []string) error {
+	return retry(func() bool {
+		for _, item := range items {
+			if !answered(client.Post(url, "text/plain", strings.NewReader(item))) { // no fix
+				return false
+			}
+		}
+		return true
+	})
+}
