@@ -80,6 +80,22 @@ func Get() {
 	assert.NotContains(t, table.Stdout+picture.Stdout+data.Stdout, "secret")
 }
 
+func TestMapShowsRetrykitWhereItIsUsed(t *testing.T) {
+	p := newProject(t, module)
+	require.Zero(t, p.Run("init").Exit)
+	assert.Equal(t, "no retries found\n", p.Run("map").Stdout)
+
+	p.Write("a.go", `package a
+
+import "shop/internal/retrykit"
+
+func Get(base string) { retrykit.NewClient().Get(base + "/kit") }
+`)
+	table := p.Run("map").Lines()
+	require.Len(t, table, 2)
+	assert.Regexp(t, `^1 +a.go:5 +GET /kit `, table[1])
+}
+
 func TestMapOfNoRetries(t *testing.T) {
 	p := newProject(t, module+"-- a.go --\n"+fetch("a"))
 	assert.Equal(t, clitest.Outcome{Stdout: "no retries found\n"}, p.Run("map"))

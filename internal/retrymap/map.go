@@ -27,8 +27,9 @@ type row struct {
 
 // New draws the map of a run in which settings asked for one. Files are named for someone who works in dir.
 func New(result *lint.Result, dir string) *Map {
-	views := viewsOf(result.Packages)
-	rowOf, rows := merge(views, newAtlas(result.Packages, dir))
+	a := newAtlas(result.Packages, dir)
+	views := viewsOf(result.Packages, a)
+	rowOf, rows := merge(views)
 	slices.SortStableFunc(rows, worstFirst)
 	for i, r := range rows {
 		r.ID = i + 1
@@ -48,15 +49,14 @@ func New(result *lint.Result, dir string) *Map {
 }
 
 // merge gives views that differ only in their callers one row, with the worst case of them all.
-func merge(views []*view, a *atlas) (map[*view]*row, []*row) {
+func merge(views []*view) (map[*view]*row, []*row) {
 	type identity struct {
 		policy
 		chain string // from the cycle to the operation
 	}
 	rows, rowOf, known := []*row{}, map[*view]*row{}, map[identity]*row{}
 	for _, v := range views {
-		at, caller := a.locate(v.Site)
-		id := identity{policyOf(v.Retry, at), v.chain().String()}
+		id := identity{policyOf(v.Retry, v.at), v.chain().String()}
 		r := known[id]
 		if r == nil {
 			r = &row{policy: id.policy, Callers: []place{}, Calls: []int{}}
@@ -64,8 +64,8 @@ func merge(views []*view, a *atlas) (map[*view]*row, []*row) {
 		}
 		requests, time := v.worst()
 		r.Requests, r.Time = r.Requests.max(requests), span{r.Time.max(time)}
-		if caller != at {
-			r.Callers = append(r.Callers, caller)
+		if v.caller != v.at {
+			r.Callers = append(r.Callers, v.caller)
 		}
 		rowOf[v] = r
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/kitcopy"
 	"github.com/retrylint/retrylint/internal/lint"
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/output"
@@ -29,7 +30,7 @@ func (p place) compare(q place) int {
 	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line))
 }
 
-// An atlas finds the files of the user's packages.
+// An atlas finds the files of the user's packages. The copy of retrykit counts as a library.
 type atlas struct {
 	dir  string
 	ours map[string]*packages.Package // by path
@@ -42,14 +43,15 @@ func newAtlas(pkgs []lint.Package, dir string) *atlas {
 		roots = append(roots, pkg.Package)
 	}
 	for pkg := range packages.Postorder(roots) {
-		if len(pkg.GoFiles) > 0 && (pkg.Module != nil && pkg.Module.Main || slices.Contains(roots, pkg)) {
+		own := pkg.Module != nil && pkg.Module.Main || slices.Contains(roots, pkg)
+		if own && len(pkg.GoFiles) > 0 && !strings.HasSuffix(pkg.PkgPath, "/"+kitcopy.Dir) {
 			a.ours[pkg.PkgPath] = pkg
 		}
 	}
 	return a
 }
 
-// locate returns the last and the first of the user's lines on the way to a site.
+// locate returns the last and the first of the user's lines on the way to a site, if there are any.
 func (a *atlas) locate(site *model.Site) (at, caller place) {
 	for s := range site.Stack() {
 		if pkg := a.ours[s.Package()]; pkg != nil && s.Source.Line > 0 {

@@ -12,20 +12,25 @@ import (
 
 // A view is a retry as one outermost caller sees it.
 type view struct {
-	*model.Retry         // for the operation with the worst case, if the cycle repeats several
+	*model.Retry // for the operation with the worst case, if the cycle repeats several
+	at, caller   place
 	cycle        trail   // to the cycle
 	ops          []trail // to each operation that it repeats, that of Retry first
 	inner        []*view // the retries that those operations run, at any depth
 }
 
 // viewsOf returns the retries of some packages, each as seen from furthest out.
-func viewsOf(pkgs []lint.Package) []*view {
+func viewsOf(pkgs []lint.Package, a *atlas) []*view {
 	var all []*view
 	for _, pkg := range pkgs {
 		byLoop := map[*sim.Loop]*view{}
 		for _, r := range slices.SortedStableFunc(slices.Values(pkg.Model.Retries), worstOperationFirst) {
+			at, caller := a.locate(r.Site)
+			if at == (place{}) {
+				continue
+			}
 			if byLoop[r.Loop] == nil {
-				byLoop[r.Loop] = &view{Retry: r, cycle: trailTo(r.Site)}
+				byLoop[r.Loop] = &view{Retry: r, at: at, caller: caller, cycle: trailTo(r.Site)}
 				all = append(all, byLoop[r.Loop])
 			}
 			byLoop[r.Loop].ops = append(byLoop[r.Loop].ops, trailTo(r.Op.Site))

@@ -13,6 +13,8 @@ type wait struct {
 	Second span   `json:"second"` // the same as the first, if there is no third attempt
 	Jitter answer `json:"jitter"`
 	Server bool   `json:"server"` // a reply can set it
+
+	dictated bool // nothing but the reply does
 }
 
 type answer string
@@ -25,10 +27,9 @@ const (
 
 func waitOf(r *model.Retry) wait {
 	w := wait{Jitter: yes}
-	// The retry's own wait is that after a reply with no Retry-After, unless it retries no such reply.
-	own := slices.DeleteFunc(slices.Clone(r.Outcomes), model.Outcome.Hinted)
+	own := slices.DeleteFunc(slices.Clone(r.Outcomes), func(o model.Outcome) bool { return o.Hinted() || dictated(r, o) })
 	if len(own) == 0 {
-		own = r.Outcomes
+		own, w.dictated = r.Outcomes, true
 	}
 	for _, o := range own {
 		turns := r.Trials[o].Attempts[1:]
@@ -40,6 +41,12 @@ func waitOf(r *model.Retry) wait {
 	}
 	w.Server = anyWait(r, func(w model.Wait) bool { return w.Server })
 	return w
+}
+
+// dictated reports whether the reply alone sets the wait after an outcome.
+func dictated(r *model.Retry, o model.Outcome) bool {
+	waits := r.Waits(o)
+	return len(waits) > 0 && !slices.ContainsFunc(waits, func(w model.Wait) bool { return !w.Server || w.Random })
 }
 
 // pauseBefore returns the longest wait on any of the paths to one attempt.
@@ -94,7 +101,7 @@ func (w wait) String() string {
 		text = "up to " + text
 	}
 	switch {
-	case w.Server && (text == "none" || !w.First.known()):
+	case w.Server && (w.dictated || text == "none"):
 		return "the server's"
 	case w.Server:
 		return text + " or the server's"
