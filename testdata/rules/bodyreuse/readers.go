@@ -36,6 +36,13 @@ func requestMadeOnce(u string) {
 	}
 }
 
+func fileInRecursion(u string, f *os.File, left int) {
+	if transient(client.Post(u, "image/png", f)) && left > 0 { // want "used up"
+		pause()
+		fileInRecursion(u, f, left-1)
+	}
+}
+
 func keepTrying(ok func() bool) {
 	for i := 0; i < 3 && !ok(); i++ {
 		pause()

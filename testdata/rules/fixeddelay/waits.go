@@ -93,6 +93,22 @@ func jitterOnlyLogged(u string) {
 	}
 }
 
+func connect(addr string, n int) net.Conn {
+	conn, err := net.Dial("tcp", addr)
+	if err != nil {
+		return reconnect(addr, n)
+	}
+	return conn
+}
+
+func reconnect(addr string, n int) net.Conn {
+	if n >= 5 {
+		return nil
+	}
+	time.Sleep(time.Second << n) // want "no jitter"
+	return connect(addr, n+1)
+}
+
 func fullJitter(u string) {
 	for i := 0; i < 5 && fetch(u) != nil; i++ {
 		time.Sleep(time.Duration(mrand.Int63n(int64(time.Second << i))))

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"strconv"
 	"time"
+
+	"example.com/rules/keyinloop/payouts"
 )
 
 func recursive(u string, left int) error {
@@ -57,6 +59,18 @@ func (stamper) RoundTrip(r *http.Request) (*http.Response, error) {
 func inTransport(u string) {
 	c := http.Client{Timeout: time.Second, Transport: stamper{}}
 	for i := 0; i < 3 && transient(c.Post(u, "", nil)); i++ {
+		pause()
+	}
+}
+
+func idFromAnotherPackage(u string) {
+	for i := 0; i < 3 && post(u, payouts.NewID().String()) != nil; i++ { // want "with a new"
+		pause()
+	}
+}
+
+func keyMadeInAnotherPackage(u string) {
+	for i := 0; i < 3 && payouts.Send(client, u) != nil; i++ { // want "with a new"
 		pause()
 	}
 }

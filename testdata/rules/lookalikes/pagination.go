@@ -2,6 +2,8 @@ package lookalikes
 
 import (
 	"encoding/json"
+	"errors"
+	"net/http"
 	"strconv"
 	"time"
 )
@@ -21,6 +23,19 @@ func allUsers(base string) (names []string, err error) {
 		}
 		if names = append(names, page.Names...); page.Next == "" {
 			return names, nil
+		}
+	}
+}
+
+func follow(u string) (*http.Response, error) {
+	for {
+		resp, err := client.Post(u, "text/plain", nil)
+		if err != nil || resp.StatusCode == http.StatusOK {
+			return resp, err
+		}
+		resp.Body.Close()
+		if u = resp.Header.Get("Location"); u == "" {
+			return nil, errors.New(resp.Status)
 		}
 	}
 }

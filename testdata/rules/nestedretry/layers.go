@@ -3,6 +3,7 @@ package nestedretry
 import (
 	"errors"
 	"log"
+	"net"
 	"net/http"
 	"time"
 
@@ -88,6 +89,24 @@ func batchOfRetries(urls []string) {
 func oneAfterTheOther(a, b string) {
 	stock.Level(client, a)
 	for i := 0; i < 3 && fetch(b) != nil; i++ {
+		pause()
+	}
+}
+
+func connect(addr string) (net.Conn, error) {
+	conn, err := net.Dial("tcp", addr)
+	for i := 0; err != nil && i < 2; i++ {
+		pause()
+		conn, err = net.Dial("tcp", addr)
+	}
+	return conn, err
+}
+
+func aroundLoopWithFirstCallAboveIt(addr string) {
+	for range 4 {
+		if _, err := connect(addr); err == nil { // want "4 x 3 = 12"
+			return
+		}
 		pause()
 	}
 }

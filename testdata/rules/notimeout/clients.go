@@ -97,6 +97,11 @@ func (f feed) latest(u string) (*http.Response, error) {
 
 func Latest(u string) (*http.Response, error) { return newFeed().latest(u) }
 
+func methodValue(u string) (*http.Response, error) {
+	get := http.DefaultClient.Get
+	return get(u) // want "can hang"
+}
+
 func fireAndForget(u string) {
 	go func() {
 		if resp, err := http.Post(u, "text/plain", nil); err == nil { // want "can hang"

@@ -1,6 +1,7 @@
 package retryafter
 
 import (
+	"context"
 	"errors"
 	"math/rand/v2"
 	"net/http"
@@ -108,6 +109,22 @@ func givesUpOnLongWait(u string) {
 			return
 		}
 		time.Sleep(time.Duration(seconds) * time.Second)
+	}
+}
+
+func cappedByDeadline(u string) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	for {
+		var slow *quota.Exceeded
+		if !errors.As(quota.Get(client, u), &slow) {
+			return
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(slow.Wait):
+		}
 	}
 }
 

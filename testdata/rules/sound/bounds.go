@@ -62,6 +62,12 @@ func LinkedToCaller(parent context.Context, u string) (*http.Response, error) {
 	return http.DefaultClient.Do(req)
 }
 
+func CancelChannel(stop <-chan struct{}, u string) (*http.Response, error) {
+	req, _ := http.NewRequest("GET", u, nil)
+	req.Cancel = stop
+	return http.DefaultClient.Do(req)
+}
+
 var clientsByRegion = map[string]*http.Client{"eu": {Timeout: time.Second}, "us": {Timeout: time.Minute}}
 
 func ClientFromTable(region, u string) (*http.Response, error) { return clientsByRegion[region].Get(u) }

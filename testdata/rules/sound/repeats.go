@@ -3,6 +3,7 @@ package sound
 import (
 	"bufio"
 	"context"
+	crand "crypto/rand"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -49,6 +50,25 @@ func (r *Ring) Get(ctx context.Context) (err error) {
 	return err
 }
 
+func SwapsHost(req *http.Request, hosts []string) (resp *http.Response, err error) {
+	for _, h := range hosts {
+		req.URL.Host = h
+		if resp, err = client.Do(req); err == nil {
+			break
+		}
+	}
+	return resp, err
+}
+
+func ThroughEachProxy(clients []*http.Client, u string) (resp *http.Response, err error) {
+	for _, c := range clients {
+		if resp, err = c.Get(u); err == nil {
+			break
+		}
+	}
+	return resp, err
+}
+
 type Provider interface {
 	Lookup(ctx context.Context, name string) (string, error)
 }
@@ -75,6 +95,26 @@ func HTTPSThenHTTP(ctx context.Context, host string) bool {
 	for _, scheme := range []string{"https", "http"} {
 		u := url.URL{Scheme: scheme, Host: host}
 		if get(ctx, u.String()) == nil {
+			return true
+		}
+	}
+	return false
+}
+
+func HeadThenGet(ctx context.Context, u string) bool {
+	for _, method := range []string{"HEAD", "GET"} {
+		if resp, err := call(ctx, method, u, nil); err == nil && resp.StatusCode == 200 {
+			return true
+		}
+	}
+	return false
+}
+
+func Negotiates(u string, types []string) bool {
+	for _, t := range types {
+		req, _ := http.NewRequest("GET", u, nil)
+		req.Header.Set("Accept", t)
+		if resp, err := client.Do(req); err == nil && resp.StatusCode == 200 {
 			return true
 		}
 	}
@@ -108,6 +148,16 @@ func AsksAgain(ctx context.Context, u string, in *bufio.Reader) {
 		}
 		if resp, err := call(ctx, "POST", u, strings.NewReader(code)); err == nil && resp.StatusCode == 200 {
 			return
+		}
+	}
+}
+
+func AsksForAddress() net.Conn {
+	var addr string
+	for {
+		fmt.Scanln(&addr)
+		if conn, err := net.Dial("tcp", addr); err == nil {
+			return conn
 		}
 	}
 }
@@ -253,6 +303,16 @@ func FindsFreePort() net.Listener {
 	for {
 		if l, err := net.Listen("tcp", fmt.Sprint(":", 20000+rand.IntN(9999))); err == nil {
 			return l
+		}
+	}
+}
+
+func ClaimsFreeName(ctx context.Context, base string) (string, error) {
+	for {
+		name := crand.Text()
+		resp, err := call(ctx, "PUT", base+"/"+name, nil)
+		if err != nil || resp.StatusCode != http.StatusConflict {
+			return name, err
 		}
 	}
 }

@@ -89,6 +89,12 @@ func WaitsOnAfterFunc(ctx context.Context, u string) {
 	}
 }
 
+func WaitsToBeWoken(online *sync.Cond, u string) {
+	for i := 0; i < 3 && get(context.TODO(), u) != nil; i++ {
+		online.Wait()
+	}
+}
+
 func EndsByExit(u string) {
 	for i := 0; get(context.TODO(), u) != nil; i++ {
 		if i > 20 {
@@ -250,6 +256,22 @@ func StateMachine(ctx context.Context, u string) {
 	}
 }
 
+func AttemptInGoroutine(ctx context.Context, u string) error {
+	for {
+		result := make(chan error, 1)
+		go func() { result <- get(ctx, u) }()
+		select {
+		case err := <-result:
+			if err == nil {
+				return nil
+			}
+			rest(ctx)
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+}
+
 func status(ctx context.Context, u string) error {
 	resp, err := call(ctx, "GET", u, nil)
 	if err == nil && resp.StatusCode != 200 {
@@ -263,6 +285,21 @@ func ClassifiesByText(ctx context.Context, u string) {
 		if err := status(ctx, u); err == nil || strings.Contains(err.Error(), "status 4") || !rest(ctx) {
 			return
 		}
+	}
+}
+
+func StopsByCancelling(u string) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	for ctx.Err() == nil {
+		resp, err := call(ctx, "GET", u, nil)
+		if err == nil && resp.StatusCode == 200 {
+			return
+		}
+		if err == nil {
+			cancel()
+		}
+		rest(ctx)
 	}
 }
 
@@ -333,6 +370,18 @@ func StopsByRangeTable(u string) {
 		}) {
 			return
 		}
+		rest(context.TODO())
+	}
+}
+
+func BudgetInSeconds(u string) {
+	for start := time.Now(); get(context.TODO(), u) != nil && time.Since(start).Seconds() < 60; {
+		rest(context.TODO())
+	}
+}
+
+func BudgetInUnixTime(u string) {
+	for end := time.Now().Unix() + 300; get(context.TODO(), u) != nil && time.Now().Unix() < end; {
 		rest(context.TODO())
 	}
 }

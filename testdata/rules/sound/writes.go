@@ -8,12 +8,43 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"mime/multipart"
 	"net/http"
 	"net/url"
 	"os"
 	"strings"
 	"time"
 )
+
+type Meta struct {
+	IdempotencyKey string `json:"key"`
+}
+
+type Charge struct {
+	*Meta
+	Cents int
+}
+
+func KeyInEmbeddedStruct(ctx context.Context, u string, charges []Charge) {
+	body, _ := json.Marshal(map[string][]Charge{"charges": charges})
+	for range 3 {
+		if _, err := call(ctx, "POST", u, bytes.NewReader(body)); err == nil || !rest(ctx) {
+			return
+		}
+	}
+}
+
+func KeyInMultipartField(ctx context.Context, u, key string) {
+	var buf bytes.Buffer
+	w := multipart.NewWriter(&buf)
+	w.WriteField("idempotency_key", key)
+	w.Close()
+	for range 3 {
+		if _, err := call(ctx, "POST", u, bytes.NewReader(buf.Bytes())); err == nil || !rest(ctx) {
+			return
+		}
+	}
+}
 
 func KeyInCompressedBody(ctx context.Context, u, key string) {
 	var buf bytes.Buffer
@@ -43,6 +74,25 @@ func keyed(ctx context.Context, u string) error {
 func KeyCarriedByContext(ctx context.Context, u string) {
 	ctx = context.WithValue(ctx, keyKey{}, crand.Text())
 	for i := 0; i < 3 && keyed(ctx, u) != nil && rest(ctx); i++ {
+	}
+}
+
+type Keys struct{ byOrder map[string]string }
+
+func (k *Keys) of(order string) string {
+	key, ok := k.byOrder[order]
+	if !ok {
+		key = crand.Text()
+		k.byOrder[order] = key
+	}
+	return key
+}
+
+func (k *Keys) Pay(ctx context.Context, u, order string) {
+	for range 3 {
+		if _, err := call(ctx, "POST", u+"?idempotency_key="+k.of(order), nil); err == nil || !rest(ctx) {
+			return
+		}
 	}
 }
 
@@ -150,6 +200,14 @@ func SeeksUnderWrapper(ctx context.Context, u string, f *os.File) {
 	for range 3 {
 		f.Seek(0, io.SeekStart)
 		if _, err := call(ctx, "PUT", u, io.NopCloser(body)); err == nil || !rest(ctx) {
+			return
+		}
+	}
+}
+
+func CallerRewinds(ctx context.Context, u string, body io.Reader, rewind func() error) {
+	for range 3 {
+		if _, err := call(ctx, "PUT", u, body); err == nil || rewind() != nil || !rest(ctx) {
 			return
 		}
 	}

@@ -39,6 +39,16 @@ func ContextNeverChecked(ctx context.Context, u string) {
 	}
 }
 
+func timeoutRestartsEachTurn(u string) {
+	for fetch(u) != nil { // want "for as long as"
+		select {
+		case <-time.After(time.Minute):
+			return
+		case <-time.After(time.Second):
+		}
+	}
+}
+
 func untilDeadline(u string) {
 	for end := time.Now().Add(time.Minute); time.Now().Before(end) && fetch(u) != nil; {
 		pause()
@@ -77,6 +87,20 @@ func CallersContextSeenInError(ctx context.Context, u string) {
 			return
 		}
 		pause()
+	}
+}
+
+type Agent struct{ quit chan struct{} }
+
+func (a *Agent) Stop() { close(a.quit) }
+
+func (a *Agent) Register(u string) {
+	for fetch(u) != nil {
+		select {
+		case <-a.quit:
+			return
+		case <-time.After(rand.N(time.Second)):
+		}
 	}
 }
 
