@@ -15,15 +15,15 @@ import (
 
 // fix bounds the one call by its progress, so that neither a long download nor the client's other callers suffer.
 func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.SuggestedFix {
+	b := edit.New(pass, f)
+	if b == nil || waitsOnPurpose(b, f) {
+		return nil
+	}
 	if own := remedy.Fix(pass, m, f); own != nil {
 		return own
 	}
-	b := edit.New(pass, f)
-	if b == nil {
-		return nil
-	}
 	call := b.CallAt(f.At)
-	if call == nil || send.Mentions(b, call, "Bounded", "BoundedFunc") || retriesWithin(f) || waitsOnPurpose(b, f) {
+	if call == nil || send.Mentions(b, call, "Bounded", "BoundedFunc") || retriesWithin(f) {
 		return nil
 	}
 	switch client := send.Arg(b, call, send.Client); {

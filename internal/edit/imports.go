@@ -33,6 +33,11 @@ func (b *Builder) Std(pos token.Pos, importPath, member string) string {
 	return b.qualified(pos, importPath, path.Base(importPath), member)
 }
 
+// Member is Kit for any package that the module has.
+func (b *Builder) Member(pos token.Pos, pkg *types.Package, member string) string {
+	return b.qualified(pos, pkg.Path(), pkg.Name(), member)
+}
+
 // qualified uses an import that the file has, unless it is hidden at pos. The name of
 // a new one is free throughout the file, so that every fix adds it by the same edit.
 func (b *Builder) qualified(pos token.Pos, importPath, pkgName, member string) string {

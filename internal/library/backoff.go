@@ -1,21 +1,65 @@
 package library
 
 func cenkalti() *Library {
-	return &Library{Name: "cenkalti/backoff", Paths: []string{"github.com/cenkalti/backoff"}, Source: true, Policy: "BackOff"}
+	const runners = "Retry RetryWithData RetryNotify RetryNotifyWithData RetryNotifyWithTimer RetryNotifyWithTimerAndData"
+	return &Library{
+		Name:   "cenkalti/backoff",
+		Paths:  []string{"github.com/cenkalti/backoff"},
+		Source: true,
+		Policy: "BackOff",
+		Remedies: []Remedy{
+			{
+				Rule: "fixeddelay", Title: addJitter, At: "NewConstantBackOff", Major: 4, Shortens: true,
+				Edit: Replace("$lib.NewExponentialBackOff($lib.WithInitialInterval($1), $lib.WithMaxInterval($1), $lib.WithMaxElapsedTime(0))"),
+			},
+			{
+				Rule: "fixeddelay", Title: addJitter, At: "NewConstantBackOff", Major: 5, Shortens: true,
+				Edit: Replace("&$lib.ExponentialBackOff{InitialInterval: $1, MaxInterval: $1, Multiplier: 1, RandomizationFactor: $lib.DefaultRandomizationFactor}"),
+			},
+			{
+				Rule: "fixeddelay", Title: addJitter, At: "WithRandomizationFactor ExponentialBackOff.RandomizationFactor", Shortens: true,
+				Edit: Assign("$lib.DefaultRandomizationFactor"),
+			},
+			{Rule: "unboundedloop", Title: capAttempts, At: runners, Major: 4, Edit: Wrap{Arg: 2, Before: "$lib.WithMaxRetries(", After: ", $attempts)", Outer: true}},
+			{Rule: "unboundedloop", Title: capAttempts, At: "WithMaxTries", Major: 5, Edit: Assign("$attempts")},
+			{Rule: "unboundedloop", Title: capAttempts, At: "Retry", Major: 5, Edit: Append("$lib.WithMaxTries($attempts)")},
+			{Rule: "retry4xx", Title: stopPermanent, At: runners, Edit: Mark("Permanent")},
+		},
+	}
 }
 
 func avast() *Library {
-	return &Library{Name: "avast/retry-go", Paths: []string{"github.com/avast/retry-go"}, Source: true}
+	return &Library{
+		Name:   "avast/retry-go",
+		Paths:  []string{"github.com/avast/retry-go"},
+		Source: true,
+		Remedies: []Remedy{
+			{
+				Rule: "fixeddelay", Title: addJitter, At: "DelayType", Unless: "MaxJitter", // RandomDelay panics on 0
+				Edit: Wrap{Arg: 1, Before: "$lib.CombineDelay(", After: ", $lib.RandomDelay)"},
+			},
+			{Rule: "unboundedloop", Title: capAttempts, At: "Attempts", Edit: Assign("$attempts")},
+			{Rule: "unboundedloop", Title: capAttempts, At: "UntilSucceeded", Edit: Replace("$lib.Attempts($attempts)")},
+			{Rule: "retry4xx", Title: stopPermanent, At: "Do DoWithData Retrier.Do RetrierWithData.Do", Unless: "RetryIf", Edit: Mark("Unrecoverable")},
+		},
+	}
 }
 
 func sethvargo() *Library {
-	return &Library{Name: "sethvargo/go-retry", Paths: []string{"github.com/sethvargo/go-retry"}, Source: true, Policy: "Backoff"}
+	return &Library{
+		Name:   "sethvargo/go-retry",
+		Paths:  []string{"github.com/sethvargo/go-retry"},
+		Source: true,
+		Policy: "Backoff",
+		Remedies: []Remedy{
+			{Rule: "fixeddelay", Title: addJitter, At: "Do DoValue", Shortens: true, Edit: Wrap{Arg: 2, Before: "$lib.WithJitterPercent(20, ", After: ")"}},
+			{Rule: "unboundedloop", Title: capAttempts, At: "Do DoValue", Edit: Wrap{Arg: 2, Before: "$lib.WithMaxRetries($attempts, ", After: ")", Outer: true}},
+			{Rule: "retry4xx", Title: stopPermanent, At: "Do DoValue Constant Exponential Fibonacci", Edit: Unmark("RetryableError")},
+		},
+	}
 }
 
+// jpillora only computes waits. Its Jitter would halve them, so a loop that uses it gets the fix of any other loop.
 func jpillora() *Library {
 	return &Library{Name: "jpillora/backoff", Paths: []string{"github.com/jpillora/backoff"}, Source: true}
-}
-
-func retryablehttp() *Library {
-	return &Library{Name: "go-retryablehttp", Paths: []string{"github.com/hashicorp/go-retryablehttp"}, Source: true, Policy: "Client"}
 }

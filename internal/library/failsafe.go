@@ -61,5 +61,12 @@ func failsafe() *Library {
 
 			builder + ".* timeout.Builder.* Execution.* Executor.OnDone Executor.OnSuccess Executor.OnFailure": Inert{},
 		},
+		Remedies: []Remedy{
+			{
+				Rule: "fixeddelay", Title: addJitter, At: builder + ".WithDelay *.WithBackoff *.WithBackoffFactor",
+				Shortens: true, Edit: Chain(".WithJitterFactor(0.2)"),
+			},
+			{Rule: "unboundedloop", Title: capAttempts, At: "*.WithMaxRetries *.WithMaxAttempts", Edit: Assign("$attempts")},
+		},
 	}
 }

@@ -31,6 +31,7 @@ func kubernetesWait() *Library {
 
 			"Jitter": Random{},
 		},
+		Remedies: []Remedy{{Rule: "fixeddelay", Title: addJitter, At: "Backoff.Jitter", Edit: Assign("0.5")}},
 	}
 }
 

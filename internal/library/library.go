@@ -7,6 +7,9 @@
 package library
 
 import (
+	"path"
+	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -61,12 +64,12 @@ type Package struct {
 }
 
 // Find returns the known package that has an import path.
-func Find(path string) (Package, bool) {
+func Find(importPath string) (Package, bool) {
 	for _, l := range All() {
 		for _, root := range l.Paths {
-			if rest, ok := strings.CutPrefix(path, root); ok && (rest == "" || rest[0] == '/') {
+			if rest, ok := strings.CutPrefix(importPath, root); ok && (rest == "" || rest[0] == '/') {
 				dir := withoutMajor(rest)
-				return Package{l, strings.TrimSuffix(path, dir), strings.TrimPrefix(dir, "/")}, true
+				return Package{l, strings.TrimSuffix(importPath, dir), strings.TrimPrefix(dir, "/")}, true
 			}
 		}
 	}
@@ -83,35 +86,48 @@ func withoutMajor(rest string) string {
 }
 
 // Replaces reports whether a row stands in for the code of a package.
-func Replaces(path string) bool {
-	p, ok := Find(path)
+func Replaces(importPath string) bool {
+	p, ok := Find(importPath)
 	return ok && !p.Source
 }
 
-// Spell returns the row's name for a member of the package, such as "F" or "T.M".
-func (p Package) Spell(member string) string {
-	if p.Dir == "" {
-		return member
-	}
-	return p.Dir + "." + member
-}
-
-// Locate is the inverse of Spell: it returns the import path and the member that a row's name stands for.
-func (p Package) Locate(name string) (path, member string) {
+// Locate returns the import path and the member that a row's name stands for.
+func (p Package) Locate(name string) (importPath, member string) {
 	if dir, member, ok := strings.Cut(name, "."); ok && dir == strings.ToLower(dir) {
 		return p.Root + "/" + dir, member
 	}
 	return p.Root, name
 }
 
-// Call returns what a member of the package does, or nil if the row does not say.
-func (p Package) Call(member string) Call {
-	name := p.Spell(member)
+// keys returns the names by which a row may refer to a member of the package, the most exact first.
+func (p Package) keys(member string) []string {
+	name := member
+	if p.Dir != "" {
+		name = p.Dir + "." + member
+	}
 	last := strings.LastIndexByte(name, '.') + 1
-	for _, key := range []string{name, name[:last] + "*", "*." + name[last:]} {
+	return []string{name, name[:last] + "*", "*." + name[last:]}
+}
+
+// Call returns what a member of the package, such as "F" or "T.M", does. It returns nil if the row does not say.
+func (p Package) Call(member string) Call {
+	for _, key := range p.keys(member) {
 		if call := p.Calls[key]; call != nil {
 			return call
 		}
 	}
 	return nil
+}
+
+// Among reports whether a list of names, separated by spaces, refers to a member of the package.
+func (p Package) Among(names, member string) bool {
+	return slices.ContainsFunc(p.keys(member), func(key string) bool { return slices.Contains(strings.Fields(names), key) })
+}
+
+// Major returns the major version in the package's import path, and 1 if there is none.
+func (p Package) Major() int {
+	if major, err := strconv.Atoi(strings.TrimPrefix(path.Base(p.Root), "v")); err == nil {
+		return major
+	}
+	return 1
 }

@@ -3,6 +3,7 @@ package library
 import "net/http"
 
 func resty() *Library {
+	const sends = "Request.Get Request.Head Request.Options Request.Post Request.Put Request.Patch Request.Delete Request.Execute"
 	client := func(httpClient Value) Make {
 		return Make{"Client", Knobs{
 			Client: httpClient, Header: Empty{}, Query: Empty{}, Form: Empty{},
@@ -78,6 +79,25 @@ func resty() *Library {
 			"Response.*":          Content{},
 
 			"Client.* Request.*": Inert{},
+		},
+		Remedies: []Remedy{
+			{
+				// SetTimeout would cut a download that is making progress.
+				Rule: "notimeout", Title: boundClient, At: sends,
+				Edit: Precede("$0.SetTransport($kit.Bounded($0.GetClient()).Transport)"),
+			},
+			{
+				// In lower case, the header does not make net/http replay the request by itself.
+				Rule: "nokey", Title: sendKey, At: sends, Edit: SetKey(`.SetHeaderVerbatim("idempotency-key", $key)`),
+			},
+			{
+				Rule: "retry4xx", Title: stopPermanent, At: "Client.AddRetryCondition Request.AddRetryCondition",
+				Edit: Guard("if $1 != nil && $kit.Hopeless($1.StatusCode()) {\n\treturn false\n}"),
+			},
+			{
+				Rule: "retry4xx", Title: stopPermanent, At: "Client.AddRetryAfterErrorCondition",
+				Edit: Replace("AddRetryCondition(func(r *$lib.Response, _ error) bool { return r.IsError() && !$kit.Hopeless(r.StatusCode()) })"),
+			},
 		},
 	}
 }

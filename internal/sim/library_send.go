@@ -140,7 +140,10 @@ func (c libraryCall) write(does lib.Write) []*state {
 		return c.opaque(nil)
 	}
 	params := within(c.args[i], c.sig.Args[i].Name[1:]+"."+c.row.Policy)
-	ctx, sent := c.own(params, lib.Context), []*value{c.args[i]}
+	ctx, sent := zero, []*value{c.args[i]}
+	if c.args[i].kind == pointer {
+		ctx = c.own(params, lib.Context)
+	}
 	for j, t := range c.sig.Args[:i] {
 		switch t.Kind {
 		case ir.Context:

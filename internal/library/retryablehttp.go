@@ -1,0 +1,23 @@
+package library
+
+func retryablehttp() *Library {
+	// The default has two faults, so one edit mends both. The library's own jitter would ignore Retry-After.
+	const backoff = Follow("$0.Backoff = func(least, most $time.Duration, attempt int, resp *$http.Response) $time.Duration {\n" +
+		"\treturn $kit.Cap($kit.Jitter($lib.DefaultBackoff(least, most, attempt, resp)))\n}")
+	const title = "Add jitter to the backoff, and cap Retry-After"
+	return &Library{
+		Name:   "go-retryablehttp",
+		Paths:  []string{"github.com/hashicorp/go-retryablehttp"},
+		Source: true,
+		Policy: "Client",
+		Remedies: []Remedy{
+			{Rule: "fixeddelay", Title: title, At: "NewClient", Unless: "Client.Backoff", Edit: backoff},
+			{Rule: "retryafter", Title: title, At: "NewClient", Unless: "Client.Backoff", Edit: backoff},
+			{
+				Rule: "notimeout", Title: boundClient, At: "Client.Do Client.Get Client.Head Client.Post Client.PostForm",
+				Edit: Precede("$0.HTTPClient = $kit.Bounded($0.HTTPClient)"),
+			},
+			{Rule: "nokey", Title: sendKey, At: "Client.Do", Edit: SetKey("$1.Request = $kit.KeyedRequest($key, $1.Request)")},
+		},
+	}
+}
