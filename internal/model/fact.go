@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -31,8 +32,13 @@ type opening struct {
 // A blame is a line on the way to a fault that has been reported, so that callers leave that fault alone.
 type blame struct {
 	Kind Kind
-	Func string
-	Line int32
+	Of   string // the cycle or the send
+	At   string
+}
+
+func blameOf(kind Kind, of, at *Site) blame {
+	line := func(s *Site) string { return s.Func.Name + ":" + strconv.Itoa(int(s.Source.Line)) }
+	return blame{kind, line(of), line(at)}
 }
 
 func (s *summary) withoutTests() *summary {

@@ -1,6 +1,7 @@
 package model
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -189,7 +190,9 @@ func (w *watcher) tryOps(v *view) {
 	loop := v.loop
 	v.open = loop.Defers && len(loop.Ops) == 0
 	start := w.machine.Steps
-	for _, op := range loop.Ops[:min(len(loop.Ops), maxOps)] {
+	ops := slices.DeleteFunc(slices.Clone(loop.Ops), func(op sim.Op) bool { return !w.answersFor(loop.Site, op) })
+	slices.SortStableFunc(ops, func(a, b sim.Op) int { return cmp.Compare(a.Kind, b.Kind) }) // the best known first
+	for _, op := range ops[:min(len(ops), maxOps)] {
 		if w.machine.Steps-start > maxLoopSteps {
 			w.finished = false
 			return

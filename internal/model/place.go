@@ -20,22 +20,21 @@ func (q *inquiry) conclude() {
 	q.link()
 	for _, v := range q.views {
 		for _, f := range v.faults {
-			if !v.stands(f.Kind) || q.reported(f.Kind, f.Op.Site, v.site) {
+			if !v.stands(f.Kind) || q.reported(v, f) {
 				continue
 			}
 			if f.At = q.place(v, f); f.At == nil || !f.Pos().IsValid() || f.At.Func.Test != q.tests {
 				continue
 			}
-			q.blame(f.Kind, f.At)
-			if len(v.calls) == 0 {
-				q.blame(f.Kind, v.site)
-			} else {
-				q.blame(f.Kind, v.site.Path()[0])
-			}
+			q.blame(f.Kind, v, f.At)
+			q.blame(f.Kind, v, v.site.Path()[0])
 			if here, ring := (spot{f.Kind, f.Pos()}), (spot{f.Kind, ringOf(f)}); !taken[here] && !taken[ring] {
 				taken[here], taken[ring] = true, true
 				q.result.Faults = append(q.result.Faults, f)
 			}
+		}
+		if len(v.calls) == 0 && len(v.retries) > 0 && !slices.ContainsFunc(v.retries, (*Retry).mayJitter) {
+			q.blame(FixedDelay, v, v.site) // no caller can choose otherwise
 		}
 		q.list(v)
 	}
@@ -54,8 +53,8 @@ func ringOf(f *Fault) token.Pos {
 	return pos
 }
 
-func (q *inquiry) blame(kind Kind, s *Site) {
-	if b := (blame{kind, s.Func.Name, s.Source.Line}); !q.tests && !q.blamed[b] {
+func (q *inquiry) blame(kind Kind, v *view, at *Site) {
+	if b := blameOf(kind, v.site, at); !q.tests && !q.blamed[b] {
 		q.blamed[b] = true
 		q.home.Blamed = append(q.home.Blamed, b)
 	}
@@ -67,18 +66,13 @@ func (q *inquiry) list(v *view) {
 		return
 	}
 	for _, r := range v.retries {
-		if q.answersFor(r) {
-			r.count()
-			q.result.Retries = append(q.result.Retries, r)
-		}
+		r.count()
+		q.result.Retries = append(q.result.Retries, r)
 	}
 }
 
 // place returns where a fault is reported, or nil if this package does not answer for it.
 func (q *inquiry) place(v *view, f *Fault) *Site {
-	if f.Retry != nil && !q.answersFor(f.Retry) {
-		return nil
-	}
 	switch f.Kind {
 	case NoTimeout:
 		return q.placeTimeout(v, f.Request)
@@ -106,19 +100,19 @@ func (q *inquiry) atHome(v *view, f *Fault) bool {
 	if f.Retry == nil || f.Retry.Library != nil {
 		return false
 	}
-	if q.reported(f.Kind, f.Op.Site, v.site) || !q.answersFor(f.Retry) {
+	if q.reported(v, f) {
 		return true
 	}
 	return q.local(v.site) && f.Retry.callback() == nil
 }
 
-// answersFor reports whether a retry is the user's business: it is in their
+// answersFor reports whether a cycle is the user's business: it is in their
 // code, or a dependency runs it for their callback or their request.
-func (q *inquiry) answersFor(r *Retry) bool {
-	if q.ours(r.Site) || q.ours(r.Request.Made) || slices.ContainsFunc(r.inner(), q.ours) {
+func (q *inquiry) answersFor(cycle *Site, op sim.Op) bool {
+	if q.ours(cycle) || q.ours(op.Request.Made) || slices.ContainsFunc(within(cycle, op.Site), q.ours) {
 		return true
 	}
-	call := q.lastLocal(r.Site)
+	call := q.lastLocal(cycle)
 	return call != nil && call.Instr.Call != nil && slices.ContainsFunc(call.Instr.Call.Results, func(t ir.Type) bool { return t.Name == "*net/http.Response" })
 }
 
@@ -143,10 +137,13 @@ func (q *inquiry) chooser(v *view, f *Fault) *Site {
 		}
 		return q.lastLocal(r.Site)
 	case !q.local(r.Site):
-		return q.lastLocal(r.Site)
+		if call := q.lastLocal(r.Site); call != nil && (!q.ours(r.Site) || len(within(call, r.Site)) <= maxOptionCalls+1) {
+			return call
+		}
+		return nil
 	case v.inherited(f.Kind):
 		return nil
-	case len(v.calls) > 0 && f.Kind != RetryAfter && f.Kind != CtxSleep && v.chosenByCaller(f.Kind):
+	case len(v.calls) > 0 && (f.Kind == FixedDelay || f.Kind == UnboundedLoop) && v.chosenByCaller(f):
 		return r.Site.Path()[0]
 	case f.Kind != UnboundedLoop && len(f.Waits) > 0:
 		return below(r.Site, f.Waits[0].Site)

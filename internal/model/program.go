@@ -110,14 +110,9 @@ func (p *program) lastLocal(s *Site) *Site {
 	return s
 }
 
-// reported reports whether another package has answered for a fault on the way to one of the sites.
-func (p *program) reported(kind Kind, sites ...*Site) bool {
-	return slices.ContainsFunc(sites, func(site *Site) bool {
-		for s := range site.Stack() {
-			if !p.local(s) && p.blamed[blame{kind, s.Func.Name, s.Source.Line}] {
-				return true
-			}
-		}
-		return false
+// reported reports whether another package has answered for a fault of a view, on the way to its operation.
+func (p *program) reported(v *view, f *Fault) bool {
+	return slices.ContainsFunc(append(f.Op.Site.Path(), v.site), func(s *Site) bool {
+		return !p.local(s) && p.blamed[blameOf(f.Kind, v.site, s)]
 	})
 }

@@ -82,7 +82,7 @@ func (v *view) stands(kind Kind) bool {
 	}
 	refined := false
 	for _, w := range *v.peers {
-		if w.refines(v) && (w.loop == nil || len(w.retries) > 0 || v.loop.Defers) {
+		if w.refines(v) && w.decides(kind, v) {
 			if w.stands(kind) {
 				return true
 			}
@@ -92,17 +92,44 @@ func (v *view) stands(kind Kind) bool {
 	return !refined
 }
 
+// decides reports whether a view knows enough to confirm or to clear a fault of one that it refines.
+func (v *view) decides(kind Kind, inner *view) bool {
+	switch {
+	case v.loop == nil || v.shows(kind):
+		return true
+	case len(v.retries) == 0:
+		return inner.loop.Defers && len(v.loop.Ops) == 0 // the callback does nothing remote
+	case kind == FixedDelay:
+		return slices.ContainsFunc(v.retries, func(r *Retry) bool { return r.Request.Local || r.waitsWith(func(w Wait) bool { return w.Random }) })
+	}
+	return true
+}
+
 // inherited reports whether a view from further in shows the same kind of fault.
 func (v *view) inherited(kind Kind) bool {
 	return slices.ContainsFunc(*v.peers, func(w *view) bool { return v.refines(w) && w.shows(kind) })
 }
 
-// chosenByCaller reports whether the retry lacks a fault of policy, as far as its own function shows.
-// For a function that is not exported, a bound that no caller gives is its own fault.
-func (v *view) chosenByCaller(kind Kind) bool {
-	return slices.ContainsFunc(*v.peers, func(w *view) bool {
-		return len(w.retries) > 0 && !w.shows(kind) && (len(w.calls) > 0 && !v.refines(w) && !w.hasFurther() || v.refines(w) && (kind == FixedDelay || w.entry.Exported))
+// maxOptionCalls is how many calls away from a retry its policy may be chosen.
+const maxOptionCalls = 3
+
+// chosenByCaller reports whether a fault of policy is one that the retry's own function leaves to an option.
+func (v *view) chosenByCaller(f *Fault) bool {
+	return len(v.calls) <= maxOptionCalls && slices.ContainsFunc(*v.peers, func(w *view) bool {
+		if len(w.calls) > 0 || f.Kind == UnboundedLoop && !w.entry.Exported {
+			return false
+		}
+		return slices.ContainsFunc(w.retries, func(r *Retry) bool { return f.Kind == UnboundedLoop || r.mayJitter() })
 	})
+}
+
+// mayJitter reports whether some wait of a retry may be random.
+func (r *Retry) mayJitter() bool {
+	return r.waitsWith(func(w Wait) bool { return w.Random || w.Hidden })
+}
+
+func (r *Retry) waitsWith(holds func(Wait) bool) bool {
+	return slices.ContainsFunc(r.Outcomes, func(o Outcome) bool { return slices.ContainsFunc(r.Waits(o), holds) })
 }
 
 // hasFurther reports whether some view with a retry refines this one.

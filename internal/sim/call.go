@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,8 +19,10 @@ type call struct {
 	sig  *ir.Signature
 }
 
-// maxDepth is how many calls deep the machine looks.
-const maxDepth = 16
+const (
+	maxDepth  = 16 // how many calls deep the machine looks
+	maxNested = 2  // how many of them may be of one function
+)
 
 // forking runs a call or a select. Each path that goes on has its result set.
 func (m *Machine) forking(fr *frame, in *ir.Instr, st *state) []*state {
@@ -151,18 +154,36 @@ func (c *call) static(name string, args []*value) []*state {
 	}
 
 	r := c.run
+	if c.onTrial() && !exchanges(c.sig) {
+		return c.operate(r.trial.op)
+	}
+	if s := r.survey; s != nil && fallible(c.sig) && c.prog.Own(c.fr.pkg) && !c.prog.Own(callee.pkg) {
+		defer c.enfold(len(s.ops), c.on(c.st.clone()))
+	}
 	switch wanted := c.wanted(callee); {
-	case c.fr.depth >= maxDepth, r.steps > r.limit/2 && (r.trial == nil || !wanted):
+	case c.fr.depth >= maxDepth, c.fr.running(callee) >= maxNested, r.steps > r.limit/2 && (r.trial == nil || !wanted):
 		return c.opaque(callee)
 	case wanted:
 		defer func(end int) { r.helperEnd = end }(r.helperEnd)
 		r.helperEnd = 0
-	case callee.costly, c.logs(callee), c.digests(), r.helperEnd > 0 && r.steps > r.helperEnd:
+	case callee.costly, r.harvest != nil && fallible(c.sig) && c.traitsOf(callee)&sends != 0 && len(c.sig.Results) == 1, c.logs(callee), c.digests(), r.helperEnd > 0 && r.steps > r.helperEnd:
 		return c.opaque(callee)
 	case r.helperEnd == 0:
 		return c.help(callee)
 	}
 	return c.enter(callee)
+}
+
+// enfold makes one operation of a call into a dependency, in place of those
+// that a survey has found in it, unless it has seen through to a request or to the user's code.
+func (c *call) enfold(first int, before *call) {
+	s := c.run.survey
+	if len(s.ops) == first || slices.ContainsFunc(s.ops[first:], func(op Op) bool { return op.Kind == HTTP || c.prog.Own(op.Site.Package()) }) {
+		return
+	}
+	if s.ops = s.ops[:first]; c.remote(c.name) {
+		before.operate(Op{Kind: Remote, Name: shortName(c.name)})
+	}
 }
 
 // help runs a callee that leads to no operation of interest, within a limit of its own.
@@ -171,7 +192,7 @@ func (c *call) help(callee *code) []*state {
 	limit := r.limit
 	r.helperEnd, r.limit = r.steps+helperSteps, min(limit, r.steps+2*helperSteps)
 	out := c.enter(callee)
-	gaveUp := r.exhausted()
+	gaveUp := r.exhausted() || r.harvest != nil && len(out) == 0
 	callee.costly = r.steps <= limit && gaveUp || r.steps > r.helperEnd && c.traitsOf(callee)&waits == 0 && !slices.ContainsFunc(c.sig.Results, isReference)
 	r.helperEnd, r.limit = 0, limit
 	if gaveUp {
@@ -186,16 +207,22 @@ func (c *call) wanted(callee *code) bool {
 	case r.trial != nil:
 		return r.trial.route[c.site.id]
 	case r.survey != nil && r.helperEnd == 0:
-		return c.prog.Open(callee.Func) || r.cycles > 0 && c.traitsOf(callee)&operates != 0
+		// No survey of the callee itself can have seen what a func value or an interface leads to here.
+		indirect := c.site.Instr.Op != ir.Call || exchanges(c.sig)
+		return c.prog.Open(callee.Func) || (r.cycles > 0 || indirect) && c.traitsOf(callee)&operates != 0
 	}
 	return false
 }
+
+// mayHalt matches the names of those logging functions that may be the ones to end the process.
+var mayHalt = regexp.MustCompile(`(?i)fatal|panic|exit|die|err|must|check|assert|abort|fail`)
 
 // logs reports whether a call looks like Printf and can have no effect that matters.
 func (c *call) logs(callee *code) bool {
 	n := len(callee.Params)
 	return len(c.sig.Results) == 0 && n > 0 && callee.Params[n-1] == ir.Type{Kind: ir.List} &&
-		c.traitsOf(callee)&(sends|waits|halts) == 0 && !slices.ContainsFunc(callee.Params[1:], isReference)
+		c.traitsOf(callee)&(sends|waits) == 0 && (c.traitsOf(callee)&halts == 0 || !mayHalt.MatchString(ir.Last(callee.Name))) &&
+		!slices.ContainsFunc(callee.Params[1:], isReference)
 }
 
 // digests reports whether a survey, outside any cycle, calls something to deal with a response.

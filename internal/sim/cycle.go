@@ -97,13 +97,14 @@ func (m *Machine) reenter(c *call, callee *code, args []*value) bool {
 	return true
 }
 
-// sameTask reports whether a function is called again with the same callbacks and receiver.
+// sameTask reports whether a function is called again with the same callbacks, receiver and strings.
 func sameTask(fr *frame, args []*value) bool {
 	for i, now := range args {
 		before := fr.args[i]
 		callback := before.kind == function && now.kind == function
 		receiver := i == 0 && len(fr.Params) > 0 && fr.Params[0].Kind == ir.Pointer && before.kind == pointer && now.kind == pointer
-		if (callback || receiver) && before.id != now.id {
+		subject := i < len(fr.Params) && fr.Params[i].Kind == ir.String
+		if (callback || receiver || subject) && before.id != now.id {
 			return false
 		}
 	}

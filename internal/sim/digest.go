@@ -31,7 +31,9 @@ func (d digester) visit(v *value, depth int) (id uint64) {
 	d.m.run.steps++
 	switch v.kind {
 	case pointer:
-		if depth > 0 && v.base == nil && v.str == "" {
+		if kept := d.m.rest[v.obj] != nil && depth < digestDepth; kept {
+			id = v.id // a long-lived helper, such as a progress bar, is no part of the data
+		} else if depth > 0 && v.base == nil && v.str == "" {
 			id = d.visit(d.m.peek(d.st, v), depth-1)
 		} else if v.obj&madeHere == 0 {
 			id = v.id

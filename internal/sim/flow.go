@@ -122,7 +122,9 @@ func (m *Machine) block(fr *frame, b int, states []*state) (out []exit) {
 		case ir.Return:
 			results := fr.operands(st, end.Args)
 			st.failed = end.Type.Kind == ir.Error && results[len(results)-1].isSet() == yes
-			st.rejected = st.rejected || st.failed && st.struck
+			if end.Type.Kind == ir.Error && (st.failed || results[len(results)-1].isZero()) {
+				st.rejected = st.failed && st.struck
+			}
 			st.result, st.regs = tupleOf(results...), nil
 			out = append(out, exit{b, returned, st})
 		default:
@@ -200,6 +202,10 @@ func (m *Machine) fork(st *state, cond *value) [2]*state {
 		}
 		st.worlds &= worlds
 		other.worlds &^= worlds
+		if cond.has(reply) && !cond.has(volatile) {
+			st.replies &= worlds
+			other.replies &^= worlds
+		}
 	}
 	return [2]*state{st, other}
 }

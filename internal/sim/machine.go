@@ -163,6 +163,16 @@ func (fr *frame) first() *frame {
 	return fr
 }
 
+// running counts the frames of a function, from this one out.
+func (fr *frame) running(c *code) (n int) {
+	for ; fr != nil; fr = fr.caller {
+		if fr.code == c {
+			n++
+		}
+	}
+	return n
+}
+
 func (fr *frame) site(in *ir.Instr) *Site {
 	return &Site{Caller: fr.call, Func: fr.Func, Instr: in, Source: in.Source, id: hash(fr.id, uint64(in.Dst))}
 }

@@ -47,7 +47,7 @@ func within(p *value, name string) *value {
 		}
 	})
 	if q == nil {
-		return newUnknown(hashText(p.id, name), hidden)
+		return newUnknown(hashText(p.id, name), hidden|reply) // a nil pointer: what follows is in doubt
 	}
 	return q
 }
@@ -142,6 +142,9 @@ func (m *Machine) field(v *value, name string) *value {
 	case record:
 		return m.field(baseOf(v), name)
 	case blurred:
+		if m.settled(name) {
+			return m.field(v.base, name)
+		}
 		return blur(m.field(v.base, name), v.taint)
 	case choice:
 		return v.each(func(alt *value) *value { return m.field(alt, name) })

@@ -58,7 +58,7 @@ func (c *call) dynamic(target *value, method string, args []*value) []*state {
 	if n, ok := c.native(c.name); ok {
 		return n.run(c)
 	}
-	if target.has(given) && len(c.sig.Results) > 0 {
+	if target.has(given) && (fallible(c.sig) || method == "" && len(c.sig.Args) > 0 && reportsBack(c.sig)) {
 		c.run.survey.deferred()
 	}
 	switch {
@@ -157,13 +157,28 @@ func (c *call) mayBeCancelled() bool {
 	return false
 }
 
-// mayWait notes a call that could be a backoff out of sight. One that is given text, or returns an object, is not.
+// mayWait notes a call that could be a backoff out of sight. One that is given text or the request, or returns an object, is not.
 func (c *call) mayWait() {
-	informs := func(t ir.Type) bool { return t.Kind == ir.String || t.Kind == ir.List || t.Kind == ir.Bytes }
+	informs := func(t ir.Type) bool { return t.Kind == ir.String || t.Kind == ir.List || t.Kind == ir.Bytes || t.Name == "*"+requestType }
 	builds := func(t ir.Type) bool { return t.Kind != ir.Error && t.Kind != ir.Bool }
+	paces := func(t ir.Type) bool { return t.Kind == ir.Context || t.Kind == ir.Duration }
+	if c.withinOp() && !slices.ContainsFunc(c.sig.Args, paces) {
+		return
+	}
 	if !slices.ContainsFunc(c.sig.Args, informs) && !slices.ContainsFunc(c.sig.Results, builds) {
 		c.st.dozed = true
 	}
+}
+
+// withinOp reports whether the call is part of the attempt, and not of what the cycle does between attempts.
+func (c *call) withinOp() bool {
+	t := c.run.trial
+	for fr := c.fr; t != nil && fr.depth > t.cycle.fr.depth; fr = fr.caller {
+		if t.route[fr.call.id] && fr.depth > t.cycle.fr.depth+1 {
+			return true
+		}
+	}
+	return false
 }
 
 // expose hands the arguments to code out of sight, which may change what they point to.

@@ -93,6 +93,16 @@ func (m *Machine) written(name string) (all ir.Place) {
 
 func (m *Machine) mutated(place string) bool { return place != "" && m.written(place).Mutated }
 
+// settled reports whether a field keeps the value that it was made with, whoever gets hold of its struct.
+func (m *Machine) settled(field string) bool {
+	path, name := ir.Split(field)
+	if !strings.Contains(name, ".") || ir.Exported(field) || m.prog.Package(path) == nil {
+		return false
+	}
+	place := m.written(field)
+	return !place.Mutated && !place.Escapes && len(place.Inner) == 0
+}
+
 // unseenField returns a field of a struct whose making was not seen.
 func (m *Machine) unseenField(of *value, name string) *value {
 	v := of.part(name)
@@ -180,8 +190,12 @@ func (m *Machine) gather(name string, place ir.Place, anything *value) (all *val
 		}
 		return anything
 	}
+	height := 2
+	if place.Kind.Scalar() && place.Computed {
+		height = 0
+	}
 	for _, fn := range writers {
-		all = join(all, m.leaves(fn, fn, name, owner, 2))
+		all = join(all, m.leaves(fn, fn, name, owner, height))
 	}
 	// Other packages and decoders set what is exported. A variable that holds an object is taken at its word.
 	scalar := all == nil || !slices.ContainsFunc(all.alts(), func(v *value) bool { return v.kind != constant && v.kind != unknown })
@@ -215,7 +229,7 @@ func (m *Machine) leaves(entry, writer *ir.Func, place, owner string, height int
 	var passed *value
 	for _, caller := range callers {
 		v := m.leaves(caller, writer, place, owner, height-1)
-		if v == nil {
+		if v == nil || m.harvestOf(caller).final == nil {
 			return all
 		}
 		passed = join(passed, v)

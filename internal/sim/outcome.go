@@ -45,7 +45,7 @@ type Op struct {
 	Kind OpKind
 	Name string // of the function, unless the operation is an HTTP request or a callback
 
-	request *Request
+	Request *Request
 }
 
 // An OpKind tells how much is known of an operation.
@@ -61,7 +61,7 @@ const (
 
 // perform runs an operation. It returns the outcome, which is 0 in a survey, and the unknown that the reply derives from.
 func (c *call) perform(op Op, req *Request) (Outcome, *value) {
-	op.Site, op.request = c.site, req
+	op.Site, op.Request = c.site, req
 	answer := newUnknown(hash(c.site.id, req.Target), hidden)
 	if s := c.run.survey; s != nil {
 		s.ops = append(s.ops, op)
@@ -78,7 +78,7 @@ func (c *call) perform(op Op, req *Request) (Outcome, *value) {
 
 // twin reports whether an operation is the one on trial, written out a second time.
 func (t *trial) twin(op Op) bool {
-	a, b := op.request, t.op.request
+	a, b := op.Request, t.op.Request
 	return op.Kind == t.op.Kind && a.Target == b.Target && slices.Equal(a.Methods, b.Methods) && a.Headers == b.Headers && op.Site.Func == t.op.Site.Func
 }
 
@@ -106,7 +106,7 @@ func (c *call) operate(op Op) []*state {
 			continue
 		}
 		// What a helper tells its callback of the attempt does not make it another operation.
-		if op.Kind != Callback || i == 0 || arg.has(picked) || c.sig.Args[min(i, len(c.sig.Args)-1)].Kind == ir.String {
+		if op.Kind != Callback || i == 0 || arg.has(picked) || !tellsAttempt(c.sig.Args[min(i, len(c.sig.Args)-1)].Kind) {
 			target = c.digest(c.st, "", target, arg)
 		}
 		req.Local = req.Local || words.Loopback.MatchString(arg.text())
@@ -131,6 +131,10 @@ func (c *call) operate(op Op) []*state {
 		results[i] = c.response(OK, answer, zero)
 	}
 	return append(c.cancelled(ctx), c.returns(results...)...)
+}
+
+func tellsAttempt(k ir.Kind) bool {
+	return k.Numeric() || k == ir.Bool || k == ir.Pointer || k == ir.Error
 }
 
 // respond ends an HTTP exchange with its outcome.

@@ -78,7 +78,7 @@ func (l *Loop) Likeness() uint64 {
 		for _, site := range op.Site.Path()[len(l.Site.Path())-1:] {
 			id = hash(hashText(id, site.Func.Name), uint64(site.Instr.Dst))
 		}
-		id = hash(id, op.request.likeness())
+		id = hash(id, op.Request.likeness())
 	}
 	return id
 }

@@ -20,11 +20,12 @@ type story struct {
 	phase
 	// worlds is a sample of 64 ways in which the doubtful conditions may fall, with a
 	// bit set for each in which this path is taken. All bits mean that it is certain.
-	worlds uint64
-	waits  []Wait  // since the operation last ran
-	waited float64 // the most that all waits add up to
-	sent   int     // how often the operation ran, retries further in included
-	target uint64  // what it last sent
+	worlds  uint64
+	replies uint64  // the same, for the conditions on the reply alone
+	waits   []Wait  // since the operation last ran
+	waited  float64 // the most that all waits add up to
+	sent    int     // how often the operation ran, retries further in included
+	target  uint64  // what it last sent
 	// deadline is the time limit that the path last checked, with a sign for how that came out.
 	deadline float64
 	inexact  bool // sent and waited are too low
@@ -128,7 +129,7 @@ func (m *Machine) merge(s, t *state) {
 		return a
 	})
 
-	s.worlds |= t.worlds
+	s.worlds, s.replies = s.worlds|t.worlds, s.replies|t.replies
 	if s.deadline != t.deadline {
 		s.deadline = 0
 	}

@@ -59,6 +59,7 @@ func textTable() table {
 		"math.Max":                            plain(func(c *call) *value { return extreme(false, c.args[0], c.args[1]) }),
 		"math.Pow":                            rising(func(x []float64) float64 { return math.Pow(x[0], x[1]) }),
 		"math.Exp2":                           rising(func(x []float64) float64 { return math.Exp2(x[0]) }),
+		"math.Log2":                           rising(func(x []float64) float64 { return math.Log2(x[0]) }),
 		"math.Ceil":                           rising(func(x []float64) float64 { return math.Ceil(x[0]) }),
 		"math.Floor math.Trunc":               rising(func(x []float64) float64 { return math.Floor(x[0]) }),
 		"math.Round":                          rising(func(x []float64) float64 { return math.Round(x[0]) }),

@@ -1,7 +1,9 @@
 package sim
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 )
@@ -53,7 +55,7 @@ func (m *Machine) instrTraits(in *ir.Instr) traits {
 		return m.traitsNamed(in.Name, fallible(in.Call))
 	case in.Op == ir.Invoke && m.standard(in.Call.Args[0].Name):
 		return 0
-	case fallible(in.Call) || in.Op == ir.CallValue && len(in.Call.Results) > 0:
+	case fallible(in.Call) || in.Op == ir.CallValue && reportsBack(in.Call):
 		return defers
 	}
 	return 0
@@ -71,7 +73,7 @@ func (m *Machine) traitsNamed(name string, canFail bool) traits {
 		return halts
 	case drawsRandom(name):
 		return draws
-	case canFail && m.remote(name):
+	case canFail && m.remote(name) && !converts(name):
 		return sends
 	}
 	return 0
@@ -83,7 +85,7 @@ func (m *Machine) loops(c *code) bool {
 		for _, b := range head.Loop {
 			instrs := c.Blocks[b].Instrs
 			for i := range instrs {
-				if m.instrTraits(&instrs[i])&operates != 0 {
+				if in := &instrs[i]; m.instrTraits(in)&operates != 0 || in.Op == ir.Call && fallible(in.Call) && m.named(in.Name) == nil && m.remote(in.Name) {
 					return true
 				}
 			}
@@ -129,12 +131,15 @@ func (c *code) callsCapture(call *ir.Instr) bool {
 // sends a request, hands work to a retry library, or has a cycle with an operation.
 func (m *Machine) Starts(fn *ir.Func) bool {
 	c := m.named(fn.Name)
-	if m.traitsOf(c)&operates == 0 {
+	if m.traitsOf(c)&(operates|repeats) == 0 {
 		return false
 	}
 	for in := range fn.Instrs() {
 		if !in.IsCall() && in.Op != ir.Closure {
 			continue
+		}
+		if literal := m.named(in.Name); in.Op == ir.Closure && literal != nil && m.traitsOf(literal)&recurs != 0 {
+			return true
 		}
 		if n, ok := m.native(calleeName(in)); ok && n.traits&operates != 0 || in.IsCall() && exchanges(in.Call) {
 			return true
@@ -164,6 +169,23 @@ func (m *Machine) Helps(fn *ir.Func) bool {
 // fallible reports whether a call's last result is an error.
 func fallible(sig *ir.Signature) bool {
 	return len(sig.Results) > 0 && sig.Results[len(sig.Results)-1].Kind == ir.Error
+}
+
+var connects = regexp.MustCompile(`Dial|Connect|Open|Client|Session|Lookup|Get|Post|Fetch|Send|Query|Call|Invoke|Exchange|Download|Upload|Clone|Ping`)
+
+// converts reports whether a function out of sight, though its package uses the
+// network, most likely does not: it has no receiver, and a name like a parser's.
+func converts(name string) bool {
+	_, rest := ir.Split(name)
+	return !strings.Contains(rest, ".") && !connects.MatchString(rest)
+}
+
+// reportsBack reports whether a func value that returns no error could still be an attempt:
+// it is told at most which one it is, and answers with a flag or an object.
+func reportsBack(sig *ir.Signature) bool {
+	told := func(t ir.Type) bool { return t.Kind != ir.Int && t.Kind != ir.Duration && t.Kind != ir.Context && t.Kind != ir.Error }
+	return len(sig.Results) > 0 && !slices.ContainsFunc(sig.Args[1:], told) &&
+		slices.Contains([]ir.Kind{ir.Bool, ir.Pointer, ir.Struct, ir.Interface}, sig.Results[len(sig.Results)-1].Kind)
 }
 
 // exchanges reports whether a call turns an HTTP request into a response.

@@ -19,7 +19,7 @@ type Trial struct {
 	Exits    []Exit      // after the first attempt, and before a second
 	Certain  bool        // no unknown but a counter, a clock or a stop signal can prevent the second attempt
 	Lingers  bool        // the cycle goes on turning without a second attempt
-	Endless  bool        // nothing ever leaves the cycle
+	Endless  bool        // on some reply, nothing ever leaves the cycle
 	Repeats  bool        // a retry further in runs the operation more than once in a turn
 	Began    int         // the epoch in which the trial began
 
@@ -56,7 +56,7 @@ type trial struct {
 	last   bool            // this turn stands for all later ones
 	tally  Tally
 	worlds uint64 // in which there is a second attempt
-	leaks  bool   // a path left during the last turn
+	leaks  uint64 // the replies on which a path left during the last turn
 }
 
 // plainTurns is how many turns a trial runs before the one that stands for all the rest.
@@ -70,7 +70,7 @@ func (l *Loop) begin(op Op, outcome Outcome) (*trial, []*state) {
 	}
 	states := cloneAll(l.start)
 	for _, st := range states {
-		st.story = story{worlds: everyWorld}
+		st.story = story{worlds: everyWorld, replies: everyWorld}
 	}
 	return t, states
 }
@@ -112,10 +112,10 @@ func (l *Loop) Try(op Op, outcome Outcome) *Trial {
 		t.last = true
 		var worlds uint64
 		for _, st := range t.turn(m, states) {
-			worlds |= st.worlds
+			worlds |= st.worlds &^ t.leaks
 		}
-		const enough = 4 // worlds in which to look for a way out
-		t.Endless = !t.leaks && bits.OnesCount64(worlds) >= enough
+		const enough = 3 // worlds in which to look for a way out
+		t.Endless = bits.OnesCount64(worlds) >= enough
 	})
 	t.Finished = !r.exhausted()
 	return &t.Trial
@@ -157,7 +157,9 @@ func (t *trial) leave(st *state, edge [2]int) {
 	if st.tries == 0 {
 		return
 	}
-	t.leaks = t.leaks || t.last && st.worlds != 0
+	if t.last && st.worlds != 0 {
+		t.leaks |= st.replies
+	}
 	t.Patience = max(t.Patience, math.Abs(st.deadline))
 	if st.tries == 1 {
 		t.Exits = append(t.Exits, Exit{Edge: edge, Stopped: st.stopped, Rejected: st.rejected, ByReply: st.byReply})
@@ -192,7 +194,7 @@ func (t *trial) strike(st *state, req *Request) {
 		t.Certain = t.worlds == everyWorld
 	}
 	st.story = story{
-		phase: phase{tries: st.tries, struck: true}, target: req.Target, worlds: st.worlds,
+		phase: phase{tries: st.tries, struck: true}, target: req.Target, worlds: st.worlds, replies: st.replies,
 		waited: st.waited, sent: st.sent + 1, inexact: st.inexact,
 	}
 }

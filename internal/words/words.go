@@ -87,7 +87,7 @@ var (
 	Pacing = regexp.MustCompile(`(?i)rate-?limit|retry|reset|backoff`)
 
 	// ReadPath matches the paths to which a POST changes nothing.
-	ReadPath = regexp.MustCompile(`(?i)(^|[/:._-])(\w*token|tokens?info|m?search|query|query_range|graphql|lookup|introspect|login|auth|authorize|authenticate|authorize_account|list|count|validate|verify)/?(\.json)?(\?|$)`)
+	ReadPath = regexp.MustCompile(`(?i)(^|[/:._-])(\w*token|tokens?info|m?search|query|query_range|graphql|lookup|introspect|refresh|login|auth|authorize|authenticate|authorize_account|list|count|validate|verify)/?(\.json)?(\?|$)`)
 
 	// ProbePath matches the paths of health checks.
 	ProbePath = regexp.MustCompile(`(?i)[/_](health[a-z_-]*|ready[a-z]*|readiness|live(z|ness)?|ping)(/[a-z]*)?(\?|$)`)
