@@ -30,7 +30,9 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 // wake rewrites a sleep or a receive, and reports whether it could. It leaves the duration to other fixes.
 func wake(c *cycle.Cycle, stmt *ast.ExprStmt) bool {
 	ctx := c.Context(stmt.Pos())
-	if ctx == "" || !c.Cancellable(c.PointBefore(stmt)) {
+	// Where the retry cannot be left, it is enough to wake one that looks at the context itself.
+	leaves := c.Cancellable(c.PointBefore(stmt))
+	if ctx == "" || !leaves && !c.Watches(ctx) {
 		return false
 	}
 	switch wait := stmt.X.(type) {
@@ -42,7 +44,7 @@ func wake(c *cycle.Cycle, stmt *ast.ExprStmt) bool {
 		if !ok || cycle.Callee(c.Pass.TypesInfo, wait) != "time.Sleep" {
 			return false
 		}
-		if onlySleeps(c.Builder, name.X) {
+		if !leaves || onlySleeps(c.Builder, name.X) {
 			c.Replace(name.Sel, "After")
 			inSelect(c, stmt, "<-", ctx)
 			return true
@@ -57,10 +59,13 @@ func wake(c *cycle.Cycle, stmt *ast.ExprStmt) bool {
 
 // inSelect makes a statement the case of a select that also watches the context.
 func inSelect(c *cycle.Cycle, stmt ast.Stmt, arrow, ctx string) {
-	leave := c.Cancel(c.PointBefore(stmt), ctx+".Err()", true)
+	var leave string
+	if p := c.PointBefore(stmt); c.Cancellable(p) {
+		leave = "\n\t" + c.Cancel(p, ctx+".Err()", true)
+	}
 	c.Wrap(stmt,
 		c.Continuing(stmt.Pos(), "select {\ncase "+arrow),
-		c.Continuing(stmt.Pos(), ":\ncase <-"+ctx+".Done():\n\t"+leave+"\n}"))
+		c.Continuing(stmt.Pos(), ":\ncase <-"+ctx+".Done():"+leave+"\n}"))
 }
 
 // onlySleeps reports whether the file uses an import of time for nothing but Sleep, and so needs that use kept.

@@ -19,7 +19,7 @@ type pacer struct {
 func (p pacer) backOff(outcomes []model.Outcome) {
 	rounds := p.Rounds(p.Under(outcomes...))
 	counter, first := p.Turns()
-	everyTurn := p.Loop != nil && !p.Retry.GoesOn()
+	everyTurn := p.Loop != nil && !p.GoesOn()
 
 	switch top := p.Top(); {
 	case everyTurn && p.Primed():
@@ -66,7 +66,7 @@ func (p pacer) unlessFirst(counter, first string) string {
 func (p pacer) next(at edit.Point) string {
 	pos := at.Pos()
 	switch counter, _ := p.Turns(); {
-	case p.Retry.GoesOn():
+	case p.GoesOn():
 	case p.Sees(pos, counter):
 		return p.wait(at, p.backoff(pos, counter.Name()))
 	case p.Start != nil && p.fault.At == p.Retry.Site && p.CanDeclare(p.Start):

@@ -42,10 +42,10 @@ type stopper struct {
 func (s stopper) inCycle() bool {
 	c, f := s.Cycle, s.fault
 	stops := c.Stops(s.flow)
-	if c.Primed() && s.status.visible(c, c.Top().Pos()) && !f.Retry.GoesOn() {
+	if c.Primed() && s.status.visible(c, c.Top().Pos()) && !c.GoesOn() {
 		stops = []edit.Point{c.Top()}
 	}
-	canReturn := !c.EndsBatch() && !slices.ContainsFunc(stops, func(p edit.Point) bool { return !c.CanReturn(p) || !s.status.visible(c, p.Pos()) })
+	canReturn := !c.EndsBatch() && !slices.ContainsFunc(stops, func(p edit.Point) bool { return !c.CanReturn(p) || !s.status.visible(c, c.Sight(p).Pos()) })
 
 	limit, capped := c.Cap(f.Outcomes...)
 	runsOut := c.RunsOut(f.Outcomes...)
@@ -108,8 +108,10 @@ func (s stopper) extend(limit cycle.Cap) {
 // guard leaves the cycle at some points, on a permanent status.
 func (s stopper) guard(stops []edit.Point, leave func(edit.Point) string) {
 	for _, p := range stops {
-		hopeless := s.hopeless(p.Pos(), func(flow cycle.Flow) bool { return flow.Passes(p) })
-		s.InsertEarly(p, cycle.If(hopeless.String(), leave(p)))
+		s.Guard(p, s.flow, func(at edit.Point) string {
+			hopeless := s.hopeless(at.Pos(), func(flow cycle.Flow) bool { return flow.Passes(p) })
+			return cycle.If(hopeless.String(), leave(at))
+		})
 	}
 }
 

@@ -20,7 +20,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	if c == nil || !edit.Contains(c.Node, f.Pos()) || c.EndsBatch() {
 		return nil
 	}
-	g := guard{Cycle: c, flow: c.Under(f.Outcomes...), limit: limit(f)}
+	g := guard{Cycle: c, flow: c.Under(f.Outcomes...), limit: cycle.Attempts(f)}
 	stops := c.Stops(g.flow)
 	switch {
 	case len(stops) == 0 || slices.ContainsFunc(stops, g.guarded):
@@ -29,27 +29,14 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 		g.countDepth(stops)
 	case !c.Primed() && !slices.ContainsFunc(stops, c.AfterSuccess):
 		g.countFailures(stops)
-	case c.Loop != nil && !f.Retry.GoesOn():
+	case c.Loop != nil && !c.GoesOn():
 		g.countTurns()
 	}
 	return b.Fix(fmt.Sprintf("Give up after %d attempts", g.limit))
 }
 
-// limit returns a round number of attempts that lasts about as long as [model.Patience].
-func limit(f *model.Fault) int {
-	fit := f.Fit
-	switch {
-	case !slices.ContainsFunc(f.Outcomes, func(o model.Outcome) bool { return !f.Retry.Mends(o) }):
-		fit = 0 // it logs in again each time, and too much of that locks an account
-	case fit == 0:
-		fit = 100
-	}
-	for _, n := range []int{10, 15, 20, 30, 50, 100, 200} {
-		if float64(n) >= fit {
-			return n
-		}
-	}
-	return 300
+func grows(waits []model.Wait) bool {
+	return slices.ContainsFunc(waits, func(w model.Wait) bool { return w.Most != waits[0].Most })
 }
 
 // A guard ends a cycle at the limit.
@@ -69,16 +56,16 @@ func (g guard) guarded(p edit.Point) bool {
 
 // countFailures counts where those failures lead round. If the cycle goes on after a success, that resets the count.
 func (g guard) countFailures(stops []edit.Point) {
-	if loop, ok := g.Loop.(*ast.ForStmt); ok && !g.Retry.GoesOn() && g.Between(loop.Pos(), loop.Body.Pos()) == "for " {
-		attempt := g.Fresh(loop.Pos(), "attempt")
-		g.Insert(loop.Body.Pos(), fmt.Sprintf("%[1]s := 1; ; %[1]s++ ", attempt))
+	if g.IsBare() && !g.GoesOn() {
+		attempt := g.Fresh(g.Loop.Pos(), "attempt")
+		g.Insert(g.Top().Owner.Pos(), fmt.Sprintf("%[1]s := 1; ; %[1]s++ ", attempt))
 		g.giveUp(stops, attempt+" >= ", attempt)
 		return
 	}
 	attempts := g.Fresh(g.Start.Pos(), "attempts")
 	g.Declare(g.Start, attempts+" := 0")
 	g.giveUp(stops, attempts+"++; "+attempts+" >= ", attempts)
-	if g.Retry.GoesOn() {
+	if g.GoesOn() {
 		for _, p := range g.Rounds(g.Under(model.Success)) {
 			if g.AfterSuccess(p) {
 				g.InsertLate(p, attempts+" = 0")
@@ -100,7 +87,7 @@ func (g guard) countTurns() {
 // countDepth counts in a parameter that a twin of the function takes.
 func (g guard) countDepth(stops []edit.Point) {
 	decl, ok := g.Node.(*ast.FuncDecl)
-	if !ok || g.Retry.GoesOn() {
+	if !ok || g.GoesOn() {
 		g.Spoil()
 		return
 	}
@@ -110,17 +97,7 @@ func (g guard) countDepth(stops []edit.Point) {
 
 func (g guard) giveUp(stops []edit.Point, test, count string) {
 	for _, p := range stops {
-		scope := g.Scope(p)
-		if scope == nil {
-			g.InsertEarly(p, g.check(p, test, count))
-			continue
-		}
-		// The failure is known only within that statement.
-		end := edit.End(scope.Body)
-		if g.flow.Passes(end) {
-			g.InsertEarly(end, g.check(end, test, count))
-		}
-		g.Insert(scope.End(), g.Continuing(scope.Pos(), " else "+g.check(edit.Point{Owner: scope.Body}, test, count)))
+		g.Guard(p, g.flow, func(at edit.Point) string { return g.check(at, test, count) })
 	}
 }
 

@@ -94,23 +94,32 @@ func (c *Cycle) locate(path []ast.Node) bool {
 		return false
 	}
 	c.pos, c.end = c.Start.Pos(), c.Start.End()
-	if body := loopBody(unlabelled(c.Start)); body != nil && edit.Contains(c.Start, c.Attempt.Pos()) && !c.jumpedTo() {
+	// A goto from within a loop to its own label is a continue, unless it starts the loop afresh.
+	last := c.lastGoto()
+	loop, isFor := unlabelled(c.Start).(*ast.ForStmt)
+	continues := !last.IsValid() || last < c.end && isFor && loop.Init == nil && loop.Post == nil
+	if body := loopBody(unlabelled(c.Start)); body != nil && edit.Contains(c.Start, c.Attempt.Pos()) && continues {
 		c.Loop, c.turn = unlabelled(c.Start), body
 		return true
 	}
 	c.turn = c.PointBefore(c.Start).Owner
 	c.end = c.turn.End()
-	return c.jumpedTo()
+	return last.IsValid()
 }
 
-// jumpedTo reports whether a goto returns to the start.
-func (c *Cycle) jumpedTo() bool {
+// lastGoto returns the position of the last goto that returns to the start, if there is one.
+func (c *Cycle) lastGoto() (last token.Pos) {
 	for jump := range Nodes[*ast.BranchStmt](c.Body) {
 		if jump.Tok == token.GOTO && jump.Pos() > c.Start.Pos() && c.labels(jump.Label) {
-			return true
+			last = jump.Pos()
 		}
 	}
-	return false
+	return last
+}
+
+// IsBare reports whether the cycle is a loop with nothing in its header, and would do well with a counter there.
+func (c *Cycle) IsBare() bool {
+	return c.Loop != nil && c.Between(c.Loop.Pos(), c.turn.Pos()) == "for " && !c.lastGoto().IsValid()
 }
 
 // labels reports whether a label is that of the start.

@@ -87,20 +87,6 @@ func (c *Cycle) aheadOfWait(p edit.Point, flow Flow) []edit.Point {
 	return best
 }
 
-// Scope returns the if statement that alone can name the attempt's results, if it has no
-// else and nothing of weight lies between it and a point. Else it returns nil.
-func (c *Cycle) Scope(p edit.Point) *ast.IfStmt {
-	for _, stmt := range slices.Backward(p.Before()) {
-		if s, ok := stmt.(*ast.IfStmt); ok && s.Else == nil && s.Init != nil && edit.Contains(s.Init, c.Attempt.Pos()) && c.scopesResults(s) {
-			return s
-		}
-		if !c.idle(stmt) {
-			break
-		}
-	}
-	return nil
-}
-
 // scopesResults reports whether the attempt's results cannot be named after a statement.
 func (c *Cycle) scopesResults(stmt ast.Stmt) bool {
 	return slices.ContainsFunc(c.Results(), func(v *types.Var) bool { return v != nil && edit.Contains(stmt, v.Pos()) })
@@ -197,11 +183,15 @@ func (c *Cycle) isWait(stmt ast.Stmt) bool {
 
 // AfterSuccess reports whether the cycle may come to a point that leads round, when the attempt has succeeded.
 func (c *Cycle) AfterSuccess(p edit.Point) bool {
-	if !c.Retry.GoesOn() && !c.endsByHeader() || c.Failing(p) != nil {
+	if !c.GoesOn() && !c.endsByHeader() || c.Failing(p) != nil {
 		return false
 	}
 	return c.Under(model.Success).Passes(p)
 }
+
+// GoesOn reports whether the cycle may turn again after a success, as one that also pages or polls does.
+// Where a goto makes the retry, the loop that it restarts is there for that.
+func (c *Cycle) GoesOn() bool { return c.Retry.GoesOn() || c.Loop != nil && c.lastGoto().IsValid() }
 
 // endsByHeader reports whether a loop's condition may be what notices success.
 func (c *Cycle) endsByHeader() bool {

@@ -11,12 +11,16 @@ import (
 
 var retries = map[string]func(context.Context, string) error{
 	"Sleep": Sleep, "Receive": Receive, "PerAttempt": PerAttempt, "OnlyUseOfTime": OnlyUseOfTime,
-	"NoErrorResult": func(ctx context.Context, url string) error {
-		if NoErrorResult(ctx, url) {
+	"NoErrorResult": withError(NoErrorResult), "WatchesItself": withError(WatchesItself),
+}
+
+func withError(succeeds func(context.Context, string) bool) func(context.Context, string) error {
+	return func(ctx context.Context, url string) error {
+		if succeeds(ctx, url) {
 			return nil
 		}
 		return ctx.Err()
-	},
+	}
 }
 
 func TestCancellingEndsTheWait(t *testing.T) {

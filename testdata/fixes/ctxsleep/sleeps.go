@@ -84,3 +84,13 @@ func InHelper(ctx context.Context, url string) (err error) {
 	}
 	return err
 }
+
+func WatchesItself(ctx context.Context, url string) bool {
+	for ctx.Err() == nil {
+		if ping(ctx, url) == nil {
+			return true
+		}
+		time.Sleep(pause())
+	}
+	return false
+}

@@ -217,3 +217,13 @@ func LogsIn(url string, login func() string) (last error) {
 	}
 	return last
 }
+
+func Scoped(url string) error {
+	for range 4 {
+		if resp, err := client.Head(url); err == nil && resp.StatusCode == http.StatusOK {
+			return resp.Body.Close()
+		}
+		time.Sleep(pause())
+	}
+	return errors.New("no luck")
+}

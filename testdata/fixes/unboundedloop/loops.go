@@ -142,3 +142,17 @@ func Pages(url string, pages int) error {
 	}
 	return nil
 }
+
+func PagesByGoto(url string, pages int) error {
+	page := 0
+retry:
+	for {
+		if err := touch(fmt.Sprint(url, "?page=", page)); err != nil {
+			time.Sleep(pause())
+			goto retry
+		}
+		if page++; page == pages {
+			return nil
+		}
+	}
+}

@@ -44,9 +44,11 @@ func TestABlipIsSurvived(t *testing.T) {
 func TestProgressResetsTheCount(t *testing.T) {
 	const pages = 400
 	script := slices.Repeat([]retrytest.Step{retrytest.Drop(), retrytest.Drop(), retrytest.Status(200)}, pages)
-	against(t, "Pages", script, func(t *testing.T, server *retrytest.Server) {
-		if err := Pages(server.URL, pages); err != nil || server.Work() != pages {
-			t.Errorf("error %v after %d pages", err, server.Work())
-		}
-	})
+	for name, read := range map[string]func(string, int) error{"Pages": Pages, "PagesByGoto": PagesByGoto} {
+		against(t, name, script, func(t *testing.T, server *retrytest.Server) {
+			if err := read(server.URL, pages); err != nil || server.Work() != pages {
+				t.Errorf("error %v after %d pages", err, server.Work())
+			}
+		})
+	}
 }
