@@ -1,0 +1,45 @@
+package libtest
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/retrylint/retrylint/internal/fix"
+	"github.com/retrylint/retrylint/internal/lint"
+)
+
+var update = flag.Bool("update", false, "write the golden files")
+
+func TestFixes(t *testing.T) {
+	module := newModule(t)
+	plan, err := fix.NewPlan(func(overlay map[string][]byte) (*lint.Result, error) {
+		return analyse(module, "./fixes/...", overlay)
+	}, true)
+	require.NoError(t, err)
+	require.Empty(t, plan.HeldBack)
+	require.True(t, plan.Apply())
+	checkWants(t, module, plan.Left)
+
+	for file, source := range plan.Left.Sources {
+		if strings.HasSuffix(file, "_test.go") {
+			continue
+		}
+		golden := filepath.Join("testdata", strings.TrimPrefix(file, module.Dir)+".golden")
+		if *update {
+			require.NoError(t, os.WriteFile(golden, source, 0o644))
+		}
+		want, err := os.ReadFile(golden)
+		require.NoError(t, err)
+		assert.Equal(t, string(want), string(source))
+	}
+
+	// The fix for stripe-go has been type-checked. To compile that module would take minutes.
+	outcome := module.Run("test", "-trimpath", "-timeout=2m", "./fixes/callbacks", "./fixes/clients")
+	assert.Zero(t, outcome.Exit, outcome.Stdout+outcome.Stderr)
+}

@@ -1,0 +1,43 @@
+// Package api holds the operations that the fixtures retry.
+package api
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+)
+
+var Client = &http.Client{Timeout: 5 * time.Second}
+
+// Fetch fails on a transport error or a 5xx.
+func Fetch(url string) error { return FetchContext(context.Background(), url) }
+
+func FetchContext(ctx context.Context, url string) error {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return err
+	}
+	resp, err := Client.Do(req)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode >= 500 {
+		return fmt.Errorf("fetch: %s", resp.Status)
+	}
+	return nil
+}
+
+// Strict fails on any status but 200.
+func Strict(url string) error {
+	resp, err := Client.Get(url)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return fmt.Errorf("fetch: %s", resp.Status)
+	}
+	return nil
+}
