@@ -26,7 +26,7 @@ func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.Suggest
 	newKey := func(pos token.Pos) string { return b.Kit(pos, "NewKey") + "()" }
 	path, frame := f.Op.Site.Path(), len(f.Retry.Site.Path())-1
 	switch site := carrier(b, f, path[min(frame, len(path)):]); {
-	case site != nil && (f.Retry.Library == nil || site.Instr != f.Retry.Site.Instr):
+	case site != nil && site.Instr != f.Retry.Site.Instr:
 		route := carry.To(b, f.Retry, site)
 		if route == nil {
 			return nil

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 
@@ -15,13 +14,12 @@ import (
 // fromType returns the way to the status through an error type of the package that has a field for it, or nil.
 func (s stopper) fromType(err *types.Var, sources []source) *status {
 	for _, src := range sources {
-		literal := literalOf(src.expr)
-		if literal == nil {
+		literal, field := literalOf(src.expr), s.statusField(src)
+		if field == nil {
 			continue
 		}
 		named, ok := s.Pass.TypesInfo.TypeOf(literal).(*types.Named)
-		field := s.statusField(literal)
-		if !ok || field == nil || named.TypeArgs() != nil || s.Lookup(s.Attempt.Pos(), named.Obj().Name()) != named.Obj() {
+		if !ok || named.TypeArgs() != nil || s.Lookup(s.Attempt.Pos(), named.Obj().Name()) != named.Obj() {
 			continue
 		}
 		typ := named.Obj().Name()
@@ -35,24 +33,6 @@ func (s stopper) fromType(err *types.Var, sources []source) *status {
 		name := s.Fresh(start.Pos(), "statusErr")
 		s.Declare(start, "var "+name+" "+typ)
 		return &status{from: err, typed: name, field: field.Name()}
-	}
-	return nil
-}
-
-// statusField returns the int field that a struct literal sets to the status, or nil.
-func (s stopper) statusField(literal *ast.CompositeLit) *types.Var {
-	fields, ok := s.Pass.TypesInfo.TypeOf(literal).Underlying().(*types.Struct)
-	if !ok {
-		return nil
-	}
-	for i, value := range literal.Elts {
-		field := fields.Field(i)
-		if pair, ok := value.(*ast.KeyValueExpr); ok {
-			field, value = cycle.Variable(s.Pass.TypesInfo, pair.Key), pair.Value
-		}
-		if cycle.Is(field.Type(), "int") && (s.isStatusCode(value) || strings.Contains(strings.ToLower(field.Name()), "status")) {
-			return field
-		}
 	}
 	return nil
 }

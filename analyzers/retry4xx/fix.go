@@ -45,7 +45,9 @@ func (s stopper) inCycle() bool {
 	if c.Primed() && s.status.visible(c, c.Top().Pos()) && !c.GoesOn() {
 		stops = []edit.Point{c.Top()}
 	}
-	canReturn := !c.EndsBatch() && !slices.ContainsFunc(stops, func(p edit.Point) bool { return !c.CanReturn(p) || !s.status.visible(c, c.Sight(p).Pos()) })
+	canReturn := !c.EndsBatch() && !slices.ContainsFunc(stops, func(p edit.Point) bool {
+		return !c.CanReturn(p) || !s.status.visible(c, c.Sight(p).Pos())
+	})
 
 	limit, capped := c.Cap(f.Outcomes...)
 	runsOut := c.RunsOut(f.Outcomes...)
@@ -125,7 +127,8 @@ func (s stopper) failure(p edit.Point) string {
 	case cycle.Is(v.Type(), cycle.Response) || s.Failing(p) != nil:
 		return s.Kit(p.Pos(), "Failure") + "(" + s.Failure(p, s.flow) + ")"
 	default:
-		return s.Std(p.Pos(), "fmt", "Errorf") + `("the server answered %d", ` + v.Name() + ")"
+		code, _ := s.status.spell(s.Cycle, p.Pos())
+		return s.Std(p.Pos(), "fmt", "Errorf") + `("the server answered %d", ` + code + ")"
 	}
 }
 

@@ -6,32 +6,34 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/retrylint/retrylint/internal/cycle"
 )
 
 // A status tells how a cycle can learn the status of its last attempt.
 type status struct {
-	from *types.Var // a response, a status code or an error
-
-	// If the error's own type holds the status: a new variable of that type, and the field.
-	typed, field string
+	from  *types.Var // a response, a status code, an error, or a struct of the package's own
+	field string     // that holds the status, in that struct or in the error's type
+	typed string     // a new variable of the error's type
 }
 
 func (st *status) visible(c *cycle.Cycle, pos token.Pos) bool { return c.Sees(pos, st.from) }
 
 // spell returns the status as an expression at a position, and what must hold for that to be evaluated.
 func (st *status) spell(c *cycle.Cycle, pos token.Pos) (code string, given condition) {
+	_, isPointer := st.from.Type().Underlying().(*types.Pointer)
 	switch name := st.from.Name(); {
 	case st.typed != "":
 		return st.typed + "." + st.field, condition{c.Std(pos, "errors", "As") + "(" + name + ", &" + st.typed + ")"}
 	case cycle.Is(st.from.Type(), cycle.Error):
 		return c.Kit(pos, "StatusOf") + "(" + name + ")", nil
-	case !cycle.Is(st.from.Type(), cycle.Response):
+	case st.field == "":
 		return name, nil
-	case c.Dereferenced(pos, st.from):
-		return name + ".StatusCode", nil
+	case !isPointer || c.Dereferenced(pos, st.from):
+		return name + "." + st.field, nil
 	default:
-		return name + ".StatusCode", condition{name + " != nil"}
+		return name + "." + st.field, condition{name + " != nil"}
 	}
 }
 
@@ -47,7 +49,9 @@ func (s stopper) findStatus() *status {
 		notCode := func(src source) bool { return !s.isStatusCode(src.expr) }
 		switch {
 		case len(sources) == 0:
-		case cycle.Is(v.Type(), cycle.Response) && !slices.ContainsFunc(sources, isNil), !slices.ContainsFunc(sources, notCode):
+		case cycle.Is(v.Type(), cycle.Response) && !slices.ContainsFunc(sources, isNil):
+			return &status{from: v, field: "StatusCode"}
+		case !slices.ContainsFunc(sources, notCode):
 			return &status{from: v}
 		case cycle.Is(v.Type(), cycle.Error):
 			if st := s.fromType(v, sources); st != nil {
@@ -56,9 +60,58 @@ func (s stopper) findStatus() *status {
 			if s.note(sources) {
 				return &status{from: v}
 			}
+		default:
+			if st := s.fromStruct(v, sources); st != nil {
+				return st
+			}
 		}
 	}
 	return nil
+}
+
+// fromStruct returns the way to the status through a result that has a field for it, or nil.
+func (s stopper) fromStruct(v *types.Var, sources []source) *status {
+	for _, src := range sources {
+		if field := s.statusField(src); field != nil && types.Identical(v.Type(), s.Pass.TypesInfo.TypeOf(src.expr)) {
+			return &status{from: v, field: field.Name()}
+		}
+	}
+	return nil
+}
+
+// statusField returns the int field that a struct literal sets to the status, or nil.
+func (s stopper) statusField(src source) *types.Var {
+	literal := literalOf(src.expr)
+	if literal == nil {
+		return nil
+	}
+	fields, ok := s.Pass.TypesInfo.TypeOf(literal).Underlying().(*types.Struct)
+	if !ok {
+		return nil
+	}
+	for i, value := range literal.Elts {
+		field := fields.Field(i)
+		if pair, ok := value.(*ast.KeyValueExpr); ok {
+			field, value = cycle.Variable(s.Pass.TypesInfo, pair.Key), pair.Value
+		}
+		if cycle.Is(field.Type(), "int") && (s.isStatusCode(value) || s.isGivenStatus(src.fn, value)) {
+			return field
+		}
+	}
+	return nil
+}
+
+// isGivenStatus reports whether an expression is a parameter for which a call in the file passes a status.
+func (s stopper) isGivenStatus(fn cycle.Func, e ast.Expr) bool {
+	i := slices.Index(slices.Collect(fn.Signature.Params().Variables()), cycle.Variable(s.Pass.TypesInfo, e))
+	for node := range ast.Preorder(s.File) {
+		if call, ok := node.(*ast.CallExpr); ok && 0 <= i && i < len(call.Args) && s.isStatusCode(call.Args[i]) {
+			if callee := typeutil.StaticCallee(s.Pass.TypesInfo, call); callee != nil && callee.Signature() == fn.Signature {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (s stopper) isStatusCode(e ast.Expr) bool {

@@ -60,7 +60,8 @@ func (r *Route) leaveLiteral(i int, literal ast.Node) bool {
 	return (k < r.frame || len(r.retry.Recursions) == 0) && r.once(k)
 }
 
-func (r *Route) hasLoop() bool { return r.retry.Library == nil && len(r.retry.Recursions) == 0 }
+// hasLoop reports whether the cycle is a loop in sight, and not a call of a library or a recursion.
+func (r *Route) hasLoop() bool { return r.retry.Site.Instr == nil && len(r.retry.Recursions) == 0 }
 
 // runsOnlyAt reports whether a literal, made in the statement start, is used by nothing but the call path[k] and the primer.
 func (r *Route) runsOnlyAt(literal ast.Node, start ast.Stmt, k int) bool {

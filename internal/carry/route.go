@@ -114,9 +114,6 @@ func (r *Route) primerJoins() bool {
 
 // startInFrame finds the start of the retry in the function that holds the cycle, given the nodes around the attempt.
 func (r *Route) startInFrame(nodes []ast.Node) bool {
-	if r.retry.Library != nil {
-		return false
-	}
 	if len(r.retry.Recursions) > 0 {
 		return r.path[r.frame].Loops() == 0 && r.startRecursion(r.bodyOf(nodes))
 	}

@@ -174,9 +174,3 @@ func (c *Cycle) Mentions(members ...string) bool {
 	}
 	return false
 }
-
-// within returns the nodes around one, from itself outward, as far as they are inside the cycle's turn.
-func (c *Cycle) within(node ast.Node) []ast.Node {
-	path := c.PathTo(node)
-	return path[:slices.Index(path, c.turn)+1]
-}

@@ -127,7 +127,7 @@ func (c *Cycle) Dereferenced(pos token.Pos, pointer *types.Var) bool {
 
 // dominates reports whether a node has run on every path to a later position, goto aside.
 func (c *Cycle) dominates(node ast.Node, pos token.Pos) bool {
-	for _, parent := range c.within(node)[1:] {
+	for _, parent := range c.PathTo(node)[1:] {
 		switch n := parent.(type) {
 		case *ast.BinaryExpr:
 			if (n.Op == token.LAND || n.Op == token.LOR) && node == n.Y {

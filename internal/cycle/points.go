@@ -172,7 +172,7 @@ func (c *Cycle) waitsIn(stmt ast.Stmt) bool {
 
 // isWait reports whether a statement is there to wait, and is not one that decides whether to.
 func (c *Cycle) isWait(stmt ast.Stmt) bool {
-	return slices.ContainsFunc(c.waits(), func(pos token.Pos) bool {
+	return !edit.Contains(stmt, c.Attempt.Pos()) && slices.ContainsFunc(c.waits(), func(pos token.Pos) bool {
 		if edit.Statement(c.Path(pos)) != stmt && edit.Innermost[ast.Stmt](c.Path(pos)) != stmt {
 			return false
 		}

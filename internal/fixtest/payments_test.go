@@ -15,11 +15,7 @@ import (
 )
 
 func TestPaymentsChargesTwiceUntilItIsFixed(t *testing.T) {
-	if *rules != "" {
-		t.Skip("only some fixtures were asked for")
-	}
-	module := clitest.NewProject(t, "go", "")
-	copyDir(t, filepath.Join(root, "examples/payments"), module.Dir)
+	module := newPayments(t)
 	faulty := build(t, module)
 	_, plan := applyFixes(t, module)
 	assert.Empty(t, plan.Left.Findings)

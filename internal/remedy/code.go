@@ -3,10 +3,11 @@ package remedy
 import (
 	"go/ast"
 	"go/token"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/retrylint/retrylint/internal/cycle"
 )
 
 var placeholder = regexp.MustCompile(`\$(\d|[a-z]+\.[A-Z]\w*|[a-z]+)`)
@@ -26,7 +27,7 @@ func (x *fixer) expand(code string, pairs ...string) string {
 		case "http":
 			return x.Std(pos, "net/http", member)
 		case "attempts":
-			return strconv.Itoa(attempts(x.fault.Fit))
+			return strconv.Itoa(cycle.Attempts(x.fault))
 		}
 		return x.argument(int(name[1] - '0'))
 	})
@@ -64,12 +65,4 @@ func (x *fixer) repeatable(e ast.Expr) bool {
 		}
 	}
 	return true
-}
-
-// attempts rounds the number of attempts that fit in a retry's patience up to one digit and zeros.
-func attempts(fit float64) int {
-	const fewest, most = 10, 1000
-	fit = min(max(fit, fewest), most)
-	unit := math.Pow(10, math.Floor(math.Log10(fit)))
-	return int(math.Ceil(fit/unit) * unit)
 }

@@ -99,3 +99,27 @@ func StatusCode(url string) error {
 	}
 	return errors.New("no luck")
 }
+
+type reply struct{ status int }
+
+func newReply(status int) *reply { return &reply{status} }
+
+func call(url string) (*reply, error) {
+	resp, err := client.Get(url)
+	if err != nil {
+		return nil, err
+	}
+	resp.Body.Close()
+	return newReply(resp.StatusCode), nil
+}
+
+func OwnReply(url string) error {
+	for range 4 {
+		r, err := call(url)
+		if err == nil && r.status == http.StatusOK {
+			return nil
+		}
+		time.Sleep(pause())
+	}
+	return errors.New("no luck")
+}

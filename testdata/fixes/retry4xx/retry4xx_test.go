@@ -13,7 +13,7 @@ var retries = map[string]func(string) error{
 	"LastError": LastError, "Vague": Vague, "InnerCap": InnerCap, "CountedAfterwards": CountedAfterwards, "Switch": Switch,
 	"Primed": Primed, "Recursion": Recursion, "Iterator": Iterator, "Spares": Spares, "LogsIn": logsIn,
 	"PlainError": PlainError, "Callback": Callback, "NamedCallback": NamedCallback, "TypedError": TypedError, "StatusCode": StatusCode,
-	"Scoped": Scoped, "Marked": Marked, "Flagged": Flagged,
+	"OwnReply": OwnReply, "Scoped": Scoped, "Marked": Marked, "Flagged": Flagged,
 }
 
 func TestAPermanentStatusIsNamedAtOnce(t *testing.T) {

@@ -156,3 +156,18 @@ retry:
 		}
 	}
 }
+
+func WithinSelect(url string) error {
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	var err error
+	for {
+		select {
+		case <-timer.C:
+			if err = touch(url); err == nil {
+				return nil
+			}
+			timer.Reset(pause())
+		}
+	}
+}

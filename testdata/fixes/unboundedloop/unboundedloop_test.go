@@ -12,7 +12,8 @@ import (
 var retries = map[string]func(string) error{
 	"Bare": Bare, "Doubling": Doubling, "ScopedError": ScopedError, "InHeader": InHeader, "Primed": Primed,
 	"EndedByHeader": EndedByHeader, "Goto": Goto, "Recursion": Recursion, "SkipsTheCount": SkipsTheCount, "Callback": Callback,
-	"Results": func(url string) error { _, _, _, err := Results[string](url); return err },
+	"WithinSelect": WithinSelect,
+	"Results":      func(url string) error { _, _, _, err := Results[string](url); return err },
 }
 
 func TestAnOutageEndsLateAndWithItsError(t *testing.T) {
