@@ -37,6 +37,17 @@ type (
 		Context   Arg
 		Transport string
 	}
+	// WrapClient returns an *http.Client that forwards through a new Transport or,
+	// if the function's result is a func, the RoundTrip of that Transport.
+	WrapClient struct {
+		Transport string
+		Set       Knobs
+	}
+	// AddKey returns a copy of a request that has an idempotency key: its own, or else the one given.
+	AddKey struct{ Key, Request Arg }
+	// MarkError wraps an error, and IsMarked reports whether its last argument has been wrapped so.
+	MarkError struct{}
+	IsMarked  struct{}
 )
 
 // The calls that run an operation, and retry it as the knobs in Set and their Parent say.
@@ -77,9 +88,10 @@ type (
 	Reply string
 	// Content returns something that is made from the body.
 	Content struct{}
-	// Judge reports whether the status is in one of the spans or, with Errors, whether the second argument is an error.
+	// Judge reports whether the status is in one of the spans. It may be given the status itself.
 	Judge struct {
-		Errors   bool
+		Errors   bool // it also holds if the second argument is an error
+		Refusals bool // or if that is the error of a connection that was never made
 		Statuses []Span
 	}
 )
@@ -87,21 +99,25 @@ type (
 // A Span is a range of statuses, both ends included.
 type Span struct{ From, To int }
 
-func (Make) call()      {}
-func (Set) call()       {}
-func (Add) call()       {}
-func (Put) call()       {}
-func (PutAll) call()    {}
-func (Get) call()       {}
-func (Clone) call()     {}
-func (Inert) call()     {}
-func (Pointer) call()   {}
-func (Random) call()    {}
-func (Authorize) call() {}
-func (Run) call()       {}
-func (Send) call()      {}
-func (Forward) call()   {}
-func (Write) call()     {}
-func (Reply) call()     {}
-func (Content) call()   {}
-func (Judge) call()     {}
+func (Make) call()       {}
+func (Set) call()        {}
+func (Add) call()        {}
+func (Put) call()        {}
+func (PutAll) call()     {}
+func (Get) call()        {}
+func (Clone) call()      {}
+func (Inert) call()      {}
+func (Pointer) call()    {}
+func (Random) call()     {}
+func (Authorize) call()  {}
+func (WrapClient) call() {}
+func (AddKey) call()     {}
+func (MarkError) call()  {}
+func (IsMarked) call()   {}
+func (Run) call()        {}
+func (Send) call()       {}
+func (Forward) call()    {}
+func (Write) call()      {}
+func (Reply) call()      {}
+func (Content) call()    {}
+func (Judge) call()      {}

@@ -6,23 +6,28 @@ import "time"
 // Its zero value leaves it unset.
 type Knob string
 
-// Parent is the object whose knobs apply where this one leaves them unset.
-const Parent Knob = "parent"
+// The knobs that bring in those of other objects.
+const (
+	Parent  Knob = "parent"  // whose knobs apply where this object leaves them unset
+	Options Knob = "options" // whose knobs overrule those that this object is made with
+)
 
 // The knobs that tell when an operation is tried again.
 const (
 	Repeat  Knob = "repeat"   // OnFailure, UntilDone or Polling; unset for one attempt
 	RetryIf Knob = "retry if" // tests of (result, error), and errors to match; unset for any error
 	AbortIf Knob = "abort if" // the same, and they overrule RetryIf
+	Unkeyed Knob = "unkeyed"  // takes the place of RetryIf for a POST or PATCH with no key
 	Limit   Knob = "limit"    // on the attempts
 	Free    Knob = "free"     // how many attempts Limit does not count
 	Endless Knob = "endless"  // whether a limit below one attempt is no limit
 	Elapsed Knob = "elapsed"  // the time after which no attempt begins
 	Exhaust Knob = "exhaust"  // whether giving up returns an error in place of the last results
 
-	Context  Knob = "context"
-	Deadline Knob = "deadline" // the time after which Context ends
-	Policies Knob = "policies" // further objects that govern each attempt, outermost first
+	Context      Knob = "context"
+	Deadline     Knob = "deadline"      // the time after which Context ends
+	AttemptLimit Knob = "attempt limit" // the time after which one attempt ends
+	Policies     Knob = "policies"      // further objects that govern each attempt, outermost first
 )
 
 // The values of Repeat.
@@ -45,6 +50,12 @@ const (
 	Pacer    Knob = "pacer"    // a function of the user's that overrules all these
 )
 
+// The values that Shortens and Hints may have besides true.
+const (
+	Always Const = 2 // the random part is taken off with or without room
+	Capped Const = 2 // Retry-After is obeyed up to Ceiling
+)
+
 // The knobs that tell what is sent, and how.
 const (
 	Client    Knob = "client"    // an *http.Client
@@ -61,10 +72,11 @@ const (
 	Query   Knob = "query" // and the parameters of the path
 	Form    Knob = "form"
 	Body    Knob = "body"
-	Key     Knob = "key"     // points to the idempotency key
-	Results Knob = "results" // what the reply is decoded into
-	Before  Knob = "before"  // hooks that each attempt calls with the client and the request
-	Prepare Knob = "prepare" // the same, with the *http.Request
+	Key     Knob = "key"      // the idempotency key, or a pointer to it
+	AutoKey Knob = "auto key" // whether each call makes a Key for all its attempts
+	Results Knob = "results"  // what the reply is decoded into
+	Before  Knob = "before"   // hooks that each attempt calls with the client and the request
+	Prepare Knob = "prepare"  // the same, with the *http.Request
 )
 
 // Knobs gives knobs their values.

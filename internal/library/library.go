@@ -37,7 +37,7 @@ type Calls map[string]Call
 var All = sync.OnceValue(func() []*Library {
 	all := []*Library{
 		cenkalti(), avast(), sethvargo(), jpillora(), kubernetesWait(), kubernetesRetry(), failsafe(),
-		retryablehttp(), resty(), stripe(), oauth2(), otelhttp(), ids(),
+		retryablehttp(), resty(), stripe(), oauth2(), otelhttp(), ids(), retrykit(),
 	}
 	for _, l := range all {
 		l.Calls = l.Calls.split()
@@ -66,6 +66,9 @@ type Package struct {
 // Find returns the known package that has an import path.
 func Find(importPath string) (Package, bool) {
 	for _, l := range All() {
+		if l.Name == Kit && IsKit(importPath) {
+			return Package{Library: l, Root: importPath}, true
+		}
 		for _, root := range l.Paths {
 			if rest, ok := strings.CutPrefix(importPath, root); ok && (rest == "" || rest[0] == '/') {
 				dir := withoutMajor(rest)

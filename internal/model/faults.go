@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/library"
 	"github.com/retrylint/retrylint/internal/sim"
 	"github.com/retrylint/retrylint/internal/words"
 )
@@ -171,6 +172,9 @@ func (r *Retry) ctxSleep() *Fault {
 }
 
 func (r *Retry) timeBudget() *Fault {
+	if r.Library != nil && r.Library.Name == library.Kit {
+		return nil // its limit on an attempt is a backstop, which the caller's deadline may well undercut
+	}
 	var attempt sim.Deadline
 	var overall float64
 	f := r.fault(TimeBudget, func(o Outcome) bool {

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	lib "github.com/retrylint/retrylint/internal/library"
@@ -24,23 +23,20 @@ type libraryCall struct {
 
 // knownPackage returns the known package that declares a function or a type, and the member's name in it.
 func knownPackage(name string) (row lib.Package, member string, ok bool) {
-	if strings.IndexByte(name, '/') < strings.IndexByte(name, '.') {
-		return row, "", false // the standard library
-	}
 	path, member := ir.Split(name)
 	row, ok = lib.Find(path)
 	return row, member, ok
 }
 
 // libraryNative turns what a row says of a function into a native.
-func libraryNative(name string) (native, bool) {
+func libraryNative(name string) native {
 	row, member, ok := knownPackage(name)
-	if !ok {
-		return native{}, false
+	if !ok || row.Call(member) == nil {
+		return native{}
 	}
 	does := row.Call(member)
 	run := func(c *call) []*state { return libraryCall{c, row}.follow(does) }
-	return native{run: run, traits: traitsOfCall(does)}, does != nil
+	return native{run: run, traits: traitsOfCall(does)}
 }
 
 func traitsOfCall(does lib.Call) traits {
@@ -88,6 +84,14 @@ func (c libraryCall) compute(does lib.Call) *value {
 		return c.alloc(c.st, c.site, "", c.args[0])
 	case lib.Authorize:
 		return c.authorize(does)
+	case lib.WrapClient:
+		return c.wrapClient(does)
+	case lib.AddKey:
+		return c.keyed(c.args[does.Request], c.args[does.Key])
+	case lib.MarkError:
+		return c.mark(c.args[0])
+	case lib.IsMarked:
+		return c.errorIs(c.args[len(c.args)-1], c.marker())
 	case lib.Reply:
 		return c.replyField(string(does))
 	case lib.Content:
@@ -103,6 +107,18 @@ func (c libraryCall) inert() []*state {
 		return c.returns(c.handOver(c.args[0]))
 	}
 	return c.guess(derive(c.name, c.args...).tainted(hidden | volatile))
+}
+
+// marker is the error that stands for the library's mark in a chain of errors.
+func (c libraryCall) marker() *value { return sentinel(c.row.Name) }
+
+func (c libraryCall) mark(err *value) *value {
+	return err.each(func(err *value) *value {
+		if err.isZero() {
+			return zero
+		}
+		return c.newError(c.printed(err, 'v'), err, c.marker())
+	})
 }
 
 // on returns the same call on another path.

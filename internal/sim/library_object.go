@@ -14,7 +14,30 @@ const objectType = "type"
 
 func (c libraryCall) newObject(typ string, knobs lib.Knobs) *value {
 	obj := c.alloc(c.st, c.site, "object", recordOf(nil, field{objectType, text(typ)}))
-	return c.change(obj, lib.Set(knobs))
+	c.change(obj, lib.Set(knobs))
+	if options := c.own(obj, lib.Options); !options.isZero() {
+		c.overrule(obj, options, knobs[lib.Options])
+	}
+	return obj
+}
+
+// overrule gives an object the knobs of its options. One that is out of sight may have set any limit or key.
+func (c libraryCall) overrule(obj, options *value, from lib.Value) {
+	list := []*value{options}
+	if _, spread := from.(lib.Each); spread {
+		list = c.items(options)
+	}
+	for _, option := range list {
+		if _, seen := c.typeOf(option); !seen {
+			c.change(obj, lib.Set{lib.Limit: lib.Unknown{}, lib.AttemptLimit: lib.Unknown{}, lib.Pacer: lib.Unknown{}, lib.AutoKey: lib.Unknown{}})
+			continue
+		}
+		for _, f := range c.peek(c.st, option).fields {
+			if f.name != objectType && !f.value.isZero() {
+				c.set(c.st, obj, f.name, f.value)
+			}
+		}
+	}
 }
 
 // clone copies an object. The copy counts as made where the original was.

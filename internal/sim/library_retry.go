@@ -130,7 +130,11 @@ func (r *retrier) turn(in []*state) (again []*state, exits []exit) {
 		exits = append(exits, exit{why, returned, st})
 	}
 	for _, st := range in {
-		for _, st := range r.try(st, r.ctx) {
+		ctx := r.ctx
+		if limit := r.setting(st, lib.AttemptLimit); !limit.isZero() {
+			ctx = r.expire(ctx, limit)
+		}
+		for _, st := range r.try(st, ctx) {
 			result := st.result
 			failed, done := r.sort(st, result)
 			for _, st := range done {
@@ -172,6 +176,9 @@ func (r *retrier) sort(st *state, result *value) (failed, done []*state) {
 	}
 
 	retryIf, abortIf := c.list(r.policy, lib.RetryIf), c.list(r.policy, lib.AbortIf)
+	if careful := c.list(r.policy, lib.Unkeyed); len(careful) > 0 && c.needsKey(c.knob(r.policy, lib.Request)) {
+		retryIf = careful
+	}
 	if len(retryIf) == 0 {
 		failed, done = r.split([]*state{st}, isError)
 	} else {
@@ -306,13 +313,17 @@ func (r *retrier) hint(st *state, resp *value) *value {
 	if err != nil {
 		return zero
 	}
-	return number(float64(seconds) * float64(time.Second)).tainted(header.taint)
+	asked := number(float64(seconds) * float64(time.Second))
+	if lib.Const(r.setting(st, lib.Hints).num) == lib.Capped {
+		return extreme(true, asked, r.setting(st, lib.Ceiling)).tainted(header.taint &^ uncapped)
+	}
+	return asked.tainted(header.taint)
 }
 
 func (r *retrier) jittered(st *state, d *value) *value {
 	added := arithmetic(token.ADD, ir.Duration, arithmetic(token.MUL, ir.Duration, d, r.setting(st, lib.Jitter)), r.setting(st, lib.Scatter))
 	ceiling := r.setting(st, lib.Ceiling)
-	room := ceiling.isZero() || less(r.setting(st, lib.Wait), ceiling) != no
+	room := ceiling.isZero() || less(r.setting(st, lib.Wait), ceiling) != no || lib.Const(r.setting(st, lib.Shortens).num) == lib.Always
 	if added.isZero() && (r.setting(st, lib.Shortens).isZero() || !room) {
 		return d
 	}

@@ -88,51 +88,6 @@ func (c libraryCall) deliver(obj, req *value, replyType string) []*state {
 	return out
 }
 
-// forward passes an *http.Request on. The body is buffered for the attempts after the first.
-func (c libraryCall) forward(does lib.Forward) []*state {
-	obj := c.newObject(c.row.Policy, does.Set)
-	req := c.knob(obj, lib.Request)
-	body := c.get(c.st, req, requestBody)
-	spent := c.st.facts.get(spentFact(body)) != nil
-	return c.govern(obj, c.get(c.st, req, requestContext), func(st *state, ctx *value) []*state {
-		d := c.as("forward", roundTrip).on(st)
-		if !spent {
-			d.refill(body)
-		}
-		next, base := d.withContext(req, ctx), d.knob(obj, lib.Base)
-		if client := d.knob(obj, lib.Client); base.isZero() && !client.isZero() {
-			return d.do(client, next)
-		}
-		return d.invoke(d.orDefaultTransport(base), "RoundTrip", []*value{next})
-	}, false)
-}
-
-func (c libraryCall) authorize(does lib.Authorize) *value {
-	transport := c.newObject(does.Transport, nil)
-	client := c.alloc(c.st, c.site, "client", zero)
-	if held := heldClient(c.valueOf("", does.Context)); held != nil {
-		c.store(c.st, c.slot(transport, lib.Base), c.get(c.st, held, clientType+".Transport"))
-		c.set(c.st, client, clientType+".Timeout", c.get(c.st, held, clientType+".Timeout"))
-	}
-	c.set(c.st, client, clientType+".Transport", transport.boxed("*"+c.qualify(does.Transport)))
-	return client
-}
-
-// heldClient returns the *http.Client that a context may hold as a value, or nil if it holds none.
-func heldClient(ctx *value) *value {
-	return ctx.each(func(ctx *value) *value {
-		switch {
-		case ctx.isZero():
-			return nil
-		case ctx.typ != contextType:
-			return ctx.part("client")
-		case ctx.str == valued && ctx.parts[1].typ == "*"+clientType:
-			return ctx.parts[1]
-		}
-		return heldClient(ctx.base)
-	})
-}
-
 // write sends the POST of an SDK, whose client has a timeout of its own.
 func (c libraryCall) write(does lib.Write) []*state {
 	i := slices.IndexFunc(c.sig.Args, func(t ir.Type) bool { return t.Kind == ir.Pointer && strings.HasSuffix(t.Name, c.row.Policy) })
@@ -213,7 +168,18 @@ func (c libraryCall) judge(does lib.Judge) *value {
 	if does.Errors && !c.args[1].isZero() {
 		return condition(c.args[1].isSet(), c.name, c.args[1])
 	}
-	code := c.replyField("StatusCode")
+	if t := c.run.trial; does.Refusals && t != nil && c.args[1].has(reply) {
+		t.examined(c.args[1], false)
+		return boolean(t.outcome == Refused)
+	}
+	code := c.args[0]
+	if len(c.sig.Args) == 0 || c.sig.Args[0].Kind != ir.Int {
+		code = c.replyField("StatusCode")
+	}
+	for _, s := range does.Statuses {
+		c.run.trial.pivot(code, number(float64(s.From)))
+		c.run.trial.pivot(code, number(float64(s.To)))
+	}
 	return condition(code.agreed(func(code *value) verdict {
 		if code.kind != constant {
 			return maybe

@@ -40,7 +40,8 @@ type Machine struct {
 	epoch  int // counts the turns of all loops
 
 	codes    map[string]*code
-	natives  map[string]native
+	builtIn  map[string]native // the natives of the standard library
+	natives  map[string]native // of every name that was asked for
 	manners  map[string]manner
 	rest     map[uint64]*value // the objects that fields and package variables hold
 	defaults map[string]*value // the package variables of the standard library that matter
@@ -58,7 +59,7 @@ type Machine struct {
 func New(prog Program, strict bool) *Machine {
 	m := &Machine{
 		prog: prog, strict: strict, run: new(run),
-		codes: map[string]*code{}, natives: allNatives(), manners: map[string]manner{}, rest: map[uint64]*value{}, places: map[string]*value{},
+		codes: map[string]*code{}, builtIn: allNatives(), natives: map[string]native{}, manners: map[string]manner{}, rest: map[uint64]*value{}, places: map[string]*value{},
 		harvests: map[*code]*harvest{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{}, keySites: map[*value]*Site{},
 	}
 	m.adopted, m.configurers = map[uint64]bool{}, sync.OnceValue(m.findConfigurers)

@@ -29,7 +29,7 @@ func (n native) with(t traits) native {
 
 var allNatives = sync.OnceValue(func() map[string]native {
 	all := map[string]native{}
-	for _, t := range []table{httpTable(), requestTable(), contextTable(), patternTable(), timeTable(), errorTable(), textTable(), patternTable(), helperTable()} {
+	for _, t := range []table{httpTable(), requestTable(), contextTable(), timeTable(), errorTable(), textTable(), patternTable(), helperTable()} {
 		for names, n := range t {
 			for name := range strings.FieldsSeq(names) {
 				all[name] = n
@@ -39,20 +39,26 @@ var allNatives = sync.OnceValue(func() map[string]native {
 	return all
 })
 
-// native looks a function up. A package named errors is taken to mirror the standard one.
+// native looks a function up.
 func (m *Machine) native(name string) (native, bool) {
-	if n, ok := m.natives[name]; ok {
-		return n, true
+	n, ok := m.natives[name]
+	if !ok {
+		n = m.findNative(name)
+		m.natives[name] = n
 	}
-	if !strings.Contains(name, "errors.") {
-		return libraryNative(name)
+	return n, n.run != nil
+}
+
+// findNative takes a package named errors to mirror the standard one.
+func (m *Machine) findNative(name string) native {
+	if n, ok := m.builtIn[name]; ok {
+		return n
 	}
 	path, rest := ir.Split(name)
 	if (strings.HasSuffix(path, "/errors") || strings.HasSuffix(path, "/xerrors")) && m.prog.Package(path) == nil {
-		n, ok := m.natives["errors."+rest]
-		return n, ok
+		return m.builtIn["errors."+rest]
 	}
-	return native{}, false
+	return libraryNative(name)
 }
 
 // randomSources matches the functions of the standard library whose results are random.
@@ -75,7 +81,9 @@ func (c *call) drawRandom() []*state {
 	if fallible(c.sig) {
 		results[len(results)-1] = zero
 	}
-	if len(results) > 0 && c.sig.Results[0].Kind.Numeric() || ir.Last(c.name) == "N" {
+	if c.name == "crypto/rand.Int" {
+		results[0] = results[0].atMost(c.args[1].most())
+	} else if len(results) > 0 && c.sig.Results[0].Kind.Numeric() || ir.Last(c.name) == "N" {
 		results[0].nonzero = false
 		switch name := ir.Last(c.name); {
 		case strings.HasPrefix(name, "Float"):

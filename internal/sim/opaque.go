@@ -159,7 +159,9 @@ func (c *call) mayBeCancelled() bool {
 
 // mayWait notes a call that could be a backoff out of sight. One that is given text or the request, or returns an object, is not.
 func (c *call) mayWait() {
-	informs := func(t ir.Type) bool { return t.Kind == ir.String || t.Kind == ir.List || t.Kind == ir.Bytes || t.Name == "*"+requestType }
+	informs := func(t ir.Type) bool {
+		return t.Kind == ir.String || t.Kind == ir.List || t.Kind == ir.Bytes || t.Name == "*"+requestType
+	}
 	builds := func(t ir.Type) bool { return t.Kind != ir.Error && t.Kind != ir.Bool }
 	paces := func(t ir.Type) bool { return t.Kind == ir.Context || t.Kind == ir.Duration }
 	if c.withinOp() && !slices.ContainsFunc(c.sig.Args, paces) {

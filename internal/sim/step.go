@@ -4,7 +4,6 @@ import (
 	"go/token"
 	"math"
 	"strconv"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 )
@@ -112,8 +111,7 @@ func unary(op token.Token, v *value) *value {
 func (m *Machine) binary(fr *frame, in *ir.Instr, st *state, a, b *value) *value {
 	switch in.Token {
 	case token.EQL, token.NEQ:
-		// The statuses that Hopeless names are not the choice of the code that calls it.
-		if m.run.trial != nil && !strings.HasSuffix(fr.Name, "/retrykit.Hopeless") && m.run.trial.compared(st, in, a, b) == no || isStop(fr, a, b) == no {
+		if m.run.trial != nil && m.run.trial.compared(st, in, a, b) == no || isStop(fr, a, b) == no {
 			return boolean(in.Token == token.NEQ)
 		}
 		fallthrough

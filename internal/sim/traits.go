@@ -183,7 +183,9 @@ func converts(name string) bool {
 // reportsBack reports whether a func value that returns no error could still be an attempt:
 // it is told at most which one it is, and answers with a flag or an object.
 func reportsBack(sig *ir.Signature) bool {
-	told := func(t ir.Type) bool { return t.Kind != ir.Int && t.Kind != ir.Duration && t.Kind != ir.Context && t.Kind != ir.Error }
+	told := func(t ir.Type) bool {
+		return t.Kind != ir.Int && t.Kind != ir.Duration && t.Kind != ir.Context && t.Kind != ir.Error
+	}
 	return len(sig.Results) > 0 && !slices.ContainsFunc(sig.Args[1:], told) &&
 		slices.Contains([]ir.Kind{ir.Bool, ir.Pointer, ir.Struct, ir.Interface}, sig.Results[len(sig.Results)-1].Kind)
 }
