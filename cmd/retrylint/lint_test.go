@@ -111,6 +111,12 @@ func TestBadInvocations(t *testing.T) {
 		{"m", "./empty/...", "no packages match ./empty/..."},
 		{"m", ". ./empty/...", "no packages match"},
 		{"m", "./absent", "cannot analyse ./absent"},
+		{"m", "absent.go", "cannot analyse"},
+		{"m", "empty", "for the directory, write ./empty"},
+		{"m", "-v map", "a subcommand must be the first argument"},
+		{"m", "expalin", "it is no subcommand either"},
+		{"m", "-C absent", "chdir absent"},
+		{"m", "-C", "needs the name of a directory"},
 		{"m", "-nokeys", "not defined: -nokeys"},
 		{"m", "-format xml", `unknown format "xml"`},
 		{"m", "-json -format sarif", "-json contradicts"},
@@ -127,6 +133,41 @@ func TestBadInvocations(t *testing.T) {
 		assert.Empty(t, out.Stdout, test.args)
 		assert.Contains(t, out.Stderr, test.cause, test.args)
 	}
+}
+
+func TestNoCleanExitOutsideAModule(t *testing.T) {
+	p := newProject(t, "-- a.go --\n"+fetch("a"))
+	assert.Equal(t, 2, p.Run("a.go").Exit)
+
+	p.Env = []string{"GO111MODULE=off"}
+	out := p.Run()
+	assert.Equal(t, 2, out.Exit)
+	assert.Contains(t, out.Stderr, "it is in no module")
+}
+
+func TestAFileStandsForItsPackage(t *testing.T) {
+	p := newProject(t, shop+"-- api/doc.go --\npackage api\n")
+	assert.Equal(t, []string{fetchFinding}, found(p.Run("api/doc.go", "api/fetch.go")))
+	assert.Equal(t, []string{chargeFinding}, found(p.Run(p.Path("pay/charge.go"))))
+	assert.Equal(t, []string{"fetch.go:6 notimeout"}, found(p.In("api").Run("fetch.go")))
+}
+
+func TestChangeOfDirectory(t *testing.T) {
+	p := newProject(t, "-- svc/go.mod --\nmodule svc\n-- svc/a.go --\n"+fetch("svc"))
+	assert.Equal(t, []string{"a.go:6 notimeout"}, found(p.Run("-C", "svc")))
+	assert.Equal(t, clitest.Outcome{Stdout: "no retries found\n"}, p.Run("map", "-C=svc"))
+	require.Zero(t, p.Run("-C", "svc", "init").Exit)
+	assert.DirExists(t, p.Path("svc/internal/retrykit"))
+}
+
+func TestLineComments(t *testing.T) {
+	p := newProject(t, module+"-- a.go --\n"+fetch("shop"))
+	p.Replace("a.go", "\treturn", "//line grammar.y:100\n\treturn")
+	assert.Equal(t, []string{"grammar.y:100 notimeout"}, found(p.Run()))
+	assert.Contains(t, p.Run("-format", "github").Stdout, "file=a.go,line=7,")
+
+	p.Replace("a.go", "Get(url)", "Get(url) //retrylint:ignore notimeout a long poll")
+	assert.Equal(t, clitest.Outcome{}, p.Run())
 }
 
 func windows(text string) string { return "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n") }

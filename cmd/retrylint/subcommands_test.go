@@ -22,7 +22,9 @@ func TestHelpAndExplain(t *testing.T) {
 }
 
 func TestVersion(t *testing.T) {
-	assert.Regexp(t, `^retrylint (v\d\S+|\(devel\))\n$`, newProject(t, "").Run("version").Stdout)
+	p := newProject(t, "")
+	assert.Regexp(t, `^retrylint (v\d\S+|\(devel\))\n$`, p.Run("version").Stdout)
+	assert.Equal(t, p.Run("version"), p.Run("--version"))
 }
 
 func TestInit(t *testing.T) {

@@ -27,7 +27,9 @@ api/fetch.go:6:\d+: warning: .* \(notimeout\)
      1 nokey
      1 notimeout
 Learn why:  retrylint explain nokey
-`, p.OnTerminal())
+Fix them:   retrylint -fix
+Defer them: retrylint -write-baseline retrylint-baseline.json
+$`, p.OnTerminal())
 
 	require.Zero(t, p.Run("-write-baseline", "base.json").Exit)
 	assert.Equal(t, "No new findings in 2 packages. The baseline holds 2 others.\n", p.OnTerminal("-baseline", "base.json"))
@@ -50,4 +52,15 @@ func B(url string) { client.Head(url) }
 	assert.Regexp(t, `^2 findings from one cause: .*a.go:5.*\n  a.go:7:`, shown)
 	assert.Contains(t, shown, `// \x1b[2J`)
 	assert.NotContains(t, shown, "\x1b")
+}
+
+func TestMapFitsANarrowTerminal(t *testing.T) {
+	assert.Equal(t, `#1 main.go:11: GET /v1/stock
+   requests: 12   time: 1m0.062s   attempts: 3   wait: 10ms   jitter: no
+   timeout: 5s   key: not needed   calls: #2   retried: network 5xx
+
+#2 stock/stock.go:13: GET /v1/stock
+   requests: 4   time: 20.014s   attempts: 4   wait: up to 2ms, 4ms...
+   jitter: yes   timeout: 5s   key: not needed   retried: network 5xx
+`, mapProject(t, "nested").OnTerminal("map"))
 }

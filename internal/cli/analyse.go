@@ -2,13 +2,17 @@ package cli
 
 import (
 	"os"
+	"path/filepath"
 	"runtime/debug"
+	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/lint"
 	"github.com/retrylint/retrylint/internal/load"
 	"github.com/retrylint/retrylint/internal/output"
+	"github.com/retrylint/retrylint/internal/printable"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -38,10 +42,24 @@ func (a *app) noteGaps(t target, result *lint.Result) error {
 		notef("analysed %s", output.Count(len(result.Packages), "package"))
 	}
 	for _, p := range result.Problems {
-		notef("%s", output.Problem(a.dir, p))
+		notef("%s%s", output.Problem(a.dir, p), a.advice(t, p.Package))
 	}
 	if len(result.Problems) > 0 {
 		return errIncomplete
 	}
 	return nil
+}
+
+// advice says what may have been meant by an argument that the go command took for a standard package.
+func (a *app) advice(t target, pkg string) string {
+	if !slices.Contains(t.patterns, pkg) || strings.Contains(pkg, ".") || filepath.IsAbs(pkg) {
+		return ""
+	}
+	if _, ok := a.subcommand(pkg); ok {
+		return "\n\ta subcommand must be the first argument"
+	}
+	if info, err := os.Stat(pkg); err == nil && info.IsDir() {
+		return "\n\tfor the directory, write ./" + printable.Line(pkg)
+	}
+	return "\n\tit is no subcommand either; see retrylint help"
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 )
@@ -27,7 +28,8 @@ var (
 // An app is one invocation of the command.
 type app struct {
 	analyzers []*analysis.Analyzer
-	dir       string // the working directory
+	args      []string // as they were given
+	dir       string   // the working directory
 }
 
 // A subcommand is what the first argument can name. Any other starts a lint.
@@ -46,6 +48,19 @@ func (a *app) subcommands() []subcommand {
 	}
 }
 
+// subcommand returns the one that a word names. Other tools spell version as a flag, so that works too.
+func (a *app) subcommand(word string) (subcommand, bool) {
+	if word == "-version" || word == "--version" {
+		word = "version"
+	}
+	for _, s := range a.subcommands() {
+		if s.name == word {
+			return s, true
+		}
+	}
+	return subcommand{}, false
+}
+
 // Main runs the command with the given analyzers, and returns its exit status.
 func Main(args []string, analyzers []*analysis.Analyzer) int {
 	if calledByVet(args) {
@@ -62,20 +77,42 @@ func Main(args []string, analyzers []*analysis.Analyzer) int {
 	return exitTrouble
 }
 
-func run(args []string, analyzers []*analysis.Analyzer) error {
+func run(given []string, analyzers []*analysis.Analyzer) error {
+	args, err := changeDir(given)
+	if err != nil {
+		return err
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		return err
 	}
-	a := &app{analyzers, dir}
+	a := &app{analyzers, given, dir}
 	command := a.lint
-	if i := slices.IndexFunc(a.subcommands(), func(s subcommand) bool { return len(args) > 0 && s.name == args[0] }); i >= 0 {
-		command, args = a.subcommands()[i].run, args[1:]
+	if len(args) > 0 {
+		if s, ok := a.subcommand(args[0]); ok {
+			command, args = s.run, args[1:]
+		}
 	}
 	if err = command(args); errors.Is(err, flag.ErrHelp) {
 		return a.help(nil)
 	}
 	return err
+}
+
+// changeDir obeys -C, which goes with every subcommand, and returns the other arguments.
+func changeDir(args []string) ([]string, error) {
+	for i, arg := range args {
+		dir, joined := strings.CutPrefix(arg, "-C=")
+		switch {
+		case joined:
+			return slices.Concat(args[:i], args[i+1:]), os.Chdir(dir)
+		case arg == "-C" && i+1 < len(args):
+			return slices.Concat(args[:i], args[i+2:]), os.Chdir(args[i+1])
+		case arg == "-C":
+			return nil, errors.New("-C needs the name of a directory")
+		}
+	}
+	return args, nil
 }
 
 // notef tells the user something on standard error, which leaves standard output to the findings.

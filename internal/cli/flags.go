@@ -4,60 +4,17 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/mod/module"
 	"golang.org/x/tools/go/analysis"
-
-	"github.com/retrylint/retrylint/internal/settings"
 )
-
-// A target is the code to analyse, as every analysing subcommand takes it.
-type target struct {
-	patterns []string
-	tags     string
-	verbose  bool
-}
-
-func (t *target) register(flags *flag.FlagSet) {
-	settings.Current.Register(flags)
-	flags.StringVar(&t.tags, "tags", "", "build `tags`, separated by commas")
-	flags.BoolVar(&t.verbose, "v", false, "name the functions that were too large to analyse")
-}
-
-// parse reads flags and patterns, in any order.
-func (t *target) parse(flags *flag.FlagSet, args []string) error {
-	flags.SetOutput(io.Discard)
-	for {
-		if err := flags.Parse(args); err != nil {
-			return fmt.Errorf("%w; see retrylint help", err)
-		}
-		if flags.NArg() == 0 {
-			break
-		}
-		t.patterns, args = append(t.patterns, flags.Arg(0)), flags.Args()[1:]
-	}
-	if len(t.patterns) == 0 {
-		t.patterns = []string{"./..."}
-	}
-	if helper := settings.Current.Helper; helper != "" {
-		if err := module.CheckImportPath(helper); err != nil {
-			return fmt.Errorf("-helper: %w", err)
-		}
-	}
-	return nil
-}
-
-var formats = []string{"text", "json", "sarif", "github"}
 
 // options are the flags of a lint.
 type options struct {
 	target
-	format        string
-	json          bool
+	formatFlags
 	fix, diff     bool
 	baseline      string
 	writeBaseline string
@@ -66,8 +23,7 @@ type options struct {
 
 func (o *options) register(flags *flag.FlagSet) {
 	o.target.register(flags)
-	flags.StringVar(&o.format, "format", "text", "output `format`: "+strings.Join(formats, ", "))
-	flags.BoolVar(&o.json, "json", false, "the same as -format json")
+	o.formatFlags.register(flags, "text", "json", "sarif", "github")
 	flags.BoolVar(&o.fix, "fix", false, "apply the fixes")
 	flags.BoolVar(&o.diff, "diff", false, "print the fixes as a patch, and write nothing")
 	flags.Func("baseline", "report only the findings that `file` does not hold", fileName(&o.baseline))
@@ -97,19 +53,16 @@ func parseOptions(args []string, analyzers []*analysis.Analyzer) (*options, erro
 	if err := o.parse(flags, args); err != nil {
 		return nil, err
 	}
-	switch {
-	case !slices.Contains(formats, o.format):
-		return nil, fmt.Errorf("unknown format %q; the formats are %s", o.format, strings.Join(formats, ", "))
-	case o.json && o.format != "text" && o.format != "json":
-		return nil, fmt.Errorf("-json contradicts -format %s", o.format)
-	case o.json:
-		o.format = "json"
+	if err := o.settle(); err != nil {
+		return nil, err
 	}
 	switch {
 	case o.diff && o.format != "text":
 		return nil, fmt.Errorf("-diff prints a patch, so it cannot print %s", o.format)
 	case o.writeBaseline != "" && (o.fix || o.diff || o.baseline != "" || o.format != "text"):
 		return nil, errors.New("-write-baseline cannot go with -fix, -diff, -baseline or a format")
+	case len(o.enabled(analyzers)) == 0:
+		return nil, errors.New("every rule is turned off")
 	}
 	return o, nil
 }
@@ -121,4 +74,32 @@ func (o *options) enabled(analyzers []*analysis.Analyzer) []*analysis.Analyzer {
 		on, set := o.switches[a.Name]
 		return !on && (set || some)
 	})
+}
+
+// formatFlags are -format and its short form -json.
+type formatFlags struct {
+	format string
+	json   bool
+	known  []string // the default first
+}
+
+func (f *formatFlags) register(flags *flag.FlagSet, known ...string) {
+	f.known = known
+	flags.StringVar(&f.format, "format", "", "output `format`: "+strings.Join(known, ", "))
+	flags.BoolVar(&f.json, "json", false, "the same as -format json")
+}
+
+// settle leaves one of the known formats in f.format.
+func (f *formatFlags) settle() error {
+	switch {
+	case f.json && f.format != "" && f.format != "json":
+		return fmt.Errorf("-json contradicts -format %s", f.format)
+	case f.json:
+		f.format = "json"
+	case f.format == "":
+		f.format = f.known[0]
+	case !slices.Contains(f.known, f.format):
+		return fmt.Errorf("unknown format %q; the formats are %s", f.format, strings.Join(f.known, ", "))
+	}
+	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/manual"
@@ -22,8 +21,10 @@ The same program works as go vet -vettool and go fix -fixtool.
 Manual: ` + rule.Docs + "command.md\n"
 
 func (a *app) help(args []string) error {
-	if len(args) > 0 && !slices.ContainsFunc(a.subcommands(), func(s subcommand) bool { return s.name == args[0] }) {
-		return a.explain(args)
+	if len(args) > 0 {
+		if _, ok := a.subcommand(args[0]); !ok {
+			return a.explain(args)
+		}
 	}
 	var b strings.Builder
 	b.WriteString("retrylint reports unsafe retry code in Go packages, and fixes it.\n\nUsage:\n")
@@ -34,6 +35,7 @@ func (a *app) help(args []string) error {
 	b.WriteString("\nFlags:\n")
 	flags := flag.NewFlagSet("retrylint", flag.ContinueOnError)
 	new(options).register(flags)
+	flags.String("C", "", "change to `dir` first")
 	flags.VisitAll(func(f *flag.Flag) {
 		value, usage := flag.UnquoteUsage(f)
 		fmt.Fprintf(&b, "  -%-20s %s\n", f.Name+" "+value, usage)

@@ -2,9 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/baseline"
@@ -17,9 +17,6 @@ func (a *app) lint(args []string) error {
 	o, err := parseOptions(args, a.analyzers)
 	if err != nil {
 		return err
-	}
-	if len(o.enabled(a.analyzers)) == 0 {
-		return errors.New("every rule is turned off")
 	}
 	if o.writeBaseline != "" {
 		return a.writeBaseline(o)
@@ -37,19 +34,23 @@ func (a *app) lint(args []string) error {
 	if err != nil {
 		return err
 	}
-	return a.report(o, result, accepted, commandLine(append([]string{"retrylint", "-fix"}, args...)))
+	return a.report(o, result, accepted, a.again("-fix"))
 }
 
 // report prints the findings that are not accepted, and returns the outcome of the run.
 func (a *app) report(o *options, result *lint.Result, accepted baseline.Baseline, fixCommand string) error {
 	fresh, stale := subtract(result, accepted)
-	out, err := render(o.format, output.Report{
+	report := output.Report{
 		Result:     fresh,
 		Dir:        a.dir,
 		Version:    version(),
 		Accepted:   len(result.Findings) - len(fresh.Findings),
 		FixCommand: fixCommand,
-	})
+	}
+	if o.baseline == "" && !o.fix {
+		report.BaselineCommand = a.again("-write-baseline", "retrylint-baseline.json")
+	}
+	out, err := render(o.format, report)
 	if err != nil {
 		return err
 	}
@@ -83,10 +84,10 @@ func failIf(failed bool, err error) error {
 
 var plainWord = regexp.MustCompile(`^[\w./\\=,:+@-]+$`)
 
-// commandLine spells a command for pasting into a shell.
-func commandLine(words []string) string {
-	var spelled []string
-	for _, word := range words {
+// again spells this invocation with some more flags, for pasting into a shell.
+func (a *app) again(flags ...string) string {
+	spelled := []string{"retrylint"}
+	for _, word := range slices.Concat(flags, a.args) {
 		if !plainWord.MatchString(word) {
 			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 		}

@@ -2,41 +2,24 @@ package cli
 
 import (
 	"flag"
-	"fmt"
-	"io"
 	"os"
 
 	"github.com/retrylint/retrylint/internal/retrymap"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
-var mapFormats = map[string]func(*retrymap.Map, io.Writer) error{
-	"table":   (*retrymap.Map).WriteTable,
-	"json":    (*retrymap.Map).WriteJSON,
-	"mermaid": (*retrymap.Map).WriteMermaid,
-}
-
 // drawMap lists the retries of the packages that args name.
 func (a *app) drawMap(args []string) error {
 	var t target
+	var f formatFlags
 	flags := flag.NewFlagSet("retrylint map", flag.ContinueOnError)
 	t.register(flags)
-	format := flags.String("format", "", "")
-	asJSON := flags.Bool("json", false, "")
+	f.register(flags, "table", "json", "mermaid")
 	if err := t.parse(flags, args); err != nil {
 		return err
 	}
-	switch {
-	case *asJSON && *format != "" && *format != "json":
-		return fmt.Errorf("-json contradicts -format %s", *format)
-	case *asJSON:
-		*format = "json"
-	case *format == "":
-		*format = "table"
-	}
-	write := mapFormats[*format]
-	if write == nil {
-		return fmt.Errorf("unknown format %q; the formats of the map are table, json, mermaid", *format)
+	if err := f.settle(); err != nil {
+		return err
 	}
 
 	settings.Current.Map = true
@@ -44,7 +27,15 @@ func (a *app) drawMap(args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := write(retrymap.New(result, a.dir), os.Stdout); err != nil {
+	switch drawn := retrymap.New(result, a.dir); f.format {
+	case "json":
+		err = drawn.WriteJSON(os.Stdout)
+	case "mermaid":
+		err = drawn.WriteMermaid(os.Stdout)
+	default:
+		err = drawn.WriteTable(os.Stdout, terminalWidth(os.Stdout))
+	}
+	if err != nil {
 		return err
 	}
 	return a.noteGaps(t, result)

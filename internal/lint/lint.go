@@ -3,6 +3,7 @@ package lint
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -14,6 +15,9 @@ import (
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/settings"
 )
+
+// errNoModule is the problem of a package that the model would pass over in silence, as it does the standard library.
+var errNoModule = errors.New("it is in no module; retrylint needs a go.mod, and GO111MODULE must not be off")
 
 // A Result is the outcome of one run.
 type Result struct {
@@ -40,6 +44,11 @@ func Run(cfg load.Config, analyzers []*analysis.Analyzer, progress func(stage st
 	settings.Current.Std = prog.NamesStd
 
 	s := newSupervisor(prog, func(done, total int) { progress("analysing", done, total) })
+	for _, pkg := range prog.Roots {
+		if pkg.Module == nil && !prog.NamesStd {
+			s.fail(pkg.Types, errNoModule)
+		}
+	}
 	roots := []*analysis.Analyzer{s.supervise(model.Analyzer)}
 	for _, a := range analyzers {
 		roots = append(roots, s.supervise(a))

@@ -15,10 +15,12 @@ import (
 // A Report is a result, with what a format needs to know of the run.
 type Report struct {
 	*lint.Result
-	Dir        string // the working directory
-	Version    string
-	Accepted   int    // findings left out because the baseline holds them
-	FixCommand string // the command that would apply the fixes, or empty if it has just run
+	Dir      string // the working directory
+	Version  string
+	Accepted int // findings left out because the baseline holds them
+
+	// The commands that would apply the fixes and record the findings. Each is empty if it is no next step.
+	FixCommand, BaselineCommand string
 }
 
 // Text returns one line for each finding.

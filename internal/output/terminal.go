@@ -112,9 +112,16 @@ func (s *screen) summary() {
 		func(a, b string) int { return cmp.Compare(byRule[b], byRule[a]) }) {
 		s.linef("%6d %s", byRule[rule], rule)
 	}
-	s.linef("Learn why:  %s", s.paint(bold, "retrylint explain "+groups(s.Findings)[0][0].Rule))
-	if fixable > 0 && s.FixCommand != "" {
-		s.linef("Fix them:   %s", s.paint(bold, printable.Line(s.FixCommand)))
+	s.suggest("Learn why:", "retrylint explain "+groups(s.Findings)[0][0].Rule)
+	if fixable > 0 {
+		s.suggest("Fix them:", s.FixCommand)
+	}
+	s.suggest("Defer them:", s.BaselineCommand)
+}
+
+func (s *screen) suggest(purpose, command string) {
+	if command != "" {
+		s.linef("%-11s %s", purpose, s.paint(bold, printable.Line(command)))
 	}
 }
 

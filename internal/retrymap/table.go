@@ -3,41 +3,87 @@ package retrymap
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
+	"unicode/utf8"
 )
 
-// WriteTable writes the map as aligned text.
-func (m *Map) WriteTable(w io.Writer) error {
-	if len(m.rows) == 0 {
-		_, err := io.WriteString(w, "no retries found\n")
-		return err
+// headings name the cells of a row. The first three tell which retry it is.
+var headings = []string{"#", "PLACE", "OPERATION", "REQUESTS", "TIME", "ATTEMPTS", "WAIT", "JITTER", "TIMEOUT", "KEY", "CALLS", "RETRIED"}
+
+const noCalls = "-"
+
+func (r *row) cells() []string {
+	return []string{
+		strconv.Itoa(r.ID), r.where(), r.Operation, r.Requests.String(), r.Time.String(), r.Attempts.String(),
+		r.Wait.String(), string(r.Wait.Jitter), r.limits(), r.Key.String(), r.calls(), r.retried(),
 	}
-	lines := []string{"#\tPLACE\tOPERATION\tREQUESTS\tTIME\tATTEMPTS\tWAIT\tJITTER\tTIMEOUT\tKEY\tCALLS\tRETRIED"}
+}
+
+// WriteTable writes the map as aligned text or, if a screen of that width would
+// wrap its lines, as a paragraph for each row. A width of 0 is no limit.
+func (m *Map) WriteTable(w io.Writer, width int) error {
+	text := m.table()
+	tooWide := func(line string) bool { return width > 0 && utf8.RuneCountInString(line) > width }
+	switch {
+	case len(m.rows) == 0:
+		text = "no retries found\n"
+	case slices.ContainsFunc(strings.Split(text, "\n"), tooWide):
+		var paragraphs []string
+		for _, r := range m.rows {
+			paragraphs = append(paragraphs, r.paragraph(tooWide))
+		}
+		text = strings.Join(paragraphs, "\n")
+	}
+	_, err := io.WriteString(w, text)
+	return err
+}
+
+func (m *Map) table() string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	lines := []string{strings.Join(headings, "\t")}
 	for _, r := range m.rows {
-		lines = append(lines, strings.Join([]string{
-			strconv.Itoa(r.ID), r.where(), r.Operation, r.Requests.String(), r.Time.String(), r.Attempts.String(),
-			r.Wait.String(), string(r.Wait.Jitter), r.limits(), r.Key.String(), r.calls(), r.retried(),
-		}, "\t"))
+		lines = append(lines, strings.Join(r.cells(), "\t"))
 	}
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	if _, err := fmt.Fprintln(table, strings.Join(lines, "\n")); err != nil {
-		return err
+	_, _ = fmt.Fprintln(table, strings.Join(lines, "\n")) // a strings.Builder does not fail
+	_ = table.Flush()
+	return text.String()
+}
+
+// paragraph names the retry, and fills lines with its other cells.
+func (r *row) paragraph(tooWide func(line string) bool) string {
+	const gap = "   "
+	cells := r.cells()
+	lines := []string{fmt.Sprintf("#%s %s: %s", cells[0], cells[1], cells[2]), ""}
+	for i := 3; i < len(cells); i++ {
+		cell := gap + strings.ToLower(headings[i]) + ": " + cells[i]
+		switch last := &lines[len(lines)-1]; {
+		case cells[i] == noCalls:
+		case *last != "" && tooWide(*last+cell):
+			lines = append(lines, cell)
+		default:
+			*last += cell
+		}
 	}
-	return table.Flush()
+	return strings.Join(lines, "\n") + "\n"
 }
 
 // where names the retry, and a caller if that is needed to tell the row from others.
 func (r *row) where() string {
-	switch n := len(r.Callers); {
-	case n == 0 || !r.shared:
+	if len(r.Callers) == 0 || !r.shared {
 		return r.Place.String()
-	case n == 1:
-		return fmt.Sprintf("%s from %s", r.Place, r.Callers[0])
-	default:
-		return fmt.Sprintf("%s from %s +%d", r.Place, r.Callers[0], n-1)
 	}
+	caller := r.Callers[0].String()
+	if r.Callers[0].File == r.Place.File {
+		caller = "line " + strconv.Itoa(r.Callers[0].Line)
+	}
+	if others := len(r.Callers) - 1; others > 0 {
+		caller += " +" + strconv.Itoa(others)
+	}
+	return r.Place.String() + " from " + caller
 }
 
 func (r *row) limits() string {
@@ -53,7 +99,7 @@ func (r *row) limits() string {
 
 func (r *row) calls() string {
 	if len(r.Calls) == 0 {
-		return "-"
+		return noCalls
 	}
 	var ids []string
 	for _, id := range r.Calls {

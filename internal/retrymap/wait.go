@@ -22,11 +22,13 @@ type answer string
 const (
 	yes    answer = "yes"
 	no     answer = "no"
+	partly answer = "partly"
 	unsure answer = "unknown"
 )
 
 func waitOf(r *model.Retry) wait {
-	w := wait{Jitter: yes}
+	var w wait
+	jitter := map[answer]bool{}
 	own := slices.DeleteFunc(slices.Clone(r.Outcomes), func(o model.Outcome) bool { return o.Hinted() || dictated(r, o) })
 	if len(own) == 0 {
 		own, w.dictated = r.Outcomes, true
@@ -35,9 +37,17 @@ func waitOf(r *model.Retry) wait {
 		turns := r.Trials[o].Attempts[1:]
 		w.First = span{w.First.max(pauseBefore(turns[0]))}
 		w.Second = span{w.Second.max(pauseBefore(turns[min(1, len(turns)-1)]))}
-		if jitter := jitterOf(r, o); w.Jitter != no && jitter != yes {
-			w.Jitter = jitter
-		}
+		jitter[jitterOf(r, o)] = true
+	}
+	switch {
+	case jitter[yes] && jitter[no]:
+		w.Jitter = partly
+	case jitter[no]:
+		w.Jitter = no
+	case jitter[unsure]:
+		w.Jitter = unsure
+	default:
+		w.Jitter = yes
 	}
 	w.Server = anyWait(r, func(w model.Wait) bool { return w.Server })
 	return w
@@ -97,7 +107,7 @@ func (w wait) String() string {
 	case w.Second.String() != text:
 		text += ", " + w.Second.String() + "..."
 	}
-	if w.Jitter == yes && w.First.known() {
+	if (w.Jitter == yes || w.Jitter == partly) && w.First.known() {
 		text = "up to " + text
 	}
 	switch {
