@@ -1,9 +1,14 @@
 package libtest
 
 import (
+	"slices"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/retrylint/retrylint/internal/library"
 )
 
 func TestFindings(t *testing.T) {
@@ -11,4 +16,17 @@ func TestFindings(t *testing.T) {
 	result, err := analyse(module, "./findings/...", nil)
 	require.NoError(t, err)
 	checkWants(t, module, result)
+
+	var imported []string
+	for _, pkg := range result.Packages {
+		for path := range pkg.Imports {
+			imported = append(imported, path)
+		}
+	}
+	for _, row := range library.All() {
+		for _, root := range row.Paths {
+			below := func(path string) bool { return strings.HasPrefix(path+"/", root+"/") }
+			assert.True(t, slices.ContainsFunc(imported, below), "no fixture imports %s", root)
+		}
+	}
 }
