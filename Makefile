@@ -1,10 +1,11 @@
-# Every module of the repository that is not a fixture.
-MODULES := $(dir $(shell find . -name testdata -prune -o -name go.mod -print))
+# The modules below this one, without the fixtures.
+NESTED := $(patsubst %/go.mod,%,$(wildcard */go.mod */*/go.mod))
+NESTED := $(filter-out %/testdata,$(NESTED))
 
-# $(call each,COMMAND) runs a command in every module, and fails if it failed in any.
-each = @status=0; for dir in $(MODULES); do echo "$$dir: $(1)"; (cd $$dir && $(1)) || status=1; done; exit $$status
+# $(call each,DIRS,COMMAND) runs a command in each directory, and fails if it failed in any.
+each = @status=0; for dir in $(1); do echo "$$dir: $(2)"; (cd $$dir && $(2)) || status=1; done; exit $$status
 
-.PHONY: build golangci-lint gopls test test-modules test-race test-e2e lint
+.PHONY: build golangci-lint gopls test test-modules test-race test-e2e vet lint
 
 # bin/retrylint
 build:
@@ -17,9 +18,9 @@ golangci-lint gopls:
 test:
 	go test ./...
 
-# The same, in the other modules too.
+# Against the real libraries, and whatever else has a module of its own.
 test-modules:
-	$(call each,go test ./...)
+	$(call each,$(NESTED),go test ./...)
 
 test-race:
 	go test -race ./retrykit/...
@@ -28,7 +29,10 @@ test-race:
 test-e2e:
 	go test -tags e2e -count=1 -timeout 40m ./e2e
 
+vet:
+	go mod tidy -diff
+	$(call each,. $(NESTED),go build -o /dev/null ./...)
+	$(call each,. $(NESTED),go vet -tags e2e ./...)
+
 lint: golangci-lint
-	$(call each,go build -o /dev/null ./...)
-	$(call each,go vet -tags e2e ./...)
-	$(call each,'$(CURDIR)/bin/golangci-lint' run)
+	$(call each,. $(NESTED),'$(CURDIR)/bin/golangci-lint' run)

@@ -71,6 +71,7 @@ func TestHostsFix(t *testing.T) {
 		succeed(t, s.Run("init"))
 		before := command{}.findings(s)
 		require.NotEmpty(t, fixable(before))
+		require.ElementsMatch(t, before, h.findings(s)) // and so the fixes come from a warm cache
 
 		// One fix can uncover the next finding, and only the command goes on by itself.
 		left := before

@@ -36,3 +36,11 @@ func TestNonceDefeatsVetsCache(t *testing.T) {
 	s.exits(vet{"-nonce=1"}.run(s, "./cmd/shop"), 1)
 	assert.Contains(t, s.exits(vet{"-nonce=2"}.run(s, "./stock"), 1).Stderr, "PUT /levels is retried")
 }
+
+func TestGoFixMakesVetsEdits(t *testing.T) {
+	byVet, byFix := newShop(t), newShop(t)
+	vet{}.fix(byVet)
+	succeed(t, byFix.Exec("go", "fix", "-fixtool="+retrylintPath(t), "./..."))
+	assert.Contains(t, byFix.Read("pay/pay.go"), "retrykit.")
+	assert.Equal(t, byVet.Files(), byFix.Files())
+}

@@ -114,7 +114,7 @@ func TestBadInvocations(t *testing.T) {
 		{"m", "absent.go", "cannot analyse"},
 		{"m", "empty", "for the directory, write ./empty"},
 		{"m", "-v map", "a subcommand must be the first argument"},
-		{"m", "expalin", "it is no subcommand either"},
+		{"m", "lint", "it is no subcommand either"},
 		{"m", "-C absent", "chdir absent"},
 		{"m", "-C", "needs the name of a directory"},
 		{"m", "-nokeys", "not defined: -nokeys"},
