@@ -1,6 +1,5 @@
 # The modules below this one, without the fixtures.
-NESTED := $(patsubst %/go.mod,%,$(wildcard */go.mod */*/go.mod))
-NESTED := $(filter-out %/testdata,$(NESTED))
+NESTED := $(patsubst ./%/go.mod,%,$(filter-out ./go.mod,$(shell find . -name testdata -prune -o -name go.mod -print)))
 
 # $(call each,DIRS,COMMAND) runs a command in each directory, and fails if it failed in any.
 each = @status=0; for dir in $(1); do echo "$$dir: $(2)"; (cd $$dir && $(2)) || status=1; done; exit $$status
