@@ -174,6 +174,9 @@ func (l *lowerer) unary(in *Instr, instr *ssa.UnOp) {
 
 func (l *lowerer) box(in *Instr, t types.Type) {
 	in.Op, in.Type, in.Name = Box, l.dynamicType(t), keyField(t, 6)
+	if in.Name != "" && in.Name == keyField(pointee(t), 1) {
+		in.Mode = Direct
+	}
 	// The target of errors.As asks for the type that it points to.
 	if p, ok := t.Underlying().(*types.Pointer); ok {
 		in.Methods = methodNames(p.Elem())

@@ -128,6 +128,7 @@ const (
 	NonBlocking      // the select has a default
 	Contained        // the call's second result is only ever deferred
 	Bound            // the closure binds a receiver
+	Direct           // the key that a Box names is a field of the struct itself, and not of one within it
 )
 
 // IsCall reports whether the instruction calls a function.

@@ -27,7 +27,7 @@ var Analyzer = &analysis.Analyzer{
 
 func run(pass *analysis.Pass) *Result {
 	result := new(Result)
-	standard := pass.Module == nil || pass.Module.Path == ""
+	standard := (pass.Module == nil || pass.Module.Path == "") && pass.Pkg.Path() != "command-line-arguments"
 	if standard && !settings.Current.Std {
 		return result
 	}
@@ -35,7 +35,7 @@ func run(pass *analysis.Pass) *Result {
 	imports := readImports(pass)
 	own := &fact{Networked: imports.networked}
 	switch {
-	case !standard && pass.Module.Version != "":
+	case pass.Module != nil && pass.Module.Version != "":
 		if readsDependency(pass, imports) {
 			lower := func() *summary { return summarize(pass, imports, new(Result)) }
 			own.parcels = imports.with(newParcel(pass.Pkg.Path(), lower))

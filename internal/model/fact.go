@@ -21,6 +21,7 @@ type summary struct {
 	Offline    []string // the packages that it imports and that cannot reach the network
 	Open       []opening
 	Blamed     []blame
+	Dull       []string // the lines of the cycles that are no retry for any caller
 }
 
 // An opening is a function whose sends or retries depend on its callers.
@@ -36,10 +37,9 @@ type blame struct {
 	At   string
 }
 
-func blameOf(kind Kind, of, at *Site) blame {
-	line := func(s *Site) string { return s.Func.Name + ":" + strconv.Itoa(int(s.Source.Line)) }
-	return blame{kind, line(of), line(at)}
-}
+func blameOf(kind Kind, of, at *Site) blame { return blame{kind, lineOf(of), lineOf(at)} }
+
+func lineOf(s *Site) string { return s.Func.Name + ":" + strconv.Itoa(int(s.Source.Line)) }
 
 func (s *summary) withoutTests() *summary {
 	exported, unit := *s, *s.Unit

@@ -98,7 +98,9 @@ func (r *Retry) fixedDelay() *Fault {
 		if waits := r.Waits(o); len(waits) > 0 {
 			return every(waits, func(w Wait) bool { return !w.Random && !w.Server && !w.Hidden })
 		}
-		return every(r.Repeats(o), func(a sim.Attempt) bool { return !a.Dozed })
+		return every(r.Trials[o].Attempts[1:], func(paths []sim.Attempt) bool {
+			return slices.ContainsFunc(paths, func(a sim.Attempt) bool { return !a.Dozed })
+		})
 	})
 }
 

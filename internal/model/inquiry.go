@@ -3,6 +3,7 @@ package model
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -17,8 +18,7 @@ type inquiry struct {
 	visited map[*ir.Func]bool
 	methods map[string][]*ir.Func // by their bare names
 	views   []*view
-	dull    map[anchor]bool // cycles that are no retry for any caller
-	spent   map[anchor]int  // on the views that callers have of each cycle
+	spent   map[anchor]int // on the views that callers have of each cycle
 	alike   map[uint64]*view
 }
 
@@ -27,6 +27,9 @@ const (
 	maxHeight = 4 // how many calls above a send or a cycle its callers are surveyed
 	maxOps    = 8 // how many operations of one cycle are tried
 
+	maxSendsPerCall  = 5 // how many of those may lie below one call
+	maxOthersPerCall = 2 // the same, for an operation that is no HTTP request
+
 	maxLoopSteps = 2 * sim.MaxSteps // after which no further operation of a cycle is tried
 	maxViewSteps = 5 * sim.MaxSteps // after which no further caller's view of a cycle is
 	cheapView    = sim.MaxSteps / 8 // a view that takes fewer steps does not count toward that
@@ -34,7 +37,7 @@ const (
 
 func newInquiry(p *program, result *Result) *inquiry {
 	result.Path = p.home.Path
-	q := &inquiry{program: p, result: result, visited: map[*ir.Func]bool{}, methods: map[string][]*ir.Func{}, dull: map[anchor]bool{}, spent: map[anchor]int{}, alike: map[uint64]*view{}}
+	q := &inquiry{program: p, result: result, visited: map[*ir.Func]bool{}, methods: map[string][]*ir.Func{}, spent: map[anchor]int{}, alike: map[uint64]*view{}}
 	for _, fn := range p.home.Funcs {
 		if _, ok := p.home.dir.Method[fn.Name]; ok && p.home.dir.ByName[fn.Name] != nil {
 			q.methods[ir.Last(fn.Name)] = append(q.methods[ir.Last(fn.Name)], fn)
@@ -86,7 +89,7 @@ func (q *inquiry) visit(fn *ir.Func) {
 
 	_, name := ir.Split(fn.Name)
 	skip := Skip{Pos: fn.Source.Pos(), Func: name}
-	w := &watcher{inquiry: q, entry: fn, sends: map[route][]send{}, finished: true}
+	w := &watcher{inquiry: q, entry: fn, sends: map[route][]send{}, own: map[string]bool{}, finished: true}
 	q.result.guard(skip, func() {
 		if !q.machine.Survey(fn, w) || !w.finished {
 			skip.Reason = fmt.Sprintf("its analysis takes more than %d steps", sim.MaxSteps)
@@ -94,7 +97,12 @@ func (q *inquiry) visit(fn *ir.Func) {
 		}
 		w.judgeSends()
 	})
-	if w.open {
+	for _, line := range slices.Sorted(maps.Keys(w.own)) {
+		if q.dull[line] = !w.own[line]; q.dull[line] && !q.tests {
+			q.home.Dull = append(q.home.Dull, line)
+		}
+	}
+	if w.open && len(fn.Params)+fn.Captures > 0 {
 		q.heights[fn.Name] = height
 		if !q.tests {
 			q.home.Open = append(q.home.Open, opening{fn.Name, height})
@@ -107,8 +115,9 @@ type watcher struct {
 	*inquiry
 	entry    *ir.Func
 	sends    map[route][]send
-	routes   []route // in the order seen
-	open     bool    // a caller may change the answer
+	routes   []route         // in the order seen
+	own      map[string]bool // the lines of the entry's own cycles, and whether each is open
+	open     bool            // a caller may change the answer
 	finished bool
 
 	spentBelow int // steps, on cycles in the functions that the entry calls
@@ -147,7 +156,7 @@ func (w *watcher) judgeSends() {
 			v.faults = append(v.faults, &Fault{Kind: KeyReuse, Op: op, Request: s.req})
 		}
 		bounded := s.req.Hidden || s.req.Guarded || len(s.req.Deadlines) > 0
-		w.open = w.open || w.ours(s.req.Send) && (!bounded && (s.req.Callers || s.req.CallersClient) || s.req.Key != nil && s.req.Key.Drawn == nil)
+		w.open = w.open || w.ours(s.req.Send) && (!bounded && (s.req.Callers || s.req.CallersClient) || s.req.CallersLimit || s.req.Key != nil && s.req.Key.Drawn == nil)
 	}
 }
 
@@ -156,7 +165,7 @@ func hangs(req *Request) bool { return !req.Bounded() && !req.Guarded && !req.Ca
 // Loop implements sim.Watcher.
 func (w *watcher) Loop(loop *sim.Loop) bool {
 	at := anchorOf(loop.Site)
-	if spent := w.spent[at]; w.dull[at] || loop.Site.Caller != nil && (spent > maxViewSteps || w.spentBelow > maxLoopSteps) {
+	if spent := w.spent[at]; loop.Site.Caller != nil && (w.Dull(loop.Site) || spent > maxViewSteps || w.spentBelow > maxLoopSteps) {
 		return false
 	}
 	v := w.newView(w.entry, loop.Site)
@@ -179,10 +188,40 @@ func (w *watcher) Loop(loop *sim.Loop) bool {
 	if len(v.calls) > 0 && every(v.faults, func(f *Fault) bool { return w.atHome(v, f) }) {
 		w.alike[likeness] = v
 	}
-	w.dull[at] = !v.open && len(v.faults) == 0 && loop.Library == nil && len(loop.Ops) > 0 && every(loop.Ops, func(op sim.Op) bool {
-		return !slices.ContainsFunc(within(loop.Site, op.Site), func(s *Site) bool { return s.Instr.Op != ir.Call })
-	})
+	if len(v.calls) == 0 && loop.Library == nil {
+		w.own[lineOf(loop.Site)] = w.own[lineOf(loop.Site)] || v.open
+	}
 	return len(v.retries) > 0
+}
+
+// chooseOps returns the operations of a cycle that are worth a trial, the best known first.
+// Those that one call in the cycle leads to mostly fare alike, so a few stand for all.
+func (w *watcher) chooseOps(loop *sim.Loop) (chosen []sim.Op) {
+	ops := slices.Clone(loop.Ops)
+	depth := func(op sim.Op) int {
+		if op.Kind == sim.HTTP {
+			return 0
+		}
+		return len(op.Site.Path())
+	}
+	slices.SortStableFunc(ops, func(a, b sim.Op) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(depth(a), depth(b))) })
+	perCall := map[uint64]int{}
+	for _, op := range ops {
+		call, most := below(loop.Site, op.Site).ID(), maxOthersPerCall
+		if op.Kind == sim.HTTP {
+			most = maxSendsPerCall
+		}
+		if len(chosen) < maxOps && perCall[call] < most && w.answersFor(loop.Site, op) && !foreignHook(loop, op) {
+			perCall[call]++
+			chosen = append(chosen, op)
+		}
+	}
+	return chosen
+}
+
+// foreignHook reports whether an operation is a func value that another package calls for its own ends.
+func foreignHook(loop *sim.Loop, op sim.Op) bool {
+	return op.Kind == sim.Callback && op.Site.Package() != loop.Site.Package() && len(within(loop.Site, op.Site)) > 2
 }
 
 // tryOps finds the retries and the faults of a view of a cycle.
@@ -190,9 +229,7 @@ func (w *watcher) tryOps(v *view) {
 	loop := v.loop
 	v.open = loop.Defers && len(loop.Ops) == 0
 	start := w.machine.Steps
-	ops := slices.DeleteFunc(slices.Clone(loop.Ops), func(op sim.Op) bool { return !w.answersFor(loop.Site, op) })
-	slices.SortStableFunc(ops, func(a, b sim.Op) int { return cmp.Compare(a.Kind, b.Kind) }) // the best known first
-	for _, op := range ops[:min(len(ops), maxOps)] {
+	for _, op := range w.chooseOps(loop) {
 		if w.machine.Steps-start > maxLoopSteps {
 			w.finished = false
 			return
@@ -200,10 +237,12 @@ func (w *watcher) tryOps(v *view) {
 		success := loop.Try(op, sim.OK)
 		w.finished = w.finished && success.Finished
 		if r := retryOf(loop, op, success); r != nil {
-			v.retries, v.faults, v.open = append(v.retries, r), append(v.faults, r.faults()...), true
+			faults := r.faults()
+			v.retries, v.faults = append(v.retries, r), append(v.faults, faults...)
+			v.open = v.open || len(faults) > 0 || !r.settled(len(v.calls)) || settings.Current.Map
 		} else if f := sharedKey(loop, op, success); f != nil {
 			v.faults = append(v.faults, f)
 		}
-		v.open = v.open || loop.Defers && (len(again(success)) == 0 || repeatsRequest(success))
+		v.open = v.open || loop.Defers && op.Kind != sim.Remote && canFinish(success) && (len(again(success)) == 0 || repeatsRequest(success))
 	}
 }

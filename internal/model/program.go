@@ -20,12 +20,13 @@ type program struct {
 	offline map[string]bool
 	heights map[string]int // of the open functions
 	blamed  map[blame]bool
+	dull    map[string]bool
 }
 
 func newProgram(s *summary, in *imports, tests bool) *program {
 	p := &program{
 		home: &contents{s, ir.NewDirectory(s.Unit, tests)}, tests: tests, parcels: in.parcels,
-		opened: map[string]*contents{}, offline: map[string]bool{}, heights: map[string]int{}, blamed: map[blame]bool{},
+		opened: map[string]*contents{}, offline: map[string]bool{}, heights: map[string]int{}, blamed: map[blame]bool{}, dull: map[string]bool{},
 	}
 	p.admit(p.home)
 	p.machine = sim.New(p, settings.Current.Strict)
@@ -42,6 +43,9 @@ func (p *program) admit(c *contents) {
 	}
 	for _, b := range c.Blamed {
 		p.blamed[b] = true
+	}
+	for _, line := range c.Dull {
+		p.dull[line] = true
 	}
 }
 
@@ -84,6 +88,9 @@ func (p *program) Open(fn *ir.Func) bool {
 	_, open := p.height(fn.Name)
 	return open
 }
+
+// Dull implements sim.Program.
+func (p *program) Dull(head *Site) bool { return p.dull[lineOf(head)] }
 
 // height returns how many calls an open function is above its sends and retries.
 func (p *program) height(name string) (height int, open bool) {

@@ -97,7 +97,12 @@ func canFinish(success *sim.Trial) bool {
 	if success.Lingers {
 		return false
 	}
-	return slices.ContainsFunc(success.Exits, func(e sim.Exit) bool { return !e.Stopped || len(again(success)) == 0 })
+	return drains(success) || slices.ContainsFunc(success.Exits, func(e sim.Exit) bool { return !e.Stopped || len(again(success)) == 0 })
+}
+
+// drains reports whether each success takes the cycle on to another item, until there are no more.
+func drains(success *sim.Trial) bool {
+	return success.Ends && len(success.Exits) == 0 && !repeatsRequest(success)
 }
 
 // repeatsRequest reports whether two attempts in a row send the same request.
@@ -124,7 +129,7 @@ func differs(success, failure *sim.Trial) bool {
 		return !e.Stopped && !slices.ContainsFunc(failure.Exits, func(f sim.Exit) bool { return f.Edge == e.Edge })
 	}
 	if !repeatsRequest(success) {
-		return slices.ContainsFunc(success.Exits, ownExit) // a page or an item that is asked for again
+		return drains(success) || slices.ContainsFunc(success.Exits, ownExit) // a page or an item that is asked for again
 	}
 	if !slices.ContainsFunc(success.Exits, func(e sim.Exit) bool { return ownExit(e) && e.ByReply }) {
 		return false
@@ -192,4 +197,12 @@ func (r *Retry) tally(o Outcome) sim.Tally {
 		t.Attempts++
 	}
 	return t
+}
+
+// settled reports whether callers further out have little to add to a sound retry, which is seen from some calls away.
+func (r *Retry) settled(calls int) bool {
+	if slices.Equal(r.Outcomes, []Outcome{http.StatusUnauthorized}) {
+		return true
+	}
+	return calls >= maxOptionCalls && (r.Op.Kind == sim.Remote || len(r.Request.Methods) > 0)
 }

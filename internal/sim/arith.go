@@ -159,6 +159,9 @@ func compare(op token.Token, k ir.Kind, a, b *value) *value {
 		return b.agreed(func(b *value) verdict { return judge(a, b) })
 	}), op.String(), a, b)
 	if cond.kind != constant && k.Numeric() {
+		if op == token.EQL && a.has(reply) && b.kind == constant {
+			cond.id, cond.taint = cond.id>>1, cond.taint|rare // fork reads from the top bit which side is the rare one
+		}
 		return limitTest(cond, a, b)
 	}
 	return cond

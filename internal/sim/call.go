@@ -158,15 +158,15 @@ func (c *call) static(name string, args []*value) []*state {
 		return c.operate(r.trial.op)
 	}
 	if s := r.survey; s != nil && fallible(c.sig) && c.prog.Own(c.fr.pkg) && !c.prog.Own(callee.pkg) {
-		defer c.enfold(len(s.ops), c.on(c.st.clone()))
+		defer c.enfold(callee, len(s.ops), c.on(c.st.clone()))
 	}
 	switch wanted := c.wanted(callee); {
-	case c.fr.depth >= maxDepth, c.fr.running(callee) >= maxNested, r.steps > r.limit/2 && (r.trial == nil || !wanted):
+	case callee.sealed, c.fr.depth >= maxDepth, c.fr.running(callee) >= maxNested, r.steps > r.limit/2 && (r.trial == nil || !wanted):
 		return c.opaque(callee)
 	case wanted:
 		defer func(end int) { r.helperEnd = end }(r.helperEnd)
 		r.helperEnd = 0
-	case callee.costly, r.harvest != nil && fallible(c.sig) && c.traitsOf(callee)&sends != 0 && len(c.sig.Results) == 1, c.logs(callee), c.digests(), r.helperEnd > 0 && r.steps > r.helperEnd:
+	case callee.costly, r.harvest != nil && fallible(c.sig) && c.traitsOf(callee)&sends != 0 && len(c.sig.Results) == 1, c.logs(callee), c.digests(), c.strays(callee), r.helperEnd > 0 && r.steps > r.helperEnd:
 		return c.opaque(callee)
 	case r.helperEnd == 0:
 		return c.help(callee)
@@ -176,12 +176,19 @@ func (c *call) static(name string, args []*value) []*state {
 
 // enfold makes one operation of a call into a dependency, in place of those
 // that a survey has found in it, unless it has seen through to a request or to the user's code.
-func (c *call) enfold(first int, before *call) {
+func (c *call) enfold(callee *code, first int, before *call) {
 	s := c.run.survey
-	if len(s.ops) == first || slices.ContainsFunc(s.ops[first:], func(op Op) bool { return op.Kind == HTTP || c.prog.Own(op.Site.Package()) }) {
+	// One that is handed no code calls the user's only as a hook, such as a dialer, unless it does so in a loop.
+	plain := !slices.ContainsFunc(callee.Params, isBehaviour)
+	looped := func(site *Site) bool { return site.Package() == callee.pkg && site.Loops() > 0 }
+	seenThrough := func(op Op) bool {
+		return op.Kind == HTTP || c.prog.Own(op.Site.Package()) && (!plain || slices.ContainsFunc(op.Site.Path(), looped))
+	}
+	if len(s.ops) == first || slices.ContainsFunc(s.ops[first:], seenThrough) {
 		return
 	}
 	if s.ops = s.ops[:first]; c.remote(c.name) {
+		callee.sealed = plain && c.traitsOf(callee)&sends != 0
 		before.operate(Op{Kind: Remote, Name: shortName(c.name)})
 	}
 }
@@ -208,8 +215,9 @@ func (c *call) wanted(callee *code) bool {
 		return r.trial.route[c.site.id]
 	case r.survey != nil && r.helperEnd == 0:
 		// No survey of the callee itself can have seen what a func value or an interface leads to here.
-		indirect := c.site.Instr.Op != ir.Call || exchanges(c.sig)
-		return c.prog.Open(callee.Func) || (r.cycles > 0 || indirect) && c.traitsOf(callee)&operates != 0
+		t := c.traitsOf(callee)
+		indirect := c.site.Instr.Op != ir.Call && t&sends != 0 || exchanges(c.sig)
+		return c.prog.Open(callee.Func) || (r.cycles > 0 || indirect) && t&operates != 0
 	}
 	return false
 }
@@ -231,7 +239,19 @@ func (c *call) digests() bool {
 		slices.ContainsFunc(c.sig.Args, func(t ir.Type) bool { return t.Name == "*"+responseType })
 }
 
+// strays reports whether a survey, outside any cycle, calls an operation that gives it nothing to send with.
+func (c *call) strays(callee *code) bool {
+	return c.run.survey != nil && c.run.cycles == 0 && c.traitsOf(callee)&operates != 0 && fallible(c.sig) && !exchanges(c.sig) &&
+		!slices.ContainsFunc(callee.Params, isBehaviour) &&
+		!slices.ContainsFunc(c.sig.Results, func(t ir.Type) bool { return !t.Kind.Scalar() && t.Kind != ir.Error && t.Kind != ir.Bytes })
+}
+
 func isReference(t ir.Type) bool { return t.Kind == ir.Pointer || t.Kind == ir.Map }
+
+// isBehaviour reports whether an argument may bring code of the caller's with it.
+func isBehaviour(t ir.Type) bool {
+	return t.Kind == ir.Function || t.Kind == ir.Interface || t.Kind == ir.List || t.Name == "*"+requestType
+}
 
 // enter runs the body of the callee.
 func (c *call) enter(callee *code) []*state {
@@ -265,12 +285,32 @@ func (c *call) spawn() []*state {
 			return out
 		}
 	} else if c.run.survey != nil {
-		c.on(c.st.clone()).dispatch()
+		c.surveyGoroutine()
 	}
 	if c.site.Instr.Op == ir.CallValue {
 		c.escape(c.args[0])
 	}
 	return c.returns()
+}
+
+// surveyGoroutine follows a goroutine. What it does is no part of the cycles around it, unless its starter waits for it.
+func (c *call) surveyGoroutine() {
+	if r, s := c.run, c.run.survey; !c.awaited() {
+		cycles, before := r.cycles, s.mark()
+		defer func() { r.cycles, s.ops, s.deferrals = cycles, s.ops[:before.ops], before.deferrals }()
+		r.cycles = 0
+	}
+	c.on(c.st.clone()).dispatch()
+}
+
+// awaited reports whether the function that starts a goroutine may go on to wait for it.
+func (c *call) awaited() bool {
+	for in := range c.fr.Instrs() {
+		if in.Op == ir.Select || in.Op == ir.Receive || in.IsCall() && ir.Last(in.Name) == "Wait" {
+			return true
+		}
+	}
+	return false
 }
 
 // escape notes that a function literal may run at any time, and set the variables that it captures.

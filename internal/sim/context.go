@@ -8,7 +8,7 @@ const contextType = "context.valueCtx"
 const (
 	endless    = "endless"    // Background, or WithoutCancel
 	cancelable = "cancelable" // by code that was handed the cancel function
-	expiring   = "expiring"   // after num nanoseconds, if that is known
+	expiring   = "expiring"   // after num nanoseconds, if that is known; parts[0] is the duration or the time
 	valued     = "valued"     // parts are a key and its value
 	ofClient   = "client"     // stands for the http.Client, parts[0], that the request passes through
 	doneSort   = "done"       // the Done channel of its base
@@ -67,7 +67,7 @@ func (c *call) background() *value { return c.newContext(endless, zero) }
 // expire returns a context that ends after a duration, or at a time that is at most that far off.
 func (c *call) expire(parent, after *value) *value {
 	ctx := c.newContext(expiring, parent)
-	ctx.num = after.most()
+	ctx.num, ctx.parts = after.most(), []*value{after}
 	return ctx
 }
 

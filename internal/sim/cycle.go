@@ -48,7 +48,11 @@ func (m *Machine) iterate(c *cycle, in []*state) (out []exit) {
 	r := m.run
 	start, firstStep := cloneAll(in), r.steps
 	mark := r.survey.mark()
-	if c.head != recursion || r.survey != nil && m.traitsOf(c.fr.code)&recurs != 0 {
+	live := c.head != recursion || r.survey != nil && m.traitsOf(c.fr.code)&recurs != 0
+	if live && r.survey != nil && c.fr.caller != nil && c.head != library {
+		live = !m.prog.Dull(c.site())
+	}
+	if live {
 		r.cycles++
 		defer func() { r.cycles-- }()
 	}

@@ -194,9 +194,11 @@ func (m *Machine) fork(st *state, cond *value) [2]*state {
 	} else {
 		st.facts, other.facts = st.facts.put(id, whenTrue), other.facts.put(id, whenFalse)
 	}
-	// Counters, clocks and stop flags end every retry some time. Only other unknowns put one in doubt.
-	if st.tries > 0 && (cond.has(reply) || !cond.has(volatile|limit)) {
+	if m.run.trial.doubts(st, cond, id) {
 		worlds := hash(id, 10)
+		if cond.has(rare) {
+			worlds &= hash(id, 11)
+		}
 		if whenTrue == zero {
 			worlds = ^worlds
 		}

@@ -158,7 +158,7 @@ func birthplace(v *value) *Site {
 	return v.site
 }
 
-// outsideLibraries returns the call by which the user's code reached a site in a known library, or else the site itself.
+// outsideLibraries returns the call by which the user's code entered a known library on its way to a site, or else the site itself.
 func (m *Machine) outsideLibraries(site *Site) *Site {
 	within := false
 	for s := range site.Stack() {
@@ -168,8 +168,7 @@ func (m *Machine) outsideLibraries(site *Site) *Site {
 			}
 			break
 		}
-		_, _, known := knownPackage(s.Func.Name)
-		within = within || known
+		_, _, within = knownPackage(s.Func.Name)
 	}
 	return site
 }

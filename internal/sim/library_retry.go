@@ -46,7 +46,7 @@ func (c libraryCall) govern(obj, ctx *value, try attempt, callback bool) []*stat
 func (c libraryCall) runFunc(does lib.Run) []*state {
 	obj := c.newObject(c.row.Policy, does.Set)
 	sig := &ir.Signature{Args: []ir.Type{{Kind: ir.Function}}, Results: c.sig.Results}
-	if !c.knob(obj, lib.Repeat).isZero() {
+	if repeat := lib.Const(c.knob(obj, lib.Repeat).num); repeat == lib.UntilDone || repeat == lib.Polling {
 		sig.Results = []ir.Type{{Kind: ir.Bool}, {Kind: ir.Error}}
 	}
 	switch does.Pass {

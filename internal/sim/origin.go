@@ -59,6 +59,9 @@ func (m *Machine) harvestOf(fn *ir.Func) *harvest {
 	if h == nil {
 		h = new(harvest)
 		m.harvests[c] = h
+		if fn.Regs > MaxSteps {
+			return h // a generated table, most likely
+		}
 		r := &run{harvest: h}
 		m.during(r, func() {
 			if _, out := m.start(c); len(out) > 0 && !r.exhausted() {
@@ -160,11 +163,14 @@ func (m *Machine) holds(name string) *value {
 }
 
 func (m *Machine) gather(name string, place ir.Place, anything *value) (all *value) {
-	_, rest := ir.Split(name)
+	path, rest := ir.Split(name)
 	isField := strings.Contains(rest, ".")
 	writers, owner := place.Writers, ""
 	if isField {
 		owner = name[:strings.LastIndexByte(name, '.')]
+		if !m.prog.Own(path) && ir.Exported(owner) && ir.Exported(name) && place.Kind == ir.Pointer {
+			return anything // whoever made the dependency's object may well have replaced it
+		}
 		var makers []*ir.Func
 		for _, dir := range m.directories(name) {
 			makers = append(makers, dir.Makers[owner]...)
@@ -197,8 +203,9 @@ func (m *Machine) gather(name string, place ir.Place, anything *value) (all *val
 	for _, fn := range writers {
 		all = join(all, m.leaves(fn, fn, name, owner, height))
 	}
-	// Other packages and decoders set what is exported. A variable that holds an object is taken at its word.
+	// Other packages and decoders set what is exported. A variable that holds an object or a text is taken at its word.
 	scalar := all == nil || !slices.ContainsFunc(all.alts(), func(v *value) bool { return v.kind != constant && v.kind != unknown })
+	scalar = scalar && (isField || all == nil || all.kind != constant || all.str == "")
 	if place.Escapes || ir.Exported(name) && (scalar || isField && ir.Exported(owner)) {
 		all = join(all, anything)
 	}

@@ -67,7 +67,7 @@ func (c *call) perform(op Op, req *Request) (Outcome, *value) {
 		s.ops = append(s.ops, op)
 		return 0, answer
 	}
-	if t := c.run.trial; c.onTrial() || t != nil && t.twin(op) {
+	if t := c.run.trial; c.onTrial() || t != nil && t.twin(op, c.st) {
 		t.strike(c.st, req)
 		answer.taint = reply
 		return t.outcome, answer
@@ -76,10 +76,14 @@ func (c *call) perform(op Op, req *Request) (Outcome, *value) {
 	return OK, answer
 }
 
-// twin reports whether an operation is the one on trial, written out a second time.
-func (t *trial) twin(op Op) bool {
+// twin reports whether an operation is the one on trial, written out a second time or sent through another client.
+func (t *trial) twin(op Op, st *state) bool {
 	a, b := op.Request, t.op.Request
-	return op.Kind == t.op.Kind && a.Target == b.Target && slices.Equal(a.Methods, b.Methods) && a.Headers == b.Headers && op.Site.Func == t.op.Site.Func
+	if op.Kind != t.op.Kind || a.Target != b.Target || !slices.Equal(a.Methods, b.Methods) {
+		return false
+	}
+	return a.Headers == b.Headers && op.Site.Func == t.op.Site.Func ||
+		op.Kind == HTTP && !st.struck && a.Made != nil && a.Made.Same(b.Made)
 }
 
 func (c *call) onTrial() bool { return c.run.trial != nil && c.run.trial.op.Site.Same(c.site) }
@@ -116,7 +120,9 @@ func (c *call) operate(op Op) []*state {
 	outcome, answer := c.perform(op, req)
 	c.expose(answer.taint)
 	if answer.has(hidden) && c.run.trial != nil && (op.Kind != Remote || c.inSession()) {
-		c.mayWait()
+		if c.mayWait(); op.Kind != Remote && !c.withinOp() && len(c.sig.Results) > 1 {
+			c.st.dozed = true // it may ask a person
+		}
 		return c.guess(answer.tainted(volatile))
 	}
 	results := c.unknownResults(answer)

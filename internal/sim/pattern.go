@@ -13,6 +13,7 @@ func patternTable() table {
 		}),
 		"regexp.Regexp.MatchString": plain(func(c *call) *value {
 			re, s := c.args[0], c.args[1]
+			c.run.trial.examined(s, true)
 			if re.kind == thing && re.base.kind == constant && s.kind == constant {
 				if matched, err := regexp.MatchString(re.base.str, s.str); err == nil {
 					return boolean(matched)

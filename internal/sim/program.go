@@ -20,6 +20,8 @@ type Program interface {
 	Networked(path string) bool
 	// Open reports whether what a function sends or retries depends on its caller.
 	Open(fn *ir.Func) bool
+	// Dull reports whether the cycle at a site is known to be no retry, for any caller.
+	Dull(head *Site) bool
 }
 
 // code is a function, prepared for running.
@@ -33,6 +35,7 @@ type code struct {
 	traits traits
 	traced bool
 	costly bool // as a helper it ran out of steps, and gave nothing that is worth them
+	sealed bool // it is a dependency's, and a survey has found it to be one operation
 }
 
 // named returns the function in sight that has the given name, or nil.

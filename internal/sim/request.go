@@ -45,6 +45,7 @@ type Request struct {
 	Client        *Site // where that client was made, if that is in sight
 	DefaultClient bool
 	CallersClient bool // the client comes from a caller out of sight
+	CallersLimit  bool // so does its Timeout, which may be zero
 	Guarded       bool // something out of sight, or a racing timer, may bound the call
 }
 
@@ -201,6 +202,8 @@ func (c *call) describe(req *value) *Request {
 	if r.client != nil {
 		client := r.client.parts[0]
 		r.Send, r.Client, r.DefaultClient = c.outsideLibraries(r.client.site), c.outsideLibraries(client.site), client.obj == c.defaults[defaultClient].obj
+		timeout := c.get(c.st, client, clientType+".Timeout")
+		r.CallersLimit = client.kind == pointer && timeout.has(given) && !timeout.has(hidden) && timeout.isSet() == maybe
 		if client.has(picked) {
 			r.Target = hash(r.Target, client.id)
 		}

@@ -40,10 +40,17 @@ func (t *trial) tabled(v, table *value) {
 	}
 }
 
-// examined notes that the code looks into an error, or into text.
-func (t *trial) examined(v *value, isText bool) {
+// examined notes that the code looks into an error or, if exact, into what may be any status.
+func (t *trial) examined(v *value, exact bool) {
 	if t != nil && v.has(reply) {
-		t.cause, t.exact = true, t.exact || isText
+		t.cause, t.exact = true, t.exact || exact
+	}
+}
+
+// searched notes that the code looks for some text in a string.
+func (t *trial) searched(in, what *value) {
+	if t != nil && in.has(reply) {
+		t.examined(in, (in.kind != unknown || in.str != "") && (what.kind != constant || words.Status.MatchString(what.str)))
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 )
@@ -63,7 +64,7 @@ func (m *Machine) step(fr *frame, in *ir.Instr, st *state) *value {
 	case ir.Extract:
 		return extract(arg(0), in.Size)
 	case ir.Box:
-		return box(in, arg(0))
+		return m.box(in, st, arg(0))
 	case ir.Assert:
 		return m.assert(in, arg(0))
 	case ir.Closure:
@@ -92,6 +93,8 @@ func (m *Machine) convert(st *state, v *value, to ir.Kind) *value {
 	switch {
 	case v.kind == constant && (to == ir.Int || to == ir.Duration) && v.num != math.Trunc(v.num):
 		return number(math.Trunc(v.num)).tainted(v.taint)
+	case v.has(random) && (to == ir.Int || to == ir.Duration) && 0 < v.most() && v.most() <= 1:
+		return zero // a random fraction, cut to a whole number
 	case v.kind == pointer && to == ir.String:
 		return m.digest(st, "string", v)
 	}
@@ -266,9 +269,17 @@ func extract(t *value, i int) *value {
 }
 
 // box puts a value in an interface. Its type may show that it holds a key.
-func box(in *ir.Instr, v *value) *value {
+func (m *Machine) box(in *ir.Instr, st *state, v *value) *value {
 	v = v.sharp().boxed(in.Type.Name)
-	if in.Name != "" && v.key == nil {
+	if in.Name == "" || v.key != nil {
+		return v
+	}
+	content := v
+	if in.Type.Kind == ir.Pointer {
+		content = m.peek(st, v)
+	}
+	leftEmpty := in.Mode&ir.Direct != 0 && closed(content) && rawField(content, strings.TrimPrefix(in.Type.Name, "*")+"."+in.Name).isZero()
+	if !leftEmpty {
 		v.key = &key{name: in.Name, value: newUnknown(v.id, hidden)}
 	}
 	return v

@@ -82,7 +82,7 @@ func succeeded(states []*state) []*state {
 }
 
 func (s *survey) made(fn *value, fr *frame, in *ir.Instr, st *state) {
-	if s != nil && fr.depth <= 2 {
+	if s != nil && fr.depth <= 1 {
 		s.closures = append(s.closures, madeClosure{fn, fr, in, state{heap: st.heap}})
 	}
 }
@@ -162,7 +162,8 @@ func (l *Loop) Primer(op Op) *Site {
 	last := l.before[len(l.before)-1]
 	depth := len(l.Site.Path()) - 1
 	path := last.Site.Path()
-	if last.Request.Target == op.Request.Target && !last.Site.Same(op.Site) && len(path) > depth && path[depth].Func == l.Site.Func && path[depth].Caller.Same(l.Site.Caller) {
+	alike := last.Request.Target == op.Request.Target && slices.Equal(last.Request.Methods, op.Request.Methods) && len(path) == len(op.Site.Path())
+	if alike && !last.Site.Same(op.Site) && len(path) > depth && path[depth].Func == l.Site.Func && path[depth].Caller.Same(l.Site.Caller) {
 		return last.Site
 	}
 	return nil

@@ -107,7 +107,7 @@ func inUnits(unit time.Duration) native {
 func search(match func(s, what string) bool) native {
 	return plain(func(c *call) *value {
 		in, what := c.args[0], c.args[1]
-		c.run.trial.examined(in, true)
+		c.run.trial.searched(in, what)
 		v := in.agreed(func(in *value) verdict {
 			switch {
 			case what.kind != constant:

@@ -19,6 +19,7 @@ type Trial struct {
 	Exits    []Exit      // after the first attempt, and before a second
 	Certain  bool        // no unknown but a counter, a clock or a stop signal can prevent the second attempt
 	Lingers  bool        // the cycle goes on turning without a second attempt
+	Ends     bool        // after some attempts, the loop's own condition ends it
 	Endless  bool        // on some reply, nothing ever leaves the cycle
 	Repeats  bool        // a retry further in runs the operation more than once in a turn
 	Began    int         // the epoch in which the trial began
@@ -53,6 +54,7 @@ type trial struct {
 	cycle  *cycle
 	op     Op
 	route  map[uint64]bool // the calls that lead to the operation
+	passed map[uint64]bool // the conditions on the way to the first attempt
 	last   bool            // this turn stands for all later ones
 	tally  Tally
 	worlds uint64 // in which there is a second attempt
@@ -63,7 +65,7 @@ type trial struct {
 const plainTurns = 3
 
 func (l *Loop) begin(op Op, outcome Outcome) (*trial, []*state) {
-	t := &trial{cycle: l.cycle, op: op, route: map[uint64]bool{}}
+	t := &trial{cycle: l.cycle, op: op, route: map[uint64]bool{}, passed: map[uint64]bool{}}
 	t.outcome, t.Began = outcome, l.m.epoch+1
 	for site := range op.Site.Stack() {
 		t.route[site.id] = true
@@ -105,7 +107,7 @@ func (l *Loop) Try(op Op, outcome Outcome) *Trial {
 			states = t.turn(m, states)
 		}
 		t.Lingers = slices.ContainsFunc(states, func(st *state) bool { return st.tries == 1 })
-		if len(states) == 0 || len(t.Attempts) < plainTurns || outcome == OK {
+		if len(states) == 0 || len(t.Attempts) < plainTurns || outcome == OK && (t.Ends || len(t.Exits) > 0 || t.Attempts[1][0].Target == t.Attempts[2][0].Target) {
 			return
 		}
 		m.widen(before, states)
@@ -160,6 +162,7 @@ func (t *trial) leave(st *state, edge [2]int) {
 	if t.last && st.worlds != 0 {
 		t.leaks |= st.replies
 	}
+	t.Ends = t.Ends || !st.stopped && edge[0] == t.cycle.head
 	t.Patience = max(t.Patience, math.Abs(st.deadline))
 	if st.tries == 1 {
 		t.Exits = append(t.Exits, Exit{Edge: edge, Stopped: st.stopped, Rejected: st.rejected, ByReply: st.byReply})
@@ -169,6 +172,27 @@ func (t *trial) leave(st *state, edge [2]int) {
 		sent, waited = math.Inf(1), math.Inf(1)
 	}
 	t.tally = Tally{max(t.tally.Attempts, float64(st.tries)), max(t.tally.Requests, sent), max(t.tally.Waited, waited)}
+}
+
+// doubts reports whether an unknown condition puts the next attempt in doubt. Counters, clocks and stop
+// flags end every retry some time, and what has let the first attempt through lets the next through too.
+func (t *trial) doubts(st *state, cond *value, id uint64) bool {
+	switch {
+	case t == nil:
+		return false
+	case st.tries == 0:
+		t.passed[id] = true
+		return false
+	}
+	return cond.has(reply) || !cond.has(volatile|limit) && (st.struck || !t.passed[id])
+}
+
+// frame returns that of the cycle on trial, if any.
+func (t *trial) frame() *frame {
+	if t == nil {
+		return nil
+	}
+	return t.cycle.fr
 }
 
 // outside reports whether calling the function of a frame again leaves the cycle on trial.
@@ -210,7 +234,7 @@ func (t *trial) compared(st *state, in *ir.Instr, a, b *value) verdict {
 		t.Singled, t.Listed = t.Singled || literal, t.Listed || !literal
 	}
 	if b.str != "" {
-		t.examined(a, true)
+		t.searched(a, b)
 	}
 	return t.says(st, a, b)
 }

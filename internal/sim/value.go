@@ -58,6 +58,7 @@ const (
 	uncapped // such a wait, whatever its length
 	limit    // a comparison of numbers
 	picked   // one of several items, as a loop goes through them
+	rare     // a test of the reply for one code out of many
 )
 
 type field struct {
@@ -301,7 +302,7 @@ func derive(how string, from ...*value) *value {
 
 // inherit adds the provenance of another value to one that is still being made.
 func (v *value) inherit(from *value) {
-	v.taint |= from.taint
+	v.taint |= from.taint &^ rare
 	if from.drawn != nil && (v.drawn == nil || from.drawn.epoch > v.drawn.epoch) {
 		v.drawn = from.drawn
 	}

@@ -164,6 +164,9 @@ func (m *Machine) receive(st *state, site *Site, ch *value) *value {
 	ok := truth
 	switch {
 	case v != nil:
+	case ch.str == doneSort && ch.base.str == expiring && m.run.trial != nil && ch.base.drawn.epoch >= m.run.trial.Began:
+		pause(st, site, &value{kind: thing, str: timerSort, base: ch.base.parts[0], site: ch.base.site}, true)
+		v = zero
 	case ch.kind == thing && ch.str != doneSort || m.roleOf(ch) == paces:
 		await(st, site, ch, false)
 		v = m.fresh(site, clock)
@@ -207,12 +210,12 @@ func (c *call) selection() (out []*state) {
 		if roles[i] = c.roleOf(ch); c.sig.Args[i].Kind == ir.Other {
 			roles[i] = carries // a send
 		}
-		wakes = wakes || c.sig.Args[i].Kind == ir.Signal
+		wakes = wakes || c.sig.Args[i].Kind == ir.Signal || roles[i] == carries
 	}
-	if blocks {
-		c.awaitAny(roles, wakes)
-	} else {
+	if !blocks {
 		take(c.st.clone(), -1, zero)
+	} else if !c.collects() {
+		c.awaitAny(roles, wakes)
 	}
 
 	for i, role := range roles {
@@ -231,6 +234,17 @@ func (c *call) selection() (out []*state) {
 		take(st, i, first(c.dequeue(st, c.args[i]), c.fresh(c.site, hidden)))
 	}
 	return out
+}
+
+// collects reports whether a select waits for a result on a channel that its own function has made.
+// A timer in such a select is a timeout, and no pause.
+func (c *call) collects() bool {
+	for i, ch := range c.args {
+		if c.sig.Args[i].Kind == ir.Chan && ch.kind == pointer && ch.site != nil && ch.site.Func == c.fr.Func && c.fr != c.run.trial.frame() {
+			return true
+		}
+	}
+	return false
 }
 
 // outrun reports whether another timer of a select is sure to fire before that of case i.

@@ -95,6 +95,9 @@ var (
 	// Loopback matches the addresses and URLs of this machine.
 	Loopback = regexp.MustCompile(`^([a-z+]+://)?(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)($|[:/\x00])|^:[\d\x00]|^(http\+)?unix(gram|packet)?($|:)|^http://unix/`)
 
+	// Status matches the texts that may be part of the number or the name of a failing status.
+	Status = regexp.MustCompile(`(?i)\d|request|authori|forbid|found|allow|timeout|conflict|gone|process|many|internal|server|gateway|service|avail`)
+
 	// Throttled matches the texts by which a server says that it is asked too much.
 	Throttled = regexp.MustCompile(`(?i)rate.?limit|too many requests|throttl`)
 

@@ -1,0 +1,143 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// helperTable holds the generic helpers through which retry code passes its values.
+func helperTable() table {
+	same := plain(func(c *call) *value { return c.args[0] })
+	return table{
+		"io.NopCloser io/ioutil.NopCloser io.TeeReader io.LimitReader bufio.NewReader bufio.NewWriter slices.Clone maps.Clone bytes.Clone " +
+			"encoding/json.NewEncoder encoding/xml.NewEncoder mime/multipart.NewWriter compress/gzip.NewWriter": same,
+		"bytes.NewReader bytes.NewBuffer bytes.NewBufferString strings.NewReader": plain(func(c *call) *value {
+			return c.alloc(c.st, c.site, "", c.encoded(c.args[0]))
+		}),
+		"crypto/sha256.New crypto/sha512.New crypto/sha1.New crypto/md5.New crypto/hmac.New hash/fnv.New32a hash/fnv.New64a": plain(func(c *call) *value {
+			return c.alloc(c.st, c.site, "", c.digest(c.st, c.name, c.args...))
+		}),
+		"os.Open os.OpenFile": plain(func(c *call) *value {
+			file := c.alloc(c.st, c.site, "", c.digest(c.st, "file", c.args[0]).tainted(hidden))
+			return tupleOf(file, c.mayFail())
+		}),
+		"sync.Once.Do": {run: func(c *call) []*state {
+			once := hashText(c.args[0].id, "once")
+			if c.st.facts.get(once) != nil {
+				return c.returns()
+			}
+			c.st.facts = c.st.facts.put(once, truth)
+			return c.as("once", new(ir.Signature)).apply(c.args[1], nil)
+		}},
+		"sync.OnceValue sync.OnceValues": plain(func(c *call) *value {
+			return functionNamed(onceFunc, c.alloc(c.st, c.site, "", zero), c.args[0])
+		}),
+		onceFunc: {run: callOnce},
+		"maps.Copy": plain(func(c *call) *value {
+			from := c.content(c.st, c.args[1])
+			for _, f := range from.fields {
+				c.set(c.st, c.args[0], f.name, f.value)
+			}
+			if !closed(from) {
+				c.obscure(c.st, c.args[0], hidden)
+			}
+			return zero
+		}),
+		"slices.Contains":     plain(contains),
+		"slices.ContainsFunc": plain(containsFunc),
+		"cmp.Or": plain(func(c *call) (result *value) {
+			elems, ok := c.elements(c.st, c.args[0])
+			if !ok {
+				return derive("or", c.args[0])
+			}
+			for _, elem := range elems {
+				result = join(result, narrow(elem, zero, ir.Other, false))
+				if elem.isSet() == yes {
+					return result
+				}
+			}
+			return join(result, zero)
+		}),
+	}
+}
+
+// encoded is the digest of a value, or the value itself if it is plain text.
+func (c *call) encoded(v *value) *value {
+	if v.kind == constant || v.kind == unknown {
+		return v
+	}
+	return c.digest(c.st, "bytes", v)
+}
+
+// mayFail is the error of a local call: unknown in a survey, and else nil.
+func (c *call) mayFail() *value {
+	if c.run.survey != nil {
+		return c.fresh(c.site, hidden)
+	}
+	return zero
+}
+
+func contains(c *call) *value {
+	elems, known := c.elements(c.st, c.args[0])
+	for _, elem := range elems {
+		c.run.trial.pivot(c.args[1], elem)
+		switch equal(elem, c.args[1]) {
+		case yes:
+			if t := c.run.trial; t != nil && c.args[1].has(status) {
+				t.Listed = true
+			}
+			return truth
+		case maybe:
+			known = false
+		}
+	}
+	if known {
+		return zero
+	}
+	return c.digest(c.st, "contains", c.args...)
+}
+
+// containsFunc is slices.ContainsFunc.
+func containsFunc(c *call) *value {
+	elems, known := c.elements(c.st, c.args[0])
+	for _, elem := range elems {
+		switch c.answer(c.args[1], elem).isSet() {
+		case yes:
+			if t := c.run.trial; t != nil && c.digest(c.st, "", c.args[1].parts...).has(status) {
+				t.Listed = true
+			}
+			return truth
+		case maybe:
+			known = false
+		}
+	}
+	if known {
+		return zero
+	}
+	return c.digest(c.st, "contains", append(slices.Clip(c.args[1].parts), c.args[0])...)
+}
+
+// answer calls a test for its result alone, and drops its effects.
+func (c *call) answer(test, arg *value) *value {
+	var result *value
+	for _, st := range c.as("test", testSignature).on(c.st.clone()).apply(test, []*value{arg}) {
+		result = join(result, st.result)
+	}
+	return first(result, c.fresh(c.site, hidden))
+}
+
+// onceFunc is what sync.OnceValue and its like return. It captures an object of its own and the function to call.
+const onceFunc = "sync.Once.call"
+
+func callOnce(c *call) []*state {
+	once := hashText(c.args[0].id, "once")
+	if result := c.st.facts.get(once); result != nil {
+		return c.returns(result)
+	}
+	out := c.as("once", c.sig).apply(c.args[1], nil)
+	for _, st := range out {
+		st.facts = st.facts.put(once, st.result)
+	}
+	return out
+}
