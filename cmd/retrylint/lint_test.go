@@ -100,6 +100,7 @@ import _ "shop/cycle"
 	} {
 		assert.Contains(t, out.Stderr, cause)
 	}
+	assert.NotContains(t, p.Run("shop/body").Stderr, "subcommand")
 }
 
 func TestBadInvocations(t *testing.T) {

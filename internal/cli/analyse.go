@@ -2,12 +2,12 @@ package cli
 
 import (
 	"os"
-	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/lint"
 	"github.com/retrylint/retrylint/internal/load"
@@ -42,7 +42,7 @@ func (a *app) noteGaps(t target, result *lint.Result) error {
 		notef("analysed %s", output.Count(len(result.Packages), "package"))
 	}
 	for _, p := range result.Problems {
-		notef("%s%s", output.Problem(a.dir, p), a.advice(t, p.Package))
+		notef("%s%s", output.Problem(a.dir, p), a.advice(t, p))
 	}
 	if len(result.Problems) > 0 {
 		return errIncomplete
@@ -51,8 +51,10 @@ func (a *app) noteGaps(t target, result *lint.Result) error {
 }
 
 // advice says what may have been meant by an argument that the go command took for a standard package.
-func (a *app) advice(t target, pkg string) string {
-	if !slices.Contains(t.patterns, pkg) || strings.Contains(pkg, ".") || filepath.IsAbs(pkg) {
+func (a *app) advice(t target, p load.Problem) string {
+	pkg := p.Package
+	notInStd := func(e packages.Error) bool { return strings.Contains(e.Msg, pkg+" is not in std") }
+	if !slices.Contains(t.patterns, pkg) || !slices.ContainsFunc(p.Errors, notInStd) {
 		return ""
 	}
 	if _, ok := a.subcommand(pkg); ok {
