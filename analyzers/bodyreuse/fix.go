@@ -10,17 +10,13 @@ import (
 	"github.com/retrylint/retrylint/internal/carry"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/remedy"
 	"github.com/retrylint/retrylint/internal/send"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // fix gives each attempt a reader of its own. Only a body that is in memory can have several.
-func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.SuggestedFix {
-	if own := remedy.Fix(pass, m, f); own != nil {
-		return own
-	}
-	b := edit.New(pass, f)
-	if b == nil || !f.Retry.Request.InMemory {
+func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+	if !f.Retry.Request.InMemory {
 		return nil
 	}
 	path := f.Op.Site.Path()
@@ -65,7 +61,7 @@ func replacesBody(b *edit.Builder, f *model.Fault) bool {
 		for node := range ast.Preorder(decl) {
 			if assignment, ok := node.(*ast.AssignStmt); ok && slices.ContainsFunc(assignment.Lhs, func(target ast.Expr) bool {
 				field, ok := target.(*ast.SelectorExpr)
-				return ok && field.Sel.Name == "Body" && b.Pass.TypesInfo.TypeOf(field.X).String() == send.Request
+				return ok && field.Sel.Name == "Body" && syntax.Is(b.Info.TypeOf(field.X), syntax.Request)
 			}) {
 				return true
 			}
@@ -92,14 +88,14 @@ func copyReader(b *edit.Builder, f *model.Fault, made []*model.Site) {
 
 // mayStayFull reports whether no code can count on a body being drained, as code that reuses a buffer does.
 func mayStayFull(b *edit.Builder, f *model.Fault, site *model.Site, body ast.Expr) bool {
-	if typ := b.Pass.TypesInfo.TypeOf(body).String(); typ == "*bytes.Reader" || typ == "*strings.Reader" {
+	if typ := b.Info.TypeOf(body).String(); typ == "*bytes.Reader" || typ == "*strings.Reader" {
 		return true
 	}
 	if address, ok := body.(*ast.UnaryExpr); ok {
 		body = address.X
 	}
 	name, _ := body.(*ast.Ident)
-	variable, ok := b.Pass.TypesInfo.Uses[name].(*types.Var)
+	variable, ok := b.Info.Uses[name].(*types.Var)
 	route := carry.To(b, f.Retry, site)
 	if !ok || variable.Kind() != types.LocalVar || route == nil || route.Start == nil || route.Primer != nil {
 		return false
@@ -110,7 +106,7 @@ func mayStayFull(b *edit.Builder, f *model.Fault, site *model.Site, body ast.Exp
 }
 
 func wrap(b *edit.Builder, arg ast.Expr, function string) {
-	if send.Mentions(b, arg, function) {
+	if b.Mentions(arg, function) {
 		b.Spoil()
 	}
 	b.Wrap(arg, b.Kit(arg.Pos(), function)+"(", ")")

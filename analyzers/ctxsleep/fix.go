@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // fix makes each wait in the retry's own function end with the context.
@@ -20,7 +21,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	}
 	for _, w := range f.Waits {
 		stmt, ok := edit.Statement(b.Path(b.PosAt(w.Site))).(*ast.ExprStmt)
-		if !ok || cycle.FuncAt(b.Pass.TypesInfo, b.PathTo(stmt)).Node != c.Node || !wake(c, stmt) {
+		if !ok || syntax.FuncAt(b.Info, b.PathTo(stmt)).Node != c.Node || !wake(c, stmt) {
 			return nil
 		}
 	}
@@ -41,7 +42,7 @@ func wake(c *cycle.Cycle, stmt *ast.ExprStmt) bool {
 		return wait.Op == token.ARROW
 	case *ast.CallExpr:
 		name, ok := wait.Fun.(*ast.SelectorExpr)
-		if !ok || cycle.Callee(c.Pass.TypesInfo, wait) != "time.Sleep" {
+		if !ok || syntax.Callee(c.Info, wait) != "time.Sleep" {
 			return false
 		}
 		if !leaves || onlySleeps(c.Builder, name.X) {
@@ -71,7 +72,7 @@ func inSelect(c *cycle.Cycle, stmt ast.Stmt, arrow, ctx string) {
 // onlySleeps reports whether the file uses an import of time for nothing but Sleep, and so needs that use kept.
 func onlySleeps(b *edit.Builder, qualifier ast.Expr) bool {
 	id, _ := qualifier.(*ast.Ident)
-	imported, ok := b.Pass.TypesInfo.Uses[id].(*types.PkgName)
+	imported, ok := b.Info.Uses[id].(*types.PkgName)
 	if !ok {
 		return true
 	}

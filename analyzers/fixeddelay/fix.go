@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // fix adds jitter to the waits of a retry, and a backoff after the failures that have none.
@@ -31,7 +32,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 		return b.Fix("Add jitter to the wait")
 	}
 	c := cycle.Of(b, f.Retry)
-	if c == nil || !edit.Contains(c.Node, f.Pos()) || c.Mentions("Backoff") {
+	if c == nil || !edit.Contains(c.Node, f.Pos()) || c.Mentions(c.Turn, "Backoff") {
 		return nil
 	}
 	if hasty == nil {
@@ -54,7 +55,7 @@ func addJitter(b *edit.Builder, f *model.Fault, w model.Wait) bool {
 	if length == nil || w.Ticker && w.Set.Func != f.Retry.Site.Func {
 		return false
 	}
-	if cycle.CallsKit(b.Pass.TypesInfo, length, "Jitter") {
+	if b.Mentions(length, "Jitter") {
 		b.Spoil()
 	}
 	b.Wrap(length, b.Kit(length.Pos(), "Jitter")+"(", ")")
@@ -68,15 +69,15 @@ func setting(b *edit.Builder, f *model.Fault, w model.Wait) ast.Expr {
 		return nil
 	}
 	var found []ast.Expr
-	for e := range cycle.Nodes[ast.Expr](call) {
-		known := b.Pass.TypesInfo.Types[e]
-		if known.Value == nil || !cycle.Is(known.Type, cycle.Duration) || len(found) > 0 && edit.Contains(found[len(found)-1], e.Pos()) {
+	for e := range syntax.Nodes[ast.Expr](call) {
+		known := b.Info.Types[e]
+		if known.Value == nil || !syntax.Is(known.Type, syntax.Duration) || len(found) > 0 && edit.Contains(found[len(found)-1], e.Pos()) {
 			continue
 		}
 		found = append(found, e)
 	}
 	found = slices.DeleteFunc(found, func(e ast.Expr) bool {
-		length, _ := constant.Float64Val(b.Pass.TypesInfo.Types[e].Value)
+		length, _ := constant.Float64Val(b.Info.Types[e].Value)
 		return length != w.Most
 	})
 	if len(found) != 1 {

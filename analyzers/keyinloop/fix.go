@@ -12,7 +12,6 @@ import (
 	"github.com/retrylint/retrylint/internal/carry"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/remedy"
 )
 
 const keyName = "operationKey"
@@ -20,20 +19,12 @@ const keyName = "operationKey"
 // A fixer works out the fix of one fault.
 type fixer struct {
 	*edit.Builder
-	info  *types.Info
 	fault *model.Fault
 }
 
 // fix has every attempt send the key that the first one sends.
-func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.SuggestedFix {
-	if own := remedy.Fix(pass, m, f); own != nil {
-		return own
-	}
-	b := edit.New(pass, f)
-	if b == nil {
-		return nil
-	}
-	x := fixer{b, pass.TypesInfo, f}
+func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+	x := fixer{b, f}
 	site, key := x.locate()
 	if key == nil {
 		return nil
@@ -117,5 +108,5 @@ func (x fixer) isKept(key ast.Expr) bool {
 }
 
 func (x fixer) isString(expr ast.Expr) bool {
-	return x.info.Types[expr].IsValue() && types.Identical(x.info.TypeOf(expr), types.Typ[types.String])
+	return x.Info.Types[expr].IsValue() && types.Identical(x.Info.TypeOf(expr), types.Typ[types.String])
 }

@@ -44,15 +44,15 @@ func (x fixer) traced() (site *model.Site, value ast.Expr) {
 // argumentFor returns what a call passes for a parameter that its callee never sets, or nil if expr is no such thing.
 func (x fixer) argumentFor(expr ast.Expr, call *ast.CallExpr) ast.Expr {
 	name, ok := expr.(*ast.Ident)
-	if !ok || call == nil || x.assigned(x.info.Uses[name], x.File) {
+	if !ok || call == nil || x.assigned(x.Info.Uses[name], x.File) {
 		return nil
 	}
-	callee := typeutil.StaticCallee(x.info, call)
+	callee := typeutil.StaticCallee(x.Info, call)
 	if callee == nil || callee.Signature().Params().Len() != len(call.Args) {
 		return nil
 	}
 	for i, arg := range call.Args {
-		if x.info.Uses[name] == callee.Signature().Params().At(i) && x.isString(arg) {
+		if x.Info.Uses[name] == callee.Signature().Params().At(i) && x.isString(arg) {
 			return arg
 		}
 	}
@@ -72,7 +72,7 @@ func (x fixer) spelled() ast.Expr {
 		if !ok || !x.isString(text) {
 			return true
 		}
-		if x.info.Types[text].Value == nil && strings.Contains(strings.ToLower(x.Text(text)), name) {
+		if x.Info.Types[text].Value == nil && strings.Contains(strings.ToLower(x.Text(text)), name) {
 			texts = append(texts, text)
 		}
 		return false
@@ -90,7 +90,7 @@ func (x fixer) servesMore(part, key ast.Expr) bool {
 		return false
 	}
 	name, ok := assignment.Lhs[0].(*ast.Ident)
-	return ok && len(x.Uses(x.info.ObjectOf(name))) > 1
+	return ok && len(x.Uses(x.Info.ObjectOf(name))) > 1
 }
 
 // stored returns the value that the call, assignment or element at pos puts under a name.
@@ -136,7 +136,7 @@ func (x fixer) narrow(value ast.Expr) ast.Expr {
 // Other users of the variable, such as a signature, then still agree with the key.
 func (x fixer) behind(expr ast.Expr) ast.Expr {
 	name, _ := expr.(*ast.Ident)
-	if variable := x.info.Uses[name]; variable != nil && !x.assigned(variable, x.File) {
+	if variable := x.Info.Uses[name]; variable != nil && !x.assigned(variable, x.File) {
 		if value := edit.Innermost[*ast.AssignStmt](x.Path(variable.Pos())); value != nil && x.definitionBy(value.Rhs[0]) == value && value.Lhs[0].Pos() == variable.Pos() {
 			return value.Rhs[0]
 		}
@@ -155,7 +155,7 @@ func (x fixer) drawn() ast.Expr {
 		path = path[2:]
 	}
 	chain := path[0].(ast.Expr)
-	if _, ok := x.info.TypeOf(chain).Underlying().(*types.Basic); !ok {
+	if _, ok := x.Info.TypeOf(chain).Underlying().(*types.Basic); !ok {
 		return nil
 	}
 	switch path[1].(type) {

@@ -22,7 +22,7 @@ func (x fixer) movable(route *carry.Route, key ast.Expr) bool {
 		}
 	}
 	for name := range x.names(key) {
-		if v, ok := x.info.Uses[name].(*types.Var); ok && v.Kind() != types.PackageVar && !x.settled(route, v, key) {
+		if v, ok := x.Info.Uses[name].(*types.Var); ok && v.Kind() != types.PackageVar && !x.settled(route, v, key) {
 			return false
 		}
 	}
@@ -53,7 +53,7 @@ func (x fixer) names(expr ast.Expr) iter.Seq[*ast.Ident] {
 			case *ast.SelectorExpr:
 				selected[n.Sel] = true
 			case *ast.Ident:
-				if obj := x.info.Uses[n]; obj != nil && obj.Parent() != nil && !selected[n] && !yield(n) {
+				if obj := x.Info.Uses[n]; obj != nil && obj.Parent() != nil && !selected[n] && !yield(n) {
 					return
 				}
 			}
@@ -64,7 +64,7 @@ func (x fixer) names(expr ast.Expr) iter.Seq[*ast.Ident] {
 // visible reports whether each name in an expression means the same at another position.
 func (x fixer) visible(expr ast.Expr, pos token.Pos) bool {
 	for name := range x.names(expr) {
-		if x.Lookup(pos, name.Name) != x.info.Uses[name] {
+		if x.Lookup(pos, name.Name) != x.Info.Uses[name] {
 			return false
 		}
 	}
@@ -99,12 +99,12 @@ func (x fixer) assigned(variable types.Object, within ast.Node) bool {
 // canMove reports whether a whole definition can go before start: it stands alone, and its name means nothing else in the function.
 func (x fixer) canMove(definition *ast.AssignStmt, start ast.Stmt) bool {
 	path := x.PathTo(definition)
-	variable := x.info.Defs[definition.Lhs[0].(*ast.Ident)]
+	variable := x.Info.Defs[definition.Lhs[0].(*ast.Ident)]
 	if edit.Statement(path) != ast.Stmt(definition) || variable == nil || x.assigned(variable, x.File) {
 		return false
 	}
 	for node := range ast.Preorder(path[len(path)-2]) {
-		if name, ok := node.(*ast.Ident); ok && name.Name == variable.Name() && x.info.ObjectOf(name) != variable {
+		if name, ok := node.(*ast.Ident); ok && name.Name == variable.Name() && x.Info.ObjectOf(name) != variable {
 			return false
 		}
 	}

@@ -24,10 +24,10 @@ func (x fixer) dropRenewal(route *carry.Route, key ast.Expr) {
 		return
 	}
 	holder := slices.Collect(x.names(renewal.Lhs[0]))
-	if len(holder) == 0 || !edit.Contains(x.Scope(route.Start), x.info.Uses[holder[0]].Pos()) {
+	if len(holder) == 0 || !edit.Contains(x.Scope(route.Start), x.Info.Uses[holder[0]].Pos()) {
 		return
 	}
-	variable, ok := x.info.Uses[holder[0]].(*types.Var)
+	variable, ok := x.Info.Uses[holder[0]].(*types.Var)
 	if ok && variable.Kind() == types.LocalVar && !slices.ContainsFunc(x.Uses(variable), func(use *ast.Ident) bool { return use.Pos() > route.Start.End() }) {
 		x.Delete(renewal)
 	}
@@ -50,7 +50,7 @@ func (x fixer) firstKeyIsLocal(start ast.Stmt) bool {
 // leavesAllUsed reports whether the imports and variables that an assignment reads are used elsewhere too.
 func (x fixer) leavesAllUsed(stmt *ast.AssignStmt) bool {
 	for name := range x.names(stmt.Rhs[0]) {
-		if !slices.ContainsFunc(x.Uses(x.info.Uses[name]), func(use *ast.Ident) bool { return !edit.Contains(stmt, use.Pos()) }) {
+		if !slices.ContainsFunc(x.Uses(x.Info.Uses[name]), func(use *ast.Ident) bool { return !edit.Contains(stmt, use.Pos()) }) {
 			return false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/carry"
 	"github.com/retrylint/retrylint/internal/send"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // inTransport reports whether the key is made by the transport of a client that the retry calls.
@@ -21,7 +22,7 @@ func (x fixer) yieldToCaller(key ast.Expr) {
 	route, sending := carry.To(x.Builder, f.Retry, f.Request.Send), x.CallAt(f.Request.Send)
 	header := x.stampedHeader(key)
 	if route == nil || route.Primer != nil || header == nil || !x.movable(route, key) ||
-		!send.ByClient(x.Builder, sending) || send.Bare(sending) || send.Mentions(x.Builder, sending, "Keyed") {
+		!send.ByClient(x.Builder, sending) || send.Bare(sending) || x.Mentions(sending, "Keyed") {
 		return
 	}
 	value := x.value(key)
@@ -37,7 +38,7 @@ func (x fixer) stampedHeader(key ast.Expr) ast.Expr {
 	if setting == nil || !slices.Contains(setting.Args, key) || http.CanonicalHeaderKey(x.fault.Request.Key.Name) != "Idempotency-Key" {
 		return nil
 	}
-	if method, ok := setting.Fun.(*ast.SelectorExpr); ok && x.info.TypeOf(method.X).String() == "net/http.Header" {
+	if method, ok := setting.Fun.(*ast.SelectorExpr); ok && syntax.Is(x.Info.TypeOf(method.X), "net/http.Header") {
 		return method.X
 	}
 	return nil

@@ -3,24 +3,19 @@ package nokey
 import (
 	"go/ast"
 	"go/token"
-	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/carry"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/remedy"
 	"github.com/retrylint/retrylint/internal/send"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // fix makes one key before the first attempt, and attaches it to the first call that has the client or the request.
-func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.SuggestedFix {
-	if own := remedy.Fix(pass, m, f); own != nil {
-		return own
-	}
-	b := edit.New(pass, f)
-	if b == nil || nested(m, f) || !f.Retry.Single() {
+func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+	if send.Nested(b, f) || !f.Retry.Single() {
 		return nil
 	}
 	newKey := func(pos token.Pos) string { return b.Kit(pos, "NewKey") + "()" }
@@ -32,21 +27,14 @@ func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.Suggest
 			return nil
 		}
 		key := route.Carry(carry.Value{Name: "idempotencyKey", Type: "string", Make: newKey, Alone: `""`})
-		attach(b, m, b.CallAt(site), key)
+		attach(b, b.CallAt(site), key)
 		if route.Primer != nil {
-			attach(b, m, route.Primer, key)
+			attach(b, route.Primer, key)
 		}
 	case send.Within(f.Retry.Site, f.At) && carrier(b, f, []*model.Site{f.At}) != nil:
-		attach(b, m, b.CallAt(f.At), newKey(f.Pos())) // all attempts happen within this call
+		attach(b, b.CallAt(f.At), newKey(f.Pos())) // all attempts happen within this call
 	}
 	return b.Fix("Send one idempotency key on every attempt")
-}
-
-// nested reports whether two retries repeat the request. A key for the inner one would differ between the outer one's attempts.
-func nested(m *model.Result, f *model.Fault) bool {
-	return slices.ContainsFunc(m.Faults, func(other *model.Fault) bool {
-		return other.Kind == model.NestedRetry && other.Request.Send.Instr == f.Request.Send.Instr && model.Writes(other.Request)
-	})
 }
 
 // carrier returns the first of some calls that sends this one request, and is given it or its client.
@@ -71,11 +59,11 @@ func fansOut(f *model.Fault, call *model.Site) bool {
 	return false
 }
 
-func attach(b *edit.Builder, m *model.Result, call *ast.CallExpr, key string) {
-	switch req := send.Arg(b, call, send.Request); {
-	case send.Mentions(b, call, "Keyed", "KeyedRequest"):
+func attach(b *edit.Builder, call *ast.CallExpr, key string) {
+	switch req := send.Arg(b, call, syntax.Request); {
+	case b.Mentions(call, "Keyed", "KeyedRequest"):
 		b.Spoil()
-	case send.ByClient(b, call) && !(send.Bare(call) && unbounded(m, call)):
+	case send.ByClient(b, call) && !(send.Bare(call) && unbounded(b, call)):
 		send.WrapClient(b, call, b.Kit(call.Pos(), "Keyed")+"("+key+", ", b.WrapOutside)
 	case req != nil:
 		b.WrapOutside(req, b.Kit(call.Pos(), "KeyedRequest")+"("+key+", ", ")")
@@ -84,6 +72,6 @@ func attach(b *edit.Builder, m *model.Result, call *ast.CallExpr, key string) {
 	}
 }
 
-func unbounded(m *model.Result, call *ast.CallExpr) bool {
-	return slices.ContainsFunc(m.Faults, func(f *model.Fault) bool { return f.Kind == model.NoTimeout && f.Pos() == call.Lparen })
+func unbounded(b *edit.Builder, call *ast.CallExpr) bool {
+	return b.Finds(func(f *model.Fault) bool { return f.Kind == model.NoTimeout && f.Pos() == call.Lparen })
 }

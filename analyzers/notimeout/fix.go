@@ -9,29 +9,22 @@ import (
 
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/remedy"
 	"github.com/retrylint/retrylint/internal/send"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // fix bounds the one call by its progress, so that neither a long download nor the client's other callers suffer.
-func fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.SuggestedFix {
-	b := edit.New(pass, f)
-	if b == nil || waitsOnPurpose(b, f) {
-		return nil
-	}
-	if own := remedy.Fix(pass, m, f); own != nil {
-		return own
-	}
+func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	call := b.CallAt(f.At)
-	if call == nil || send.Mentions(b, call, "Bounded", "BoundedFunc") || retriesWithin(f) {
+	if call == nil || b.Mentions(call, "Bounded", "BoundedFunc") || retriesWithin(f) {
 		return nil
 	}
-	switch client := send.Arg(b, call, send.Client); {
+	switch client := send.Arg(b, call, syntax.Client); {
 	case send.ByClient(b, call):
 		send.WrapClient(b, call, b.Kit(call.Pos(), "Bounded")+"(", b.Wrap)
-	case f.At.Instr == f.Request.Send.Instr && isExchange(pass, call):
+	case f.At.Instr == f.Request.Send.Instr && isExchange(b.Info, call):
 		b.Wrap(call.Fun, b.Kit(call.Pos(), "BoundedFunc")+"(", ")")
-	case client != nil && !send.Within(f.Request.Client, f.At) && !pass.TypesInfo.Types[client].IsNil():
+	case client != nil && !send.Within(f.Request.Client, f.At) && !b.Info.Types[client].IsNil():
 		b.Wrap(client, b.Kit(call.Pos(), "Bounded")+"(", ")")
 	}
 	return b.Fix("Fail the call after a minute without progress")
@@ -44,11 +37,11 @@ func retriesWithin(f *model.Fault) bool {
 }
 
 // isExchange reports whether a call takes a request alone, and returns a response and an error.
-func isExchange(pass *analysis.Pass, call *ast.CallExpr) bool {
-	signature, ok := pass.TypesInfo.TypeOf(call.Fun).Underlying().(*types.Signature)
+func isExchange(info *types.Info, call *ast.CallExpr) bool {
+	signature, ok := info.TypeOf(call.Fun).Underlying().(*types.Signature)
 	if !ok || signature.Params().Len() != 1 || signature.Results().Len() != 2 {
 		return false
 	}
-	return signature.Params().At(0).Type().String() == send.Request &&
-		signature.Results().At(0).Type().String() == "*net/http.Response" && signature.Results().At(1).Type().String() == "error"
+	return syntax.Is(signature.Params().At(0).Type(), syntax.Request) &&
+		syntax.Is(signature.Results().At(0).Type(), syntax.Response) && syntax.Is(signature.Results().At(1).Type(), syntax.Error)
 }

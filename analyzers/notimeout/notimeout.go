@@ -3,26 +3,16 @@ package notimeout
 import (
 	"fmt"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/phrase"
 	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // Analyzer reports HTTP calls that nothing bounds.
-var Analyzer = rule.New("notimeout", doc, check)
-
-func check(pass *analysis.Pass, m *model.Result) (findings []rule.Finding) {
-	for f := range m.Of(model.NoTimeout) {
-		finding := rule.Finding{Pos: f.Pos(), Message: message(f), Cause: cause(f), Fix: fix(pass, m, f)}
-		if finding.Fix == nil {
-			finding.Message += "; give the context a deadline, or the transport a ResponseHeaderTimeout"
-		}
-		findings = append(findings, finding)
-	}
-	return findings
-}
+var Analyzer = rule.New("notimeout", doc, rule.Mender{
+	Kind: model.NoTimeout, Message: message, Cause: cause, Spares: waitsOnPurpose, Fix: fix,
+	Advice: "give the context a deadline, or the transport a ResponseHeaderTimeout",
+}.Check)
 
 func message(f *model.Fault) string {
 	client := "its client" + phrase.Away(f, "made", f.Request.Client)

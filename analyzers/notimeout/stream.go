@@ -25,7 +25,7 @@ func waitsOnPurpose(b *edit.Builder, f *model.Fault) bool {
 		}
 		for node := range ast.Preorder(decl) {
 			if expr, ok := node.(ast.Expr); ok {
-				if v := b.Pass.TypesInfo.Types[expr].Value; v != nil && v.Kind() == constant.String && patient.MatchString(constant.StringVal(v)) {
+				if v := b.Info.Types[expr].Value; v != nil && v.Kind() == constant.String && patient.MatchString(constant.StringVal(v)) {
 					return true
 				}
 			}

@@ -7,13 +7,13 @@ import (
 	"go/types"
 	"strconv"
 
-	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // inCallback has the callback of a retry function in another file ask it to stop, and reports whether it can.
 func (s stopper) inCallback() (mended bool) {
-	for ret := range cycle.Nodes[*ast.ReturnStmt](s.Body) {
+	for ret := range syntax.Nodes[*ast.ReturnStmt](s.Body) {
 		if ret.Pos() < s.Attempt.End() || !s.flow.Runs(ret) {
 			continue
 		}
@@ -31,11 +31,11 @@ func (s stopper) inCallback() (mended bool) {
 // verdict spells the results that ask for no more attempts, in place of some that ask for another. It returns "" if there are none.
 func (s stopper) verdict(p edit.Point, ret *ast.ReturnStmt) string {
 	results := s.Signature.Results()
-	if results.Len() == 0 || len(ret.Results) != results.Len() || !cycle.Is(results.At(results.Len()-1).Type(), cycle.Error) {
+	if results.Len() == 0 || len(ret.Results) != results.Len() || !syntax.Is(results.At(results.Len()-1).Type(), syntax.Error) {
 		return ""
 	}
 	err := ret.Results[len(ret.Results)-1]
-	again := s.Pass.TypesInfo.Types[ret.Results[0]].Value
+	again := s.Info.Types[ret.Results[0]].Value
 	switch mark := s.marker(ret.Pos()); {
 	case results.Len() == 1 && mark != "":
 		return mark + "(" + s.Text(err) + ")"
@@ -52,7 +52,7 @@ func (s stopper) verdict(p edit.Point, ret *ast.ReturnStmt) string {
 func (s stopper) marker(pos token.Pos) string {
 	pkg, qualifier := s.Pass.Pkg, ""
 	for _, spec := range s.File.Imports {
-		if name := s.Pass.TypesInfo.PkgNameOf(spec); name != nil && name.Imported().Path() == s.Retry.Site.Package() && s.Lookup(pos, name.Name()) == name {
+		if name := s.Info.PkgNameOf(spec); name != nil && name.Imported().Path() == s.Retry.Site.Package() && s.Lookup(pos, name.Name()) == name {
 			pkg, qualifier = name.Imported(), name.Name()+"."
 		}
 	}
@@ -65,7 +65,7 @@ func (s stopper) marker(pos token.Pos) string {
 			continue
 		}
 		if in, out := fn.Signature().Params(), fn.Signature().Results(); in.Len() == 1 && out.Len() == 1 &&
-			cycle.Is(in.At(0).Type(), cycle.Error) && cycle.Is(out.At(0).Type(), cycle.Error) {
+			syntax.Is(in.At(0).Type(), syntax.Error) && syntax.Is(out.At(0).Type(), syntax.Error) {
 			return qualifier + name
 		}
 	}

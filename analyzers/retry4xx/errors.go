@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/tools/go/ast/astutil"
 
-	"github.com/retrylint/retrylint/internal/cycle"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // fromType returns the way to the status through an error type of the package that has a field for it, or nil.
@@ -18,7 +18,7 @@ func (s stopper) fromType(err *types.Var, sources []source) *status {
 		if field == nil {
 			continue
 		}
-		named, ok := s.Pass.TypesInfo.TypeOf(literal).(*types.Named)
+		named, ok := s.Info.TypeOf(literal).(*types.Named)
 		if !ok || named.TypeArgs() != nil || s.Lookup(s.Attempt.Pos(), named.Obj().Name()) != named.Obj() {
 			continue
 		}
@@ -40,7 +40,7 @@ func (s stopper) fromType(err *types.Var, sources []source) *status {
 // note has the errors that are made from the response carry its status, and reports whether any does.
 func (s stopper) note(sources []source) (noted bool) {
 	for _, src := range sources {
-		if cycle.CallsKit(s.Pass.TypesInfo, src.expr, "WithStatus") {
+		if s.Mentions(src.expr, "WithStatus") {
 			noted = true
 		} else if resp := s.responseAt(src); resp != nil && s.canWrap(src.expr) {
 			s.Wrap(src.expr, s.Kit(src.expr.Pos(), "WithStatus")+"("+resp.Name()+", ", ")")
@@ -58,7 +58,7 @@ func (s stopper) responseAt(src source) (resp *types.Var) {
 	}
 	for node := range ast.Preorder(src.fn.Node) {
 		if id, ok := node.(*ast.Ident); ok && id.Pos() < src.expr.End() {
-			if v := cycle.Variable(s.Pass.TypesInfo, id); s.Sees(src.expr.Pos(), v) && cycle.Is(v.Type(), cycle.Response) {
+			if v := syntax.Variable(s.Info, id); s.Sees(src.expr.Pos(), v) && syntax.Is(v.Type(), syntax.Response) {
 				resp = v
 			}
 		}
@@ -68,15 +68,15 @@ func (s stopper) responseAt(src source) (resp *types.Var) {
 
 // canWrap reports whether no code can tell an error from a wrapping of it, as == or a type assertion could.
 func (s stopper) canWrap(err ast.Expr) bool {
-	info := s.Pass.TypesInfo
+	info := s.Info
 	var identity types.Object
 	if call, ok := err.(*ast.CallExpr); ok {
-		return cycle.MakesError(info, call)
+		return syntax.MakesError(info, call)
 	} else if literal := literalOf(err); literal != nil {
 		if named, ok := info.TypeOf(literal).(*types.Named); ok {
 			identity = named.Obj()
 		}
-	} else if sentinel := cycle.Variable(info, err); sentinel != nil {
+	} else if sentinel := syntax.Variable(info, err); sentinel != nil {
 		identity = sentinel
 	}
 	if identity == nil || identity.Parent() != s.Pass.Pkg.Scope() || identity.Exported() {

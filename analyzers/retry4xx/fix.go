@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // fix stops the retry on a permanent status. It does so after the code has dealt with the
@@ -20,7 +21,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	if c == nil {
 		c, stop = cycle.OfCallback(b, f.Retry), stopper.inCallback
 	}
-	if c == nil || c.Mentions("Hopeless") {
+	if c == nil || c.Mentions(c.Turn, "Hopeless") {
 		return nil
 	}
 	s := stopper{Cycle: c, fault: f, flow: c.Under(f.Outcomes...)}
@@ -78,18 +79,18 @@ func (s stopper) canExtend(limit cycle.Cap) bool {
 	if s.endless() || !s.status.visible(s.Cycle, limit.Cond.Pos()) {
 		return false
 	}
-	closesLater := cycle.Has(s.Body, func(stmt *ast.ExprStmt) bool {
+	closesLater := syntax.Has(s.Body, func(stmt *ast.ExprStmt) bool {
 		return stmt.Pos() > limit.Then.End() && s.Contains(stmt.Pos()) && s.flow.Runs(stmt) && s.ClosesBody(stmt)
 	})
-	return !limit.Stops || !closesLater || s.ClosesBody(limit.Then) || cycle.Has(limit.Then, s.handsOver) ||
-		cycle.Has(limit.Then, func(*ast.BranchStmt) bool { return true })
+	return !limit.Stops || !closesLater || s.ClosesBody(limit.Then) || syntax.Has(limit.Then, s.handsOver) ||
+		syntax.Has(limit.Then, func(*ast.BranchStmt) bool { return true })
 }
 
 // handsOver reports whether a statement returns a response.
 func (s stopper) handsOver(ret *ast.ReturnStmt) bool {
 	return slices.ContainsFunc(ret.Results, func(e ast.Expr) bool {
-		v := cycle.Variable(s.Pass.TypesInfo, e)
-		return v != nil && cycle.Is(v.Type(), cycle.Response)
+		v := syntax.Variable(s.Info, e)
+		return v != nil && syntax.Is(v.Type(), syntax.Response)
 	})
 }
 
@@ -122,9 +123,9 @@ func (s stopper) fail(p edit.Point) string { return s.Return(p.Pos(), s.failure(
 // failure spells the code's own error, or one that names the status.
 func (s stopper) failure(p edit.Point) string {
 	switch v := s.status.from; {
-	case cycle.Is(v.Type(), cycle.Error):
+	case syntax.Is(v.Type(), syntax.Error):
 		return v.Name()
-	case cycle.Is(v.Type(), cycle.Response) || s.Failing(p) != nil:
+	case syntax.Is(v.Type(), syntax.Response) || s.Failing(p) != nil:
 		return s.Kit(p.Pos(), "Failure") + "(" + s.Failure(p, s.flow) + ")"
 	default:
 		code, _ := s.status.spell(s.Cycle, p.Pos())
@@ -141,20 +142,20 @@ func (s stopper) saysLittle(list []ast.Stmt) bool {
 	if !ok || len(ret.Results) == 0 {
 		return false
 	}
-	info := s.Pass.TypesInfo
+	info := s.Info
 	call, ok := ret.Results[len(ret.Results)-1].(*ast.CallExpr)
-	return ok && cycle.MakesError(info, call) && !cycle.Has(call, func(id *ast.Ident) bool {
-		v := cycle.Variable(info, id)
-		return v != nil && (v == s.status.from || cycle.Is(v.Type(), cycle.Error) || s.holdsStatus(v))
+	return ok && syntax.MakesError(info, call) && !syntax.Has(call, func(id *ast.Ident) bool {
+		v := syntax.Variable(info, id)
+		return v != nil && (v == s.status.from || syntax.Is(v.Type(), syntax.Error) || s.holdsStatus(v))
 	})
 }
 
 // hasNoFallback reports whether the retry can end in nothing better than an error, once a permanent status has come.
 func (s stopper) hasNoFallback() bool {
-	fails := func(stmt ast.Stmt) bool { return s.Fails(stmt) && !cycle.Has(stmt, s.handsOver) }
+	fails := func(stmt ast.Stmt) bool { return s.Fails(stmt) && !syntax.Has(stmt, s.handsOver) }
 	loop, isFor := s.Loop.(*ast.ForStmt)
 	goesPast := s.Loop != nil && (!isFor || loop.Cond != nil)
-	for stmt := range cycle.Nodes[ast.Stmt](s.Body) {
+	for stmt := range syntax.Nodes[ast.Stmt](s.Body) {
 		if !s.Contains(stmt.Pos()) || stmt.Pos() < s.Attempt.Pos() || !s.flow.Runs(stmt) {
 			continue
 		}

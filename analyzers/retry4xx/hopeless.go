@@ -66,7 +66,7 @@ func (s stopper) namedByCallers() (statuses []int) {
 	if !ok || edit.Contains(helper, s.fault.Pos()) {
 		return nil
 	}
-	info := s.Pass.TypesInfo
+	info := s.Info
 	callers := 0
 	for _, file := range s.Pass.Files {
 		for _, decl := range file.Decls {

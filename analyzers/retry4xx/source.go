@@ -12,12 +12,13 @@ import (
 
 	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // A source is an expression that makes a result of the attempt.
 type source struct {
 	expr ast.Expr
-	fn   cycle.Func
+	fn   syntax.Func
 }
 
 // sources returns where a result of the attempt comes from, under the fault's statuses.
@@ -40,10 +41,10 @@ type search struct {
 }
 
 func (s search) of(src source) []source {
-	info := s.Pass.TypesInfo
+	info := s.Info
 	switch e := ast.Unparen(src.expr).(type) {
 	case *ast.Ident:
-		if found := s.ofVariable(cycle.Variable(info, e), e.Pos(), src.fn); found != nil {
+		if found := s.ofVariable(syntax.Variable(info, e), e.Pos(), src.fn); found != nil {
 			return found
 		}
 	case *ast.CallExpr:
@@ -61,15 +62,15 @@ func (s search) of(src source) []source {
 // isMade reports whether a source makes an error, as opposed to naming one or getting it from code out of sight.
 func (s search) isMade(src source) bool {
 	call, ok := src.expr.(*ast.CallExpr)
-	return ok && (cycle.MakesError(s.Pass.TypesInfo, call) || cycle.CallsKit(s.Pass.TypesInfo, call, "WithStatus")) || literalOf(src.expr) != nil
+	return ok && (syntax.MakesError(s.Info, call) || s.Mentions(call, "WithStatus")) || literalOf(src.expr) != nil
 }
 
 // ofVariable follows the last assignment that a local variable gets above a position.
-func (s search) ofVariable(v *types.Var, pos token.Pos, fn cycle.Func) []source {
+func (s search) ofVariable(v *types.Var, pos token.Pos, fn syntax.Func) []source {
 	flow := s.FlowOf(fn, s.outcome)
-	assignments := slices.Collect(cycle.Nodes[*ast.AssignStmt](fn.Body))
+	assignments := slices.Collect(syntax.Nodes[*ast.AssignStmt](fn.Body))
 	for _, assign := range slices.Backward(assignments) {
-		i := slices.IndexFunc(assign.Lhs, func(e ast.Expr) bool { return cycle.Variable(s.Pass.TypesInfo, e) == v })
+		i := slices.IndexFunc(assign.Lhs, func(e ast.Expr) bool { return syntax.Variable(s.Info, e) == v })
 		switch {
 		case v == nil || i < 0 || assign.End() > pos || !flow.Runs(assign):
 		case len(assign.Rhs) == len(assign.Lhs):
@@ -89,7 +90,7 @@ func (s search) ofCall(src source, result int) (found []source) {
 	}
 	s.stack = append(slices.Clip(s.stack), fn.Node)
 	flow := s.FlowOf(fn, s.outcome)
-	for ret := range cycle.Nodes[*ast.ReturnStmt](fn.Body) {
+	for ret := range syntax.Nodes[*ast.ReturnStmt](fn.Body) {
 		switch n := len(ret.Results); {
 		case !flow.Runs(ret):
 		case n == 0:
@@ -104,15 +105,15 @@ func (s search) ofCall(src source, result int) (found []source) {
 }
 
 // callee returns the function of the package that a call runs: the one on the way to the operation, or the one that it names.
-func (s search) callee(e ast.Expr) cycle.Func {
+func (s search) callee(e ast.Expr) syntax.Func {
 	call, ok := e.(*ast.CallExpr)
 	if !ok {
-		return cycle.Func{}
+		return syntax.Func{}
 	}
 	var pos token.Pos
-	if fn := typeutil.StaticCallee(s.Pass.TypesInfo, call); fn != nil {
+	if fn := typeutil.StaticCallee(s.Info, call); fn != nil {
 		if fn.Pkg() != s.Pass.Pkg {
-			return cycle.Func{}
+			return syntax.Func{}
 		}
 		pos = fn.Pos()
 	}
@@ -124,15 +125,15 @@ func (s search) callee(e ast.Expr) cycle.Func {
 	for _, file := range s.Pass.Files {
 		if file.FileStart <= pos && pos < file.FileEnd {
 			path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
-			return cycle.FuncAt(s.Pass.TypesInfo, path)
+			return syntax.FuncAt(s.Info, path)
 		}
 	}
-	return cycle.Func{}
+	return syntax.Func{}
 }
 
 // wrapped returns the error that a call wraps, or nil.
 func wrapped(info *types.Info, call *ast.CallExpr) ast.Expr {
-	name := cycle.Callee(info, call)
+	name := syntax.Callee(info, call)
 	if name == "fmt.Errorf" {
 		if format := info.Types[call.Args[0]].Value; format == nil || !strings.Contains(format.ExactString(), "%w") {
 			return nil
@@ -141,7 +142,7 @@ func wrapped(info *types.Info, call *ast.CallExpr) ast.Expr {
 		return nil
 	}
 	for _, arg := range slices.Backward(call.Args) {
-		if cycle.Is(info.TypeOf(arg), cycle.Error) {
+		if syntax.Is(info.TypeOf(arg), syntax.Error) {
 			return arg
 		}
 	}

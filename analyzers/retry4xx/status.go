@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/cycle"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // A status tells how a cycle can learn the status of its last attempt.
@@ -26,7 +27,7 @@ func (st *status) spell(c *cycle.Cycle, pos token.Pos) (code string, given condi
 	switch name := st.from.Name(); {
 	case st.typed != "":
 		return st.typed + "." + st.field, condition{c.Std(pos, "errors", "As") + "(" + name + ", &" + st.typed + ")"}
-	case cycle.Is(st.from.Type(), cycle.Error):
+	case syntax.Is(st.from.Type(), syntax.Error):
 		return c.Kit(pos, "StatusOf") + "(" + name + ")", nil
 	case st.field == "":
 		return name, nil
@@ -45,15 +46,15 @@ func (s stopper) findStatus() *status {
 			continue
 		}
 		sources := s.sources(i)
-		isNil := func(src source) bool { return s.Pass.TypesInfo.Types[src.expr].IsNil() }
+		isNil := func(src source) bool { return s.Info.Types[src.expr].IsNil() }
 		notCode := func(src source) bool { return !s.isStatusCode(src.expr) }
 		switch {
 		case len(sources) == 0:
-		case cycle.Is(v.Type(), cycle.Response) && !slices.ContainsFunc(sources, isNil):
+		case syntax.Is(v.Type(), syntax.Response) && !slices.ContainsFunc(sources, isNil):
 			return &status{from: v, field: "StatusCode"}
 		case !slices.ContainsFunc(sources, notCode):
 			return &status{from: v}
-		case cycle.Is(v.Type(), cycle.Error):
+		case syntax.Is(v.Type(), syntax.Error):
 			if st := s.fromType(v, sources); st != nil {
 				return st
 			}
@@ -72,7 +73,7 @@ func (s stopper) findStatus() *status {
 // fromStruct returns the way to the status through a result that has a field for it, or nil.
 func (s stopper) fromStruct(v *types.Var, sources []source) *status {
 	for _, src := range sources {
-		if field := s.statusField(src); field != nil && types.Identical(v.Type(), s.Pass.TypesInfo.TypeOf(src.expr)) {
+		if field := s.statusField(src); field != nil && types.Identical(v.Type(), s.Info.TypeOf(src.expr)) {
 			return &status{from: v, field: field.Name()}
 		}
 	}
@@ -85,16 +86,16 @@ func (s stopper) statusField(src source) *types.Var {
 	if literal == nil {
 		return nil
 	}
-	fields, ok := s.Pass.TypesInfo.TypeOf(literal).Underlying().(*types.Struct)
+	fields, ok := s.Info.TypeOf(literal).Underlying().(*types.Struct)
 	if !ok {
 		return nil
 	}
 	for i, value := range literal.Elts {
 		field := fields.Field(i)
 		if pair, ok := value.(*ast.KeyValueExpr); ok {
-			field, value = cycle.Variable(s.Pass.TypesInfo, pair.Key), pair.Value
+			field, value = syntax.Variable(s.Info, pair.Key), pair.Value
 		}
-		if cycle.Is(field.Type(), "int") && (s.isStatusCode(value) || s.isGivenStatus(src.fn, value)) {
+		if syntax.Is(field.Type(), "int") && (s.isStatusCode(value) || s.isGivenStatus(src.fn, value)) {
 			return field
 		}
 	}
@@ -102,11 +103,11 @@ func (s stopper) statusField(src source) *types.Var {
 }
 
 // isGivenStatus reports whether an expression is a parameter for which a call in the file passes a status.
-func (s stopper) isGivenStatus(fn cycle.Func, e ast.Expr) bool {
-	i := slices.Index(slices.Collect(fn.Signature.Params().Variables()), cycle.Variable(s.Pass.TypesInfo, e))
+func (s stopper) isGivenStatus(fn syntax.Func, e ast.Expr) bool {
+	i := slices.Index(slices.Collect(fn.Signature.Params().Variables()), syntax.Variable(s.Info, e))
 	for node := range ast.Preorder(s.File) {
 		if call, ok := node.(*ast.CallExpr); ok && 0 <= i && i < len(call.Args) && s.isStatusCode(call.Args[i]) {
-			if callee := typeutil.StaticCallee(s.Pass.TypesInfo, call); callee != nil && callee.Signature() == fn.Signature {
+			if callee := typeutil.StaticCallee(s.Info, call); callee != nil && callee.Signature() == fn.Signature {
 				return true
 			}
 		}
@@ -116,12 +117,12 @@ func (s stopper) isGivenStatus(fn cycle.Func, e ast.Expr) bool {
 
 func (s stopper) isStatusCode(e ast.Expr) bool {
 	selector, ok := e.(*ast.SelectorExpr)
-	return ok && selector.Sel.Name == "StatusCode" && cycle.Is(s.Pass.TypesInfo.TypeOf(selector.X), cycle.Response)
+	return ok && selector.Sel.Name == "StatusCode" && syntax.Is(s.Info.TypeOf(selector.X), syntax.Response)
 }
 
 // holdsStatus reports whether the cycle stores the status in a variable.
 func (s stopper) holdsStatus(v *types.Var) bool {
-	return cycle.Has(s.Body, func(assign *ast.AssignStmt) bool {
-		return cycle.Variable(s.Pass.TypesInfo, assign.Lhs[0]) == v && s.isStatusCode(assign.Rhs[0])
+	return syntax.Has(s.Body, func(assign *ast.AssignStmt) bool {
+		return syntax.Variable(s.Info, assign.Lhs[0]) == v && s.isStatusCode(assign.Rhs[0])
 	})
 }

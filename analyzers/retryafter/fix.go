@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
@@ -68,15 +69,15 @@ func obey(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 
 // response names the last attempt's response where a wait is set: in the retry, or in a helper that is given it.
 func response(c *cycle.Cycle, length ast.Expr) string {
-	fn := cycle.FuncAt(c.Pass.TypesInfo, c.PathTo(length))
-	if resp := c.Result(length.Pos(), cycle.Response); resp != nil && c.Contains(length.Pos()) {
+	fn := syntax.FuncAt(c.Info, c.PathTo(length))
+	if resp := c.Result(length.Pos(), syntax.Response); resp != nil && c.Contains(length.Pos()) {
 		return resp.Name()
 	}
 	if fn.Body == nil || fn.Node == c.Node {
 		return ""
 	}
 	for param := range fn.Signature.Params().Variables() {
-		if cycle.Is(param.Type(), cycle.Response) && c.Sees(length.Pos(), param) {
+		if syntax.Is(param.Type(), syntax.Response) && c.Sees(length.Pos(), param) {
 			return param.Name()
 		}
 	}
@@ -86,7 +87,7 @@ func response(c *cycle.Cycle, length ast.Expr) string {
 // wrap passes a duration through a function of retrykit. The closing parenthesis replaces
 // the byte that follows, or it would be taken for that of the fix which adds jitter.
 func wrap(b *edit.Builder, length ast.Expr, member, leading string) {
-	if cycle.CallsKit(b.Pass.TypesInfo, length, member) {
+	if b.Mentions(length, member) {
 		b.Spoil()
 	}
 	end := length.End()

@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // fix counts the attempts, and returns the last failure when there have been too many.
@@ -35,10 +36,6 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	return b.Fix(fmt.Sprintf("Give up after %d attempts", g.limit))
 }
 
-func grows(waits []model.Wait) bool {
-	return slices.ContainsFunc(waits, func(w model.Wait) bool { return w.Most != waits[0].Most })
-}
-
 // A guard ends a cycle at the limit.
 type guard struct {
 	*cycle.Cycle
@@ -48,9 +45,9 @@ type guard struct {
 
 // guarded reports whether the way to a point has a cap already, which the model has not understood.
 func (g guard) guarded(p edit.Point) bool {
-	return cycle.Has(g.Body, func(s *ast.IfStmt) bool {
+	return syntax.Has(g.Body, func(s *ast.IfStmt) bool {
 		return g.Contains(s.Pos()) && g.flow.Runs(s) && s.Pos() < p.Pos() &&
-			len(s.Body.List) == 1 && cycle.CallsKit(g.Pass.TypesInfo, s.Body, "GaveUp")
+			len(s.Body.List) == 1 && g.Mentions(s.Body, "GaveUp")
 	})
 }
 

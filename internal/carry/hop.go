@@ -39,7 +39,7 @@ func (r *Route) addHop(decl *ast.FuncDecl, calls []*ast.CallExpr) bool {
 }
 
 func newHop(b *edit.Builder, decl *ast.FuncDecl, calls []*ast.CallExpr, c cargo) (h hop, ok bool) {
-	fn, ok := b.Pass.TypesInfo.Defs[decl.Name].(*types.Func)
+	fn, ok := b.Info.Defs[decl.Name].(*types.Func)
 	if !ok || !forwardable(fn.Signature()) {
 		return h, false
 	}
@@ -76,14 +76,14 @@ func hasMember(b *edit.Builder, typ types.Type, name string) bool {
 }
 
 func (h hop) canRedirect(b *edit.Builder, call *ast.CallExpr, fn *types.Func) bool {
-	if call == nil || calledName(call) == nil || typeutil.StaticCallee(b.Pass.TypesInfo, call) != fn || len(call.Args) < h.index {
+	if call == nil || calledName(call) == nil || typeutil.StaticCallee(b.Info, call) != fn || len(call.Args) < h.index {
 		return false
 	}
 	selector, ok := call.Fun.(*ast.SelectorExpr)
 	if !ok {
 		return true
 	}
-	selection := b.Pass.TypesInfo.Selections[selector]
+	selection := b.Info.Selections[selector]
 	return selection != nil && selection.Kind() == types.MethodVal && !hasMember(b, selection.Recv(), h.twin)
 }
 

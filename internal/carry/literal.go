@@ -80,7 +80,7 @@ func (r *Route) runsOnlyAt(literal ast.Node, start ast.Stmt, k int) bool {
 func (r *Route) variableOf(literal ast.Node) types.Object {
 	if assignment, ok := r.b.PathTo(literal)[1].(*ast.AssignStmt); ok && len(assignment.Lhs) == 1 {
 		name, _ := assignment.Lhs[0].(*ast.Ident)
-		return r.b.Pass.TypesInfo.Defs[name]
+		return r.b.Info.Defs[name]
 	}
 	return nil
 }

@@ -2,8 +2,9 @@ package carry
 
 import (
 	"go/ast"
-	"go/types"
 	"slices"
+
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // startRecursion makes a hop of a function that retries by calling itself.
@@ -30,9 +31,8 @@ func (r *Route) startRecursion(body ast.Node) bool {
 func (r *Route) changesTask(decl *ast.FuncDecl, call *ast.CallExpr) bool {
 	params := namesOf(decl.Type.Params)
 	for i, arg := range call.Args {
-		typ := r.b.Pass.TypesInfo.TypeOf(arg)
-		basic, ok := typ.Underlying().(*types.Basic)
-		bookkeeping := ok && basic.Info()&(types.IsNumeric|types.IsBoolean) != 0 || typ.String() == "error" || typ.String() == "context.Context"
+		typ := r.b.Info.TypeOf(arg)
+		bookkeeping := syntax.IsNumber(typ) || syntax.Is(typ, "bool") || syntax.Is(typ, syntax.Error) || syntax.Is(typ, syntax.Context)
 		if !bookkeeping && (i >= len(params) || r.b.Text(arg) != params[i]) {
 			return true
 		}

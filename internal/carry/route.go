@@ -9,6 +9,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // A Route leads from the start of a retry to a site that each attempt passes once.
@@ -79,7 +80,7 @@ func (r *Route) bodyOf(nodes []ast.Node) ast.Node {
 		case *ast.FuncDecl, *ast.FuncLit:
 			return n
 		case *ast.RangeStmt:
-			if _, ok := r.b.Pass.TypesInfo.TypeOf(n.X).Underlying().(*types.Signature); ok && i > 0 && nodes[i-1] == n.Body {
+			if _, ok := r.b.Info.TypeOf(n.X).Underlying().(*types.Signature); ok && i > 0 && nodes[i-1] == n.Body {
 				return n
 			}
 		}
@@ -166,10 +167,4 @@ func (r *Route) loopBetween(start ast.Stmt, pos token.Pos) bool {
 	})
 }
 
-func isLoop(node ast.Node) bool {
-	switch node.(type) {
-	case *ast.ForStmt, *ast.RangeStmt:
-		return true
-	}
-	return false
-}
+func isLoop(node ast.Node) bool { return syntax.LoopBody(node) != nil }

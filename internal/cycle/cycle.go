@@ -11,12 +11,13 @@ import (
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // A Cycle is a retry as it is written: a loop, a label that a goto returns to, or a function that calls itself.
 type Cycle struct {
 	*edit.Builder
-	Func
+	syntax.Func
 	Retry *model.Retry
 	// Start is the loop with its labels, or the labelled statement. It is nil for a recursion.
 	Start ast.Stmt
@@ -24,24 +25,24 @@ type Cycle struct {
 	Loop ast.Stmt
 	// Attempt is the call that leads to the operation.
 	Attempt *ast.CallExpr
+	// Turn is the block or case whose statements repeat.
+	Turn ast.Node
 
-	info     *types.Info
-	frame    int      // how many calls lead to the function
-	turn     ast.Node // the block or case whose statements repeat
+	frame    int // how many calls lead to the function
 	pos, end token.Pos
 }
 
 // Of returns the syntax of a retry. It returns nil if that is not in the builder's file.
 func Of(b *edit.Builder, r *model.Retry) *Cycle {
-	if b == nil || r.Library != nil {
+	if r.Library != nil {
 		return nil
 	}
-	c := &Cycle{Builder: b, Retry: r, info: b.Pass.TypesInfo, frame: len(r.Site.Path()) - 1}
+	c := &Cycle{Builder: b, Retry: r, frame: len(r.Site.Path()) - 1}
 	path := b.Path(b.PosAt(r.Site))
 	if frame, loop := c.rangeOverFunc(); loop != nil {
 		c.frame, path = frame, b.PathTo(loop)
 	}
-	c.Func, c.Attempt = FuncAt(c.info, path), c.callTo(r.Op.Site)
+	c.Func, c.Attempt = syntax.FuncAt(c.Info, path), c.callTo(r.Op.Site)
 	if c.Attempt == nil || c.Body == nil || !c.locate(path) || !c.Contains(c.Attempt.Pos()) {
 		return nil
 	}
@@ -51,7 +52,7 @@ func Of(b *edit.Builder, r *model.Retry) *Cycle {
 // OfCallback returns the syntax of the function that a retry calls for each attempt. All
 // of its body is one turn. It returns nil if there is none in the builder's file.
 func OfCallback(b *edit.Builder, r *model.Retry) *Cycle {
-	c := &Cycle{Builder: b, Retry: r, info: b.Pass.TypesInfo, frame: len(r.Site.Path())}
+	c := &Cycle{Builder: b, Retry: r, frame: len(r.Site.Path())}
 	sites := r.Op.Site.Path()
 	if r.Library != nil || c.frame >= len(sites) || sites[c.frame-1].Instr.Op != ir.CallValue {
 		return nil
@@ -59,8 +60,8 @@ func OfCallback(b *edit.Builder, r *model.Retry) *Cycle {
 	if c.Attempt = b.CallAt(sites[c.frame]); c.Attempt == nil {
 		return nil
 	}
-	c.Func = FuncAt(c.info, b.PathTo(c.Attempt))
-	c.turn, c.pos, c.end = c.Body, c.Body.Pos(), c.Body.End()
+	c.Func = syntax.FuncAt(c.Info, b.PathTo(c.Attempt))
+	c.Turn, c.pos, c.end = c.Body, c.Body.Pos(), c.Body.End()
 	return c
 }
 
@@ -76,7 +77,7 @@ func (c *Cycle) rangeOverFunc() (frame int, loop *ast.RangeStmt) {
 		case *ast.FuncLit:
 			return 0, nil
 		case *ast.RangeStmt:
-			if _, ok := c.info.TypeOf(n.X).Underlying().(*types.Signature); ok {
+			if _, ok := c.Info.TypeOf(n.X).Underlying().(*types.Signature); ok {
 				return frame, n
 			}
 		}
@@ -87,7 +88,7 @@ func (c *Cycle) rangeOverFunc() (frame int, loop *ast.RangeStmt) {
 // locate finds the extent of the cycle, given the nodes around its head.
 func (c *Cycle) locate(path []ast.Node) bool {
 	if len(c.Retry.Recursions) > 0 {
-		c.turn, c.pos, c.end = c.Body, c.Body.Pos(), c.Body.End()
+		c.Turn, c.pos, c.end = c.Body, c.Body.Pos(), c.Body.End()
 		return true
 	}
 	if c.Start = edit.Statement(path); c.Start == nil || !edit.Contains(c.Body, c.Start.Pos()) {
@@ -96,20 +97,20 @@ func (c *Cycle) locate(path []ast.Node) bool {
 	c.pos, c.end = c.Start.Pos(), c.Start.End()
 	// A goto from within a loop to its own label is a continue, unless it starts the loop afresh.
 	last := c.lastGoto()
-	loop, isFor := unlabelled(c.Start).(*ast.ForStmt)
+	loop, isFor := syntax.Unlabelled(c.Start).(*ast.ForStmt)
 	continues := !last.IsValid() || last < c.end && isFor && loop.Init == nil && loop.Post == nil
-	if body := loopBody(unlabelled(c.Start)); body != nil && edit.Contains(c.Start, c.Attempt.Pos()) && continues {
-		c.Loop, c.turn = unlabelled(c.Start), body
+	if body := syntax.LoopBody(syntax.Unlabelled(c.Start)); body != nil && edit.Contains(c.Start, c.Attempt.Pos()) && continues {
+		c.Loop, c.Turn = syntax.Unlabelled(c.Start), body
 		return true
 	}
-	c.turn = c.PointBefore(c.Start).Owner
-	c.end = c.turn.End()
+	c.Turn = c.PointBefore(c.Start).Owner
+	c.end = c.Turn.End()
 	return last.IsValid()
 }
 
 // lastGoto returns the position of the last goto that returns to the start, if there is one.
 func (c *Cycle) lastGoto() (last token.Pos) {
-	for jump := range Nodes[*ast.BranchStmt](c.Body) {
+	for jump := range syntax.Nodes[*ast.BranchStmt](c.Body) {
 		if jump.Tok == token.GOTO && jump.Pos() > c.Start.Pos() && c.labels(jump.Label) {
 			last = jump.Pos()
 		}
@@ -119,20 +120,20 @@ func (c *Cycle) lastGoto() (last token.Pos) {
 
 // IsBare reports whether the cycle is a loop with nothing in its header, and would do well with a counter there.
 func (c *Cycle) IsBare() bool {
-	return c.Loop != nil && c.Between(c.Loop.Pos(), c.turn.Pos()) == "for " && !c.lastGoto().IsValid()
+	return c.Loop != nil && c.Between(c.Loop.Pos(), c.Turn.Pos()) == "for " && !c.lastGoto().IsValid()
 }
 
 // labels reports whether a label is that of the start.
 func (c *Cycle) labels(label *ast.Ident) bool {
 	labelled, ok := c.Start.(*ast.LabeledStmt)
-	return ok && label != nil && c.info.Uses[label] == c.info.Defs[labelled.Label]
+	return ok && label != nil && c.Info.Uses[label] == c.Info.Defs[labelled.Label]
 }
 
 // Contains reports whether a position is within the cycle.
 func (c *Cycle) Contains(pos token.Pos) bool { return c.pos <= pos && pos < c.end }
 
 // Top returns the point at which each turn of a loop begins.
-func (c *Cycle) Top() edit.Point { return edit.Point{Owner: c.turn} }
+func (c *Cycle) Top() edit.Point { return edit.Point{Owner: c.Turn} }
 
 // Sequel returns the statements that follow a loop in its block.
 func (c *Cycle) Sequel() []ast.Stmt { return c.PointBefore(c.Start).After()[1:] }
@@ -162,15 +163,4 @@ func (c *Cycle) Recursions() (calls []*ast.CallExpr) {
 		}
 	}
 	return calls
-}
-
-// Mentions reports whether the cycle names one of some members of retrykit. A fix that
-// is there already and did not help must not be offered again.
-func (c *Cycle) Mentions(members ...string) bool {
-	for id := range Nodes[*ast.Ident](c.turn) {
-		if c.Contains(id.Pos()) && isKit(c.info.Uses[id], members...) {
-			return true
-		}
-	}
-	return false
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // Sees reports whether a variable can be named at a position.
@@ -28,7 +29,7 @@ func (c *Cycle) Results() (results []*types.Var) {
 		}
 	}
 	for _, e := range targets {
-		v := Variable(c.info, e)
+		v := syntax.Variable(c.Info, e)
 		if v != nil && (v.IsField() || v.Name() == "_") {
 			v = nil
 		}
@@ -40,7 +41,7 @@ func (c *Cycle) Results() (results []*types.Var) {
 // Result returns the variable that takes the attempt's result of a type, if it can be named at a position.
 func (c *Cycle) Result(pos token.Pos, typ string) *types.Var {
 	for _, v := range c.Results() {
-		if c.Sees(pos, v) && Is(v.Type(), typ) {
+		if c.Sees(pos, v) && syntax.Is(v.Type(), typ) {
 			return v
 		}
 	}
@@ -52,13 +53,13 @@ func (c *Cycle) LastError(p edit.Point, flow Flow) *types.Var {
 	if failing := c.Failing(p); failing != nil {
 		return failing
 	}
-	last := c.Result(p.Pos(), Error)
-	for assign := range Nodes[*ast.AssignStmt](c.turn) {
+	last := c.Result(p.Pos(), syntax.Error)
+	for assign := range syntax.Nodes[*ast.AssignStmt](c.Turn) {
 		if assign.Pos() < c.Attempt.Pos() || assign.Pos() > p.Pos() && p != c.Top() || !flow.Runs(assign) || !c.leadsTo(assign, p, flow) {
 			continue
 		}
 		for _, e := range assign.Lhs {
-			if v := Variable(c.info, e); c.Sees(p.Pos(), v) && Is(v.Type(), Error) {
+			if v := syntax.Variable(c.Info, e); c.Sees(p.Pos(), v) && syntax.Is(v.Type(), syntax.Error) {
 				last = v
 			}
 		}
@@ -75,7 +76,7 @@ func (c *Cycle) leadsTo(stmt ast.Stmt, p edit.Point, flow Flow) bool {
 // Failing returns the error variable that is known not to be nil at a point, or nil.
 func (c *Cycle) Failing(p edit.Point) *types.Var {
 	path := c.PathTo(p.Owner)
-	for i, node := range path[:slices.Index(path, c.turn)+1] {
+	for i, node := range path[:slices.Index(path, c.Turn)+1] {
 		var cond ast.Expr
 		switch parent := path[i+1].(type) {
 		case *ast.IfStmt:
@@ -88,14 +89,14 @@ func (c *Cycle) Failing(p edit.Point) *types.Var {
 		if cond == nil {
 			continue
 		}
-		for _, e := range Operands(cond, token.LAND) {
+		for _, e := range syntax.Operands(cond, token.LAND) {
 			test, ok := e.(*ast.BinaryExpr)
-			if !ok || test.Op != token.NEQ || !c.info.Types[test.Y].IsNil() {
+			if !ok || test.Op != token.NEQ || !c.Info.Types[test.Y].IsNil() {
 				continue
 			}
-			v := Variable(c.info, test.X)
+			v := syntax.Variable(c.Info, test.X)
 			changed := func(s *ast.AssignStmt) bool { return s.Pos() < p.Pos() && c.assigns(s, v) }
-			if c.Sees(p.Pos(), v) && Is(v.Type(), Error) && !Has(node, changed) {
+			if c.Sees(p.Pos(), v) && syntax.Is(v.Type(), syntax.Error) && !syntax.Has(node, changed) {
 				return v
 			}
 		}
@@ -105,7 +106,7 @@ func (c *Cycle) Failing(p edit.Point) *types.Var {
 
 // Failure spells the response and the error of the last attempt, as the arguments of retrykit's Failure.
 func (c *Cycle) Failure(p edit.Point, flow Flow) string {
-	return spell(c.Result(p.Pos(), Response)) + ", " + spell(c.LastError(p, flow))
+	return spell(c.Result(p.Pos(), syntax.Response)) + ", " + spell(c.LastError(p, flow))
 }
 
 func spell(v *types.Var) string {
@@ -117,8 +118,8 @@ func spell(v *types.Var) string {
 
 // Dereferenced reports whether every path from the attempt to a position has read a field of a pointer.
 func (c *Cycle) Dereferenced(pos token.Pos, pointer *types.Var) bool {
-	for selector := range Nodes[*ast.SelectorExpr](c.turn) {
-		if selector.Pos() > c.Attempt.End() && selector.End() <= pos && Variable(c.info, selector.X) == pointer && c.dominates(selector, pos) {
+	for selector := range syntax.Nodes[*ast.SelectorExpr](c.Turn) {
+		if selector.Pos() > c.Attempt.End() && selector.End() <= pos && syntax.Variable(c.Info, selector.X) == pointer && c.dominates(selector, pos) {
 			return true
 		}
 	}

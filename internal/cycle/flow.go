@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // A Flow is what may run of a function while the operation has one of some outcomes.
@@ -30,9 +31,11 @@ func (f Flow) Decides(cond ast.Expr) model.Sides { return f.conditions[cond] }
 func (c *Cycle) Under(outcomes ...model.Outcome) Flow { return c.FlowOf(c.Func, outcomes...) }
 
 // FlowOf returns the flow through any function of the package.
-func (c *Cycle) FlowOf(fn Func, outcomes ...model.Outcome) Flow { return c.trace(fn, nil, outcomes) }
+func (c *Cycle) FlowOf(fn syntax.Func, outcomes ...model.Outcome) Flow {
+	return c.trace(fn, nil, outcomes)
+}
 
-func (c *Cycle) trace(fn Func, forced map[ast.Expr]model.Sides, outcomes []model.Outcome) Flow {
+func (c *Cycle) trace(fn syntax.Func, forced map[ast.Expr]model.Sides, outcomes []model.Outcome) Flow {
 	f := Flow{map[edit.Point]bool{}, map[ast.Stmt]bool{}, map[ast.Expr]model.Sides{}}
 	for _, o := range outcomes {
 		t := tracer{Flow: f, seen: c.Retry.Course(o).Branches, forced: forced}
@@ -74,7 +77,7 @@ func (t *tracer) statement(stmt ast.Stmt) bool {
 		breaks := func(jump *ast.BranchStmt) bool {
 			return jump.Tok == token.BREAK && jump.Label != nil && jump.Label.Name == s.Label.Name
 		}
-		return t.statement(s.Stmt) || Has(s, breaks)
+		return t.statement(s.Stmt) || syntax.Has(s, breaks)
 	case *ast.IfStmt:
 		t.statements[s.Init] = true
 		sides := t.condition(s.Cond)
@@ -82,7 +85,7 @@ func (t *tracer) statement(stmt ast.Stmt) bool {
 		return sides.False && (s.Else == nil || t.statement(s.Else)) || then
 	case *ast.ForStmt, *ast.RangeStmt:
 		broke := t.broke
-		t.list(loopBody(s))
+		t.list(syntax.LoopBody(s))
 		t.broke = broke
 	case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
 		return t.choice(s)
@@ -102,7 +105,7 @@ func (t *tracer) choice(stmt ast.Stmt) (completes bool) {
 	t.broke = false
 	taken, none := t.cases(stmt)
 	falls := false
-	for _, clause := range clausesOf(stmt).List {
+	for _, clause := range syntax.Clauses(stmt).List {
 		ends := (falls || slices.Contains(taken, clause)) && t.list(clause)
 		if falls = ends && fallsThrough(clause); ends && !falls {
 			completes = true
@@ -116,7 +119,7 @@ func (t *tracer) cases(stmt ast.Stmt) (taken []ast.Stmt, none bool) {
 	s, ok := stmt.(*ast.SwitchStmt)
 	if !ok {
 		_, selects := stmt.(*ast.SelectStmt)
-		return clausesOf(stmt).List, !selects
+		return syntax.Clauses(stmt).List, !selects
 	}
 	t.statements[s.Init] = true
 	var fallback ast.Stmt

@@ -13,32 +13,33 @@ import (
 
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // CanReturn reports whether the function may return an error at a point: it has a result for one,
 // and would skip no clean-up.
 func (c *Cycle) CanReturn(p edit.Point) bool {
 	results := c.Signature.Results()
-	if results.Len() == 0 || !Is(results.At(results.Len()-1).Type(), Error) {
+	if results.Len() == 0 || !syntax.Is(results.At(results.Len()-1).Type(), syntax.Error) {
 		return false
 	}
 	if slices.ContainsFunc(p.After(), func(stmt ast.Stmt) bool {
-		return Has(stmt, c.releases) && !edit.Contains(stmt, c.Attempt.Pos()) && stmt.Pos() > c.Attempt.Pos()
+		return syntax.Has(stmt, c.releases) && !edit.Contains(stmt, c.Attempt.Pos()) && stmt.Pos() > c.Attempt.Pos()
 	}) {
 		return false
 	}
 	owed := func(stmt ast.Stmt) bool {
 		return stmt.Pos() > c.pos && c.releases(stmt) && !c.ClosesBody(stmt) && (stmt.Pos() > p.Pos() || !c.dominates(stmt, p.Pos())) && !c.perTurn(stmt)
 	}
-	return !Has(c.Body, owed) || Has(c.turn, func(ret *ast.ReturnStmt) bool {
+	return !syntax.Has(c.Body, owed) || syntax.Has(c.Turn, func(ret *ast.ReturnStmt) bool {
 		return c.Contains(ret.Pos()) && c.Fails(ret) && !slices.ContainsFunc(c.PointBefore(ret).Before(), owed)
 	})
 }
 
 // perTurn reports whether a statement is about something that one turn makes for itself.
 func (c *Cycle) perTurn(stmt ast.Stmt) bool {
-	return c.Loop != nil && Has(stmt, func(id *ast.Ident) bool {
-		v := Variable(c.info, id)
+	return c.Loop != nil && syntax.Has(stmt, func(id *ast.Ident) bool {
+		v := syntax.Variable(c.Info, id)
 		return v != nil && !v.IsField() && v.Pos() >= c.pos
 	})
 }
@@ -58,10 +59,10 @@ func (c *Cycle) releases(stmt ast.Stmt) bool {
 	}
 	switch e := e.(type) {
 	case *ast.UnaryExpr:
-		ch, ok := c.info.TypeOf(e.X).Underlying().(*types.Chan)
+		ch, ok := c.Info.TypeOf(e.X).Underlying().(*types.Chan)
 		return ok && ch.Dir() == types.SendRecv
 	case *ast.CallExpr:
-		callee := typeutil.Callee(c.info, e)
+		callee := typeutil.Callee(c.Info, e)
 		return callee != nil && releasing.MatchString(callee.Name()) && !edit.Contains(e, c.Attempt.Lparen)
 	}
 	return false
@@ -69,9 +70,9 @@ func (c *Cycle) releases(stmt ast.Stmt) bool {
 
 // ClosesBody reports whether a node closes the body of a response.
 func (c *Cycle) ClosesBody(node ast.Node) bool {
-	return Has(node, func(e *ast.SelectorExpr) bool {
+	return syntax.Has(node, func(e *ast.SelectorExpr) bool {
 		body, ok := e.X.(*ast.SelectorExpr)
-		return ok && e.Sel.Name == "Close" && Is(c.info.TypeOf(body.X), Response)
+		return ok && e.Sel.Name == "Close" && syntax.Is(c.Info.TypeOf(body.X), syntax.Response)
 	})
 }
 
@@ -83,9 +84,9 @@ func (c *Cycle) Fails(stmt ast.Stmt) bool {
 	}
 	err := ret.Results[len(ret.Results)-1]
 	if call, ok := err.(*ast.CallExpr); ok {
-		return MakesError(c.info, call)
+		return syntax.MakesError(c.Info, call)
 	}
-	return !c.info.Types[err].IsNil()
+	return !c.Info.Types[err].IsNil()
 }
 
 // EndsBatch reports whether a return would end an outer loop that the code means to go on after a failure.
@@ -94,7 +95,7 @@ func (c *Cycle) EndsBatch() bool {
 		return false
 	}
 	path := c.PathTo(c.Start)
-	outer := target(token.CONTINUE, path[1:slices.Index(path, c.Node)])
+	outer := syntax.Target(token.CONTINUE, path[1:slices.Index(path, c.Node)])
 	if outer == nil {
 		return false
 	}
@@ -105,11 +106,11 @@ func (c *Cycle) EndsBatch() bool {
 		}
 	}
 	flow := c.Under(failures...)
-	goesOn := Has(c.turn, func(jump *ast.BranchStmt) bool {
+	goesOn := syntax.Has(c.Turn, func(jump *ast.BranchStmt) bool {
 		return flow.Runs(jump) && c.Contains(jump.Pos()) && c.Leaves(jump)
 	})
 	aborts := func(ret *ast.ReturnStmt) bool { return c.Fails(ret) && ret.Pos() > c.Attempt.Pos() }
-	return goesOn || isWorker(c.info, outer) && !Has(c.turn, aborts)
+	return goesOn || isWorker(c.Info, outer) && !syntax.Has(c.Turn, aborts)
 }
 
 // isWorker reports whether a loop has no end of its own.
@@ -124,18 +125,18 @@ func isWorker(info *types.Info, node ast.Node) bool {
 // Return spells a statement that returns an error, for use at a position.
 func (c *Cycle) Return(pos token.Pos, err string) string {
 	var values []string
-	for _, field := range c.results.List {
+	for _, field := range c.Func.Results.List {
 		for i := range max(1, len(field.Names)) {
 			value := c.zero(field.Type)
 			// A count of what was done so far is still true.
-			if value == "0" && field.Names != nil && c.Sees(pos, Variable(c.info, field.Names[i])) {
+			if value == "0" && field.Names != nil && c.Sees(pos, syntax.Variable(c.Info, field.Names[i])) {
 				value = field.Names[i].Name
 			}
 			values = append(values, value)
 		}
 	}
-	for id := range Nodes[*ast.Ident](c.results) {
-		if obj := c.info.Uses[id]; obj != nil && Variable(c.info, id) == nil && strings.Contains(strings.Join(values, " "), id.Name) {
+	for id := range syntax.Nodes[*ast.Ident](c.Func.Results) {
+		if obj := c.Info.Uses[id]; obj != nil && syntax.Variable(c.Info, id) == nil && strings.Contains(strings.Join(values, " "), id.Name) {
 			if here := c.Lookup(pos, id.Name); here != obj && c.Lookup(id.Pos(), id.Name) == obj {
 				c.Spoil()
 			}
@@ -146,7 +147,7 @@ func (c *Cycle) Return(pos token.Pos, err string) string {
 }
 
 func (c *Cycle) zero(typ ast.Expr) string {
-	t := c.info.TypeOf(typ)
+	t := c.Info.TypeOf(typ)
 	if _, ok := types.Unalias(t).(*types.TypeParam); ok {
 		return "*new(" + c.Text(typ) + ")"
 	}
@@ -168,7 +169,7 @@ func (c *Cycle) zero(typ ast.Expr) string {
 
 // Break spells a statement that leaves the loop at a point. It gives the loop a label if one is needed.
 func (c *Cycle) Break(p edit.Point) string {
-	if target(token.BREAK, c.PathTo(p.Owner)) == c.Loop {
+	if syntax.Target(token.BREAK, c.PathTo(p.Owner)) == c.Loop {
 		return "break"
 	}
 	return "break " + c.label()
@@ -180,8 +181,8 @@ func (c *Cycle) label() string {
 	}
 	// The label depends on the loop alone, so that all fixes add it by the same edit.
 	label, n := "retry", 0
-	for stmt := range Nodes[ast.Stmt](c.Body) {
-		if loopBody(stmt) != nil && stmt.Pos() < c.Loop.Pos() {
+	for stmt := range syntax.Nodes[ast.Stmt](c.Body) {
+		if syntax.LoopBody(stmt) != nil && stmt.Pos() < c.Loop.Pos() {
 			n++
 			label = "retry" + strconv.Itoa(n+1) + "Loop"
 		}

@@ -8,23 +8,24 @@ import (
 
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // counts reports whether a variable or a field is stepped as the cycle turns.
 func (c *Cycle) counts(v *types.Var) bool {
-	if v == nil || !isNumber(v.Type()) {
+	if v == nil || !syntax.IsNumber(v.Type()) {
 		return false
 	}
-	is := func(e ast.Expr) bool { return e != nil && Variable(c.info, e) == v }
+	is := func(e ast.Expr) bool { return e != nil && syntax.Variable(c.Info, e) == v }
 	if loop, ok := c.Loop.(*ast.RangeStmt); ok && is(loop.Key) {
 		return true
 	}
 	steps := func(e *ast.BinaryExpr) bool { return (e.Op == token.ADD || e.Op == token.SUB) && is(e.X) }
-	return Has(c.Body, func(s *ast.IncDecStmt) bool { return c.Contains(s.Pos()) && is(s.X) }) ||
-		Has(c.Body, func(s *ast.AssignStmt) bool {
-			return c.Contains(s.Pos()) && is(s.Lhs[0]) && (s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN || Has(s.Rhs[0], steps))
+	return syntax.Has(c.Body, func(s *ast.IncDecStmt) bool { return c.Contains(s.Pos()) && is(s.X) }) ||
+		syntax.Has(c.Body, func(s *ast.AssignStmt) bool {
+			return c.Contains(s.Pos()) && is(s.Lhs[0]) && (s.Tok == token.ADD_ASSIGN || s.Tok == token.SUB_ASSIGN || syntax.Has(s.Rhs[0], steps))
 		}) ||
-		slices.ContainsFunc(c.Recursions(), func(call *ast.CallExpr) bool { return Has(call, steps) })
+		slices.ContainsFunc(c.Recursions(), func(call *ast.CallExpr) bool { return syntax.Has(call, steps) })
 }
 
 // IsLimit reports whether a condition tests a counter or the clock.
@@ -33,11 +34,11 @@ func (c *Cycle) IsLimit(cond ast.Expr) bool {
 	case *ast.UnaryExpr:
 		return c.IsLimit(e.X)
 	case *ast.CallExpr:
-		return slices.Contains([]string{"(time.Time).After", "(time.Time).Before"}, Callee(c.info, e))
+		return slices.Contains([]string{"(time.Time).After", "(time.Time).Before"}, syntax.Callee(c.Info, e))
 	case *ast.BinaryExpr:
-		return e.Op.Precedence() == token.EQL.Precedence() && isNumber(c.info.TypeOf(e.X)) &&
-			(Has(e, func(id *ast.Ident) bool { return c.counts(Variable(c.info, id)) }) ||
-				Has(e, func(call *ast.CallExpr) bool { return Callee(c.info, call) == "time.Since" }))
+		return e.Op.Precedence() == token.EQL.Precedence() && syntax.IsNumber(c.Info.TypeOf(e.X)) &&
+			(syntax.Has(e, func(id *ast.Ident) bool { return c.counts(syntax.Variable(c.Info, id)) }) ||
+				syntax.Has(e, func(call *ast.CallExpr) bool { return syntax.Callee(c.Info, call) == "time.Since" }))
 	}
 	return false
 }
@@ -48,7 +49,7 @@ func (c *Cycle) asksLimit(cond ast.Expr) bool {
 	case *ast.UnaryExpr:
 		return c.asksLimit(e.X)
 	case *ast.CallExpr:
-		return c.IsLimit(e) || slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return c.counts(Variable(c.info, arg)) })
+		return c.IsLimit(e) || slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return c.counts(syntax.Variable(c.Info, arg)) })
 	}
 	return c.IsLimit(cond)
 }
@@ -56,17 +57,17 @@ func (c *Cycle) asksLimit(cond ast.Expr) bool {
 // paces reports whether a condition asks an object for another turn, as b.Next() does, and nothing asks it after the loop.
 func (c *Cycle) paces(cond ast.Expr) bool {
 	call, ok := cond.(*ast.CallExpr)
-	if !ok || len(call.Args) > 0 || root(call.Fun) == nil || edit.Contains(call, c.Attempt.Lparen) {
+	if !ok || len(call.Args) > 0 || syntax.Root(call.Fun) == nil || edit.Contains(call, c.Attempt.Lparen) {
 		return false
 	}
-	pacer := Variable(c.info, root(call.Fun))
-	return pacer != nil && !Has(c.Body, func(id *ast.Ident) bool { return id.Pos() > c.Attempt.End() && Variable(c.info, id) == pacer })
+	pacer := syntax.Variable(c.Info, syntax.Root(call.Fun))
+	return pacer != nil && !syntax.Has(c.Body, func(id *ast.Ident) bool { return id.Pos() > c.Attempt.End() && syntax.Variable(c.Info, id) == pacer })
 }
 
 // limitAfter reports whether a test of the limit follows a position, and may decide what the function
 // does. Code that stops early would get past such a test as if it had succeeded.
 func (c *Cycle) limitAfter(pos token.Pos) bool {
-	return Has(c.Body, func(e ast.Expr) bool {
+	return syntax.Has(c.Body, func(e ast.Expr) bool {
 		if e.Pos() < pos || !c.IsLimit(e) {
 			return false
 		}
@@ -85,7 +86,7 @@ type Cap struct {
 
 // Cap returns the cap that each turn passes under some outcomes.
 func (c *Cycle) Cap(outcomes ...model.Outcome) (found Cap, ok bool) {
-	for node := range Nodes[ast.Stmt](c.turn) {
+	for node := range syntax.Nodes[ast.Stmt](c.Turn) {
 		var cond ast.Expr
 		var then ast.Node = node
 		switch n := node.(type) {
@@ -105,7 +106,7 @@ func (c *Cycle) Cap(outcomes ...model.Outcome) (found Cap, ok bool) {
 		}{{token.LOR, true}, {token.LAND, false}} {
 			forced := map[ast.Expr]model.Sides{cond: {True: form.stops, False: !form.stops}}
 			stopped := c.trace(c.Func, forced, outcomes)
-			if slices.ContainsFunc(Operands(cond, form.op), c.asksLimit) && len(c.Rounds(stopped)) == 0 && !c.retests(cond, stopped) {
+			if slices.ContainsFunc(syntax.Operands(cond, form.op), c.asksLimit) && len(c.Rounds(stopped)) == 0 && !c.retests(cond, stopped) {
 				return Cap{cond, form.stops, then}, true
 			}
 		}
@@ -115,7 +116,7 @@ func (c *Cycle) Cap(outcomes ...model.Outcome) (found Cap, ok bool) {
 
 // retests reports whether a flow goes on from one test of the limit to another.
 func (c *Cycle) retests(cond ast.Expr, flow Flow) bool {
-	return Has(c.Body, func(e ast.Expr) bool {
+	return syntax.Has(c.Body, func(e ast.Expr) bool {
 		return e.Pos() > cond.End() && c.IsLimit(e) && flow.Runs(edit.Statement(c.PathTo(e)))
 	})
 }
@@ -128,9 +129,9 @@ func (c *Cycle) RunsOut(outcomes ...model.Outcome) bool {
 	}
 	switch loop := c.Loop.(type) {
 	case *ast.ForStmt:
-		return loop.Cond != nil && slices.ContainsFunc(Operands(loop.Cond, token.LAND), func(e ast.Expr) bool { return c.IsLimit(e) || c.paces(e) })
+		return loop.Cond != nil && slices.ContainsFunc(syntax.Operands(loop.Cond, token.LAND), func(e ast.Expr) bool { return c.IsLimit(e) || c.paces(e) })
 	case *ast.RangeStmt:
-		_, receives := c.info.TypeOf(loop.X).Underlying().(*types.Chan)
+		_, receives := c.Info.TypeOf(loop.X).Underlying().(*types.Chan)
 		return !receives
 	}
 	return false
@@ -142,17 +143,17 @@ func (c *Cycle) Turns() (counter *types.Var, first string) {
 	case *ast.ForStmt:
 		start, starts := loop.Init.(*ast.AssignStmt)
 		step, steps := loop.Post.(*ast.IncDecStmt)
-		if starts && steps && step.Tok == token.INC && Variable(c.info, start.Lhs[0]) == Variable(c.info, step.X) {
-			if value := c.info.Types[start.Rhs[0]].Value; value != nil {
-				counter, first = Variable(c.info, step.X), value.String()
+		if starts && steps && step.Tok == token.INC && syntax.Variable(c.Info, start.Lhs[0]) == syntax.Variable(c.Info, step.X) {
+			if value := c.Info.Types[start.Rhs[0]].Value; value != nil {
+				counter, first = syntax.Variable(c.Info, step.X), value.String()
 			}
 		}
 	case *ast.RangeStmt:
-		if _, isSlice := c.info.TypeOf(loop.X).Underlying().(*types.Slice); isSlice || isNumber(c.info.TypeOf(loop.X)) {
-			counter, first = Variable(c.info, loop.Key), "0"
+		if _, isSlice := c.Info.TypeOf(loop.X).Underlying().(*types.Slice); isSlice || syntax.IsNumber(c.Info.TypeOf(loop.X)) {
+			counter, first = syntax.Variable(c.Info, loop.Key), "0"
 		}
 	}
-	if counter == nil || !Is(counter.Type(), "int") || first != "0" && first != "1" || !c.Sees(c.Top().Pos(), counter) || c.assigns(c.turn, counter) {
+	if counter == nil || !syntax.Is(counter.Type(), "int") || first != "0" && first != "1" || !c.Sees(c.Top().Pos(), counter) || c.assigns(c.Turn, counter) {
 		return nil, ""
 	}
 	return counter, first
@@ -160,7 +161,7 @@ func (c *Cycle) Turns() (counter *types.Var, first string) {
 
 // assigns reports whether a variable or a field is changed within a node of the cycle.
 func (c *Cycle) assigns(node ast.Node, v *types.Var) bool {
-	is := func(e ast.Expr) bool { return c.Contains(e.Pos()) && Variable(c.info, e) == v }
-	return Has(node, func(s *ast.IncDecStmt) bool { return is(s.X) }) ||
-		Has(node, func(s *ast.AssignStmt) bool { return slices.ContainsFunc(s.Lhs, is) })
+	is := func(e ast.Expr) bool { return c.Contains(e.Pos()) && syntax.Variable(c.Info, e) == v }
+	return syntax.Has(node, func(s *ast.IncDecStmt) bool { return is(s.X) }) ||
+		syntax.Has(node, func(s *ast.AssignStmt) bool { return slices.ContainsFunc(s.Lhs, is) })
 }

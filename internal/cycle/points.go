@@ -11,12 +11,13 @@ import (
 
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // Rounds returns the points at which a flow goes round again: before a continue, a goto or
 // a recursive call, and at the end of a loop's body.
 func (c *Cycle) Rounds(flow Flow) (points []edit.Point) {
-	for jump := range Nodes[*ast.BranchStmt](c.turn) {
+	for jump := range syntax.Nodes[*ast.BranchStmt](c.Turn) {
 		if c.Contains(jump.Pos()) && c.repeats(jump) {
 			points = append(points, c.PointBefore(jump))
 		}
@@ -25,7 +26,7 @@ func (c *Cycle) Rounds(flow Flow) (points []edit.Point) {
 		points = append(points, c.PointBefore(call))
 	}
 	if c.Loop != nil {
-		points = append(points, edit.End(c.turn))
+		points = append(points, edit.End(c.Turn))
 	}
 	return slices.DeleteFunc(points, func(p edit.Point) bool { return !flow.Passes(p) })
 }
@@ -36,9 +37,9 @@ func (c *Cycle) Leaves(jump *ast.BranchStmt) bool {
 	case jump.Tok == token.FALLTHROUGH || c.repeats(jump):
 		return false
 	case jump.Label != nil:
-		return c.labels(jump.Label) || !c.Contains(c.info.Uses[jump.Label].Pos())
+		return c.labels(jump.Label) || !c.Contains(c.Info.Uses[jump.Label].Pos())
 	}
-	to := target(jump.Tok, c.PathTo(jump))
+	to := syntax.Target(jump.Tok, c.PathTo(jump))
 	return to == c.Loop || !c.Contains(to.Pos())
 }
 
@@ -47,9 +48,9 @@ func (c *Cycle) repeats(jump *ast.BranchStmt) bool {
 	case jump.Label != nil:
 		return jump.Tok != token.BREAK && c.labels(jump.Label)
 	case jump.Tok == token.CONTINUE && c.Loop == nil:
-		return c.Start != nil && target(jump.Tok, c.PathTo(jump)) == unlabelled(c.Start) && edit.Contains(c.Start, c.Attempt.Pos())
+		return c.Start != nil && syntax.Target(jump.Tok, c.PathTo(jump)) == syntax.Unlabelled(c.Start) && edit.Contains(c.Start, c.Attempt.Pos())
 	}
-	return jump.Tok == token.CONTINUE && target(jump.Tok, c.PathTo(jump)) == c.Loop
+	return jump.Tok == token.CONTINUE && syntax.Target(jump.Tok, c.PathTo(jump)) == c.Loop
 }
 
 // Stops returns the points at which a flow that is about to go round could stop instead.
@@ -106,7 +107,7 @@ func (c *Cycle) branchEnds(stmt ast.Stmt, flow Flow) (points []edit.Point) {
 		}
 	case *ast.SwitchStmt:
 		jumps := func(jump *ast.BranchStmt) bool { return jump.Tok == token.BREAK || jump.Tok == token.FALLTHROUGH }
-		if Has(s, jumps) || !Has(s, func(clause *ast.CaseClause) bool {
+		if syntax.Has(s, jumps) || !syntax.Has(s, func(clause *ast.CaseClause) bool {
 			return clause.List == nil && slices.Contains(s.Body.List, ast.Stmt(clause))
 		}) {
 			return nil
@@ -133,9 +134,9 @@ func (c *Cycle) idle(stmt ast.Stmt) bool {
 	case *ast.IfStmt:
 		return c.idle(s.Init) && (c.isWait(s) || c.idle(s.Body) && c.idle(s.Else))
 	case *ast.AssignStmt:
-		counts := func(e ast.Expr) bool { t := c.info.TypeOf(e); return t != nil && isNumber(t) }
+		counts := func(e ast.Expr) bool { t := c.Info.TypeOf(e); return t != nil && syntax.IsNumber(t) }
 		return c.isWait(s) || !slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { return !counts(e) }) &&
-			!edit.Contains(s, c.Attempt.Pos()) && !Has(s, func(e *ast.SelectorExpr) bool { return e.Sel.Name == "StatusCode" })
+			!edit.Contains(s, c.Attempt.Pos()) && !syntax.Has(s, func(e *ast.SelectorExpr) bool { return e.Sel.Name == "StatusCode" })
 	case *ast.ExprStmt:
 		call, ok := s.X.(*ast.CallExpr)
 		return c.isWait(s) || ok && c.logs(call)
@@ -150,7 +151,7 @@ func (c *Cycle) allIdle(list []ast.Stmt) bool {
 var logging = regexp.MustCompile(`^(Print|Log|Debug|Info|Warn|Error)(f|ln|w|Context)?$`)
 
 func (c *Cycle) logs(call *ast.CallExpr) bool {
-	fn, ok := typeutil.Callee(c.info, call).(*types.Func)
+	fn, ok := typeutil.Callee(c.Info, call).(*types.Func)
 	return ok && logging.MatchString(fn.Name())
 }
 
@@ -177,7 +178,7 @@ func (c *Cycle) isWait(stmt ast.Stmt) bool {
 			return false
 		}
 		call := c.Call(pos)
-		return call == nil || !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return Is(c.info.TypeOf(arg), Response) })
+		return call == nil || !slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return syntax.Is(c.Info.TypeOf(arg), syntax.Response) })
 	})
 }
 
@@ -196,5 +197,5 @@ func (c *Cycle) GoesOn() bool { return c.Retry.GoesOn() || c.Loop != nil && c.la
 // endsByHeader reports whether a loop's condition may be what notices success.
 func (c *Cycle) endsByHeader() bool {
 	loop, ok := c.Loop.(*ast.ForStmt)
-	return ok && loop.Cond != nil && slices.ContainsFunc(Operands(loop.Cond, token.LAND), func(e ast.Expr) bool { return !c.IsLimit(e) })
+	return ok && loop.Cond != nil && slices.ContainsFunc(syntax.Operands(loop.Cond, token.LAND), func(e ast.Expr) bool { return !c.IsLimit(e) })
 }

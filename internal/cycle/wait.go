@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // Length returns the argument that sets how long a wait is, or nil if the builder's file has none.
@@ -24,7 +25,7 @@ func Length(b *edit.Builder, r *model.Retry, w model.Wait) (length ast.Expr) {
 		if call == nil {
 			continue
 		}
-		arg := onlyDuration(b.Pass.TypesInfo, call)
+		arg := onlyDuration(b.Info, call)
 		if arg == nil {
 			break
 		}
@@ -36,7 +37,7 @@ func Length(b *edit.Builder, r *model.Retry, w model.Wait) (length ast.Expr) {
 }
 
 func onlyDuration(info *types.Info, call *ast.CallExpr) ast.Expr {
-	args := slices.DeleteFunc(slices.Clone(call.Args), func(arg ast.Expr) bool { return !Is(info.TypeOf(arg), Duration) })
+	args := slices.DeleteFunc(slices.Clone(call.Args), func(arg ast.Expr) bool { return !syntax.Is(info.TypeOf(arg), syntax.Duration) })
 	if len(args) != 1 {
 		return nil
 	}
@@ -44,11 +45,11 @@ func onlyDuration(info *types.Info, call *ast.CallExpr) ast.Expr {
 }
 
 func isPlainParameter(b *edit.Builder, e ast.Expr) bool {
-	info := b.Pass.TypesInfo
-	v, fn := Variable(info, e), FuncAt(info, b.PathTo(e))
-	is := func(e ast.Expr) bool { return Variable(info, e) == v }
+	info := b.Info
+	v, fn := syntax.Variable(info, e), syntax.FuncAt(info, b.PathTo(e))
+	is := func(e ast.Expr) bool { return syntax.Variable(info, e) == v }
 	return fn.Body != nil && slices.Contains(slices.Collect(fn.Signature.Params().Variables()), v) &&
-		!Has(fn.Body, func(s *ast.AssignStmt) bool { return slices.ContainsFunc(s.Lhs, is) })
+		!syntax.Has(fn.Body, func(s *ast.AssignStmt) bool { return slices.ContainsFunc(s.Lhs, is) })
 }
 
 // Cancellable reports whether the cycle can be left at a point once its context has ended.

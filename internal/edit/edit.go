@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"go/ast"
 	"go/token"
+	"go/types"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ import (
 // spoils the whole fix, so callers need not check each step: see [Builder.Fix].
 type Builder struct {
 	Pass *analysis.Pass
+	Info *types.Info
 	File *ast.File
 
 	fault   *model.Fault
@@ -42,7 +44,7 @@ func New(pass *analysis.Pass, f *model.Fault) *Builder {
 			if err != nil || len(source) != lines.Size() {
 				return nil
 			}
-			return &Builder{Pass: pass, File: file, fault: f, lines: lines, source: source}
+			return &Builder{Pass: pass, Info: pass.TypesInfo, File: file, fault: f, lines: lines, source: source}
 		}
 	}
 	return nil

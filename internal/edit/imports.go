@@ -28,6 +28,19 @@ func (b *Builder) Kit(pos token.Pos, member string) string {
 	return b.qualified(pos, kit, kitName, member)
 }
 
+// Mentions reports whether a node names one of some members of retrykit.
+// A fix that is there already and did not help must not be offered again.
+func (b *Builder) Mentions(node ast.Node, members ...string) bool {
+	for n := range ast.Preorder(node) {
+		if id, ok := n.(*ast.Ident); ok && slices.Contains(members, id.Name) {
+			if obj := b.Info.Uses[id]; obj != nil && obj.Pkg() != nil && (obj.Pkg().Name() == kitName || obj.Pkg().Path() == settings.Current.Helper) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // Std is Kit for a package of the standard library: Std(pos, "net/http", "DefaultClient").
 func (b *Builder) Std(pos token.Pos, importPath, member string) string {
 	return b.qualified(pos, importPath, path.Base(importPath), member)
@@ -42,7 +55,7 @@ func (b *Builder) Member(pos token.Pos, pkg *types.Package, member string) strin
 // a new one is free throughout the file, so that every fix adds it by the same edit.
 func (b *Builder) qualified(pos token.Pos, importPath, pkgName, member string) string {
 	for _, spec := range b.File.Imports {
-		name := b.Pass.TypesInfo.PkgNameOf(spec)
+		name := b.Info.PkgNameOf(spec)
 		switch {
 		case pathOf(spec) != importPath || name == nil:
 		case name.Name() == ".":

@@ -37,7 +37,7 @@ func (b *Builder) unused(scope ast.Node, base string, skip int) string {
 
 // Lookup returns what a name means at a position, or nil.
 func (b *Builder) Lookup(pos token.Pos, name string) types.Object {
-	scope := b.Pass.TypesInfo.Scopes[b.File]
+	scope := b.Info.Scopes[b.File]
 	if inner := scope.Innermost(pos); inner != nil {
 		scope = inner
 	}
@@ -59,7 +59,7 @@ func (b *Builder) rank(decl ast.Node) (earlier int) {
 func (b *Builder) namesIn(root ast.Node) map[string]bool {
 	names := map[string]bool{}
 	for node := range ast.Preorder(root) {
-		if id, ok := node.(*ast.Ident); ok && !isMember(b.Pass.TypesInfo.ObjectOf(id)) {
+		if id, ok := node.(*ast.Ident); ok && !isMember(b.Info.ObjectOf(id)) {
 			names[id.Name] = true
 		}
 	}
@@ -78,7 +78,7 @@ func isMember(obj types.Object) bool {
 
 // isGlobal reports whether a name is declared in the package, the file or the universe.
 func (b *Builder) isGlobal(name string) bool {
-	_, obj := b.Pass.TypesInfo.Scopes[b.File].LookupParent(name, token.NoPos)
+	_, obj := b.Info.Scopes[b.File].LookupParent(name, token.NoPos)
 	return obj != nil
 }
 
@@ -92,7 +92,7 @@ func numbered(base string, n int) string {
 // Uses returns the identifiers in the file that refer to an object, without the one that declares it.
 func (b *Builder) Uses(obj types.Object) (uses []*ast.Ident) {
 	for node := range ast.Preorder(b.File) {
-		if id, ok := node.(*ast.Ident); ok && b.Pass.TypesInfo.Uses[id] == obj {
+		if id, ok := node.(*ast.Ident); ok && b.Info.Uses[id] == obj {
 			uses = append(uses, id)
 		}
 	}

@@ -3,6 +3,7 @@ package edit
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 
 	"github.com/retrylint/retrylint/internal/model"
 )
@@ -22,3 +23,15 @@ func (b *Builder) model() *model.Result { return b.Pass.ResultOf[model.Analyzer]
 
 // Contains reports whether a position is within a node.
 func Contains(node ast.Node, pos token.Pos) bool { return node.Pos() <= pos && pos < node.End() }
+
+// Finds reports whether the package has a fault that passes a test.
+func (b *Builder) Finds(holds func(*model.Fault) bool) bool {
+	return slices.ContainsFunc(b.model().Faults, holds)
+}
+
+// HasFault reports whether the cycle of a retry has a fault of one of some kinds, for any operation or caller.
+func (b *Builder) HasFault(retry *model.Retry, kinds ...model.Kind) bool {
+	return b.Finds(func(f *model.Fault) bool {
+		return slices.Contains(kinds, f.Kind) && f.Retry != nil && f.Retry.Site.Source == retry.Site.Source
+	})
+}

@@ -94,7 +94,7 @@ func (b *Builder) LineEnd(pos token.Pos) token.Pos {
 
 // GoAtLeast reports whether the file may use the language of a version, such as "go1.21".
 func (b *Builder) GoAtLeast(v string) bool {
-	have := b.Pass.TypesInfo.FileVersions[b.File]
+	have := b.Info.FileVersions[b.File]
 	if have == "" && b.Pass.Module != nil {
 		have = "go" + strings.TrimPrefix(b.Pass.Module.GoVersion, "go")
 	}

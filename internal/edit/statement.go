@@ -78,7 +78,7 @@ func (b *Builder) CanDeclare(stmt ast.Stmt) bool {
 	}
 	for node := range ast.Preorder(path[1]) {
 		if jump, ok := node.(*ast.BranchStmt); ok && jump.Tok == token.GOTO && jump.Pos() < stmt.Pos() {
-			if label := b.Pass.TypesInfo.Uses[jump.Label]; label != nil && label.Pos() >= stmt.Pos() && label.Pos() < path[1].End() {
+			if label := b.Info.Uses[jump.Label]; label != nil && label.Pos() >= stmt.Pos() && label.Pos() < path[1].End() {
 				return false
 			}
 		}

@@ -55,7 +55,7 @@ func (x *fixer) repeatable(e ast.Expr) bool {
 	for node := range ast.Preorder(e) {
 		switch n := node.(type) {
 		case *ast.CallExpr:
-			if !x.info.Types[n.Fun].IsType() {
+			if !x.Info.Types[n.Fun].IsType() {
 				return false
 			}
 		case *ast.UnaryExpr:

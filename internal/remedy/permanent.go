@@ -8,8 +8,8 @@ import (
 	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/send"
 	"github.com/retrylint/retrylint/internal/sim"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // This file holds the edits that stop a retry on a permanent status.
@@ -21,18 +21,18 @@ func (x *fixer) stopWith(final func(err ast.Expr) string) {
 	if resp == nil {
 		return
 	}
-	f, fn := x.fault, cycle.FuncAt(x.info, x.PathTo(call))
-	if send.Mentions(x.Builder, fn.Body, "Hopeless") {
+	f, fn := x.fault, syntax.FuncAt(x.Info, x.PathTo(call))
+	if x.Mentions(fn.Body, "Hopeless") {
 		return
 	}
 	c := cycle.Cycle{Builder: x.Builder, Retry: f.Retry}
 	faulty, others := c.FlowOf(fn, f.Outcomes...), c.FlowOf(fn, append(f.Spared(), model.Success, sim.Reset)...)
-	for ret := range cycle.Nodes[*ast.ReturnStmt](fn.Body) {
+	for ret := range syntax.Nodes[*ast.ReturnStmt](fn.Body) {
 		if ret.Pos() < call.End() || !faulty.Runs(ret) || len(ret.Results) == 0 {
 			continue
 		}
 		err := ret.Results[len(ret.Results)-1]
-		if _, multiple := x.info.TypeOf(err).(*types.Tuple); multiple || others.Runs(ret) || x.Lookup(ret.Pos(), resp.Name()) != types.Object(resp) {
+		if _, multiple := x.Info.TypeOf(err).(*types.Tuple); multiple || others.Runs(ret) || x.Lookup(ret.Pos(), resp.Name()) != types.Object(resp) {
 			continue
 		}
 		if stop := final(err); stop != "" {
@@ -52,7 +52,7 @@ func (x *fixer) response() (*ast.CallExpr, *types.Var) {
 		}
 		if stmt, ok := x.PathTo(call)[1].(*ast.AssignStmt); ok {
 			name, _ := stmt.Lhs[0].(*ast.Ident)
-			if v, ok := x.info.ObjectOf(name).(*types.Var); ok && cycle.Is(v.Type(), cycle.Response) {
+			if v, ok := x.Info.ObjectOf(name).(*types.Var); ok && syntax.Is(v.Type(), syntax.Response) {
 				return call, v
 			}
 		}
@@ -64,8 +64,8 @@ func (x *fixer) response() (*ast.CallExpr, *types.Var) {
 // may test the error, only one is marked that has no identity or type to test.
 func (x *fixer) mark(err ast.Expr, marker string) string {
 	call, _ := err.(*ast.CallExpr)
-	plain := call != nil && cycle.MakesError(x.info, call)
-	if x.info.Types[err].IsNil() || x.unmark(err, marker) != "" || !plain && edit.Innermost[*ast.FuncLit](x.PathTo(err)) == nil {
+	plain := call != nil && syntax.MakesError(x.Info, call)
+	if x.Info.Types[err].IsNil() || x.unmark(err, marker) != "" || !plain && edit.Innermost[*ast.FuncLit](x.PathTo(err)) == nil {
 		return ""
 	}
 	return x.libraryMember(err.Pos(), marker) + "(" + x.Text(err) + ")"
@@ -74,7 +74,7 @@ func (x *fixer) mark(err ast.Expr, marker string) string {
 // unmark spells an error without its marker, and returns "" if it has none.
 func (x *fixer) unmark(err ast.Expr, marker string) string {
 	call, _ := err.(*ast.CallExpr)
-	if u, known := callOf(x.info, call); known && u.member == marker {
+	if u, known := callOf(x.Info, call); known && u.member == marker {
 		return x.Text(call.Args[0])
 	}
 	return ""

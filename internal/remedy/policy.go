@@ -9,13 +9,12 @@ import (
 
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/library"
-	"github.com/retrylint/retrylint/internal/send"
 )
 
 // This file holds the edits that change a policy.
 
 func (x *fixer) replace(code string) {
-	if method, ok := x.call.Fun.(*ast.SelectorExpr); ok && x.info.Selections[method] != nil {
+	if method, ok := x.call.Fun.(*ast.SelectorExpr); ok && x.Info.Selections[method] != nil {
 		x.ReplaceRange(method.Sel.Pos(), x.call.End(), x.expand(code))
 	} else if x.goesToLibrary(x.call) {
 		x.Replace(x.call, x.expand(code))
@@ -27,7 +26,7 @@ func (x *fixer) replace(code string) {
 func (x *fixer) goesToLibrary(e ast.Expr) bool {
 	path := x.PathTo(e)
 	if call, ok := path[1].(*ast.CallExpr); ok {
-		_, known := callOf(x.info, call)
+		_, known := callOf(x.Info, call)
 		return known && edit.Statement(path) != nil
 	}
 	v := x.declaredBy(e)
@@ -42,7 +41,7 @@ func (x *fixer) declaredBy(e ast.Expr) *types.Var {
 	if !ok || stmt.Tok != token.DEFINE || len(stmt.Lhs) != 1 {
 		return nil
 	}
-	v, _ := x.info.Defs[rootOf(stmt.Lhs[0])].(*types.Var)
+	v, _ := x.Info.Defs[rootOf(stmt.Lhs[0])].(*types.Var)
 	return v
 }
 
@@ -107,7 +106,7 @@ func (x *fixer) wrap(w library.Wrap) {
 
 func (x *fixer) guard(code string) {
 	lit, ok := x.call.Args[0].(*ast.FuncLit)
-	if !ok || len(lit.Body.List) == 0 || send.Mentions(x.Builder, lit, "Hopeless") || len(x.fault.Spared()) > 0 {
+	if !ok || len(lit.Body.List) == 0 || x.Mentions(lit, "Hopeless") || len(x.fault.Spared()) > 0 {
 		return
 	}
 	if names := lit.Type.Params.List[0].Names; len(names) > 0 && names[0].Name != "_" {

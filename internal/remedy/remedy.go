@@ -3,7 +3,6 @@ package remedy
 
 import (
 	"go/ast"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -21,11 +20,7 @@ var rules = map[model.Kind]string{
 
 // Fix returns the fix of a fault by a known library's own remedy.
 // It returns nil if no such library is involved, or if no edit is safe.
-func Fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.SuggestedFix {
-	b := edit.New(pass, f)
-	if b == nil {
-		return nil
-	}
+func Fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	uses := usesFor(b, f)
 	for _, row := range library.All() {
 		for _, remedy := range row.Remedies {
@@ -33,7 +28,7 @@ func Fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.Suggest
 			if remedy.Rule != rules[f.Kind] || len(at) != 1 {
 				continue
 			}
-			x := &fixer{Builder: edit.New(pass, f), info: pass.TypesInfo, model: m, fault: f, use: at[0]}
+			x := &fixer{Builder: edit.New(b.Pass, f), fault: f, use: at[0]}
 			if x.allows(remedy) {
 				x.apply(remedy.Edit)
 			}
@@ -49,8 +44,6 @@ func Fix(pass *analysis.Pass, m *model.Result, f *model.Fault) *analysis.Suggest
 type fixer struct {
 	*edit.Builder
 	use
-	info  *types.Info
-	model *model.Result
 	fault *model.Fault
 }
 
@@ -61,7 +54,7 @@ func (x *fixer) allows(remedy library.Remedy) bool {
 	for _, file := range x.Pass.Files {
 		for node := range ast.Preorder(file) {
 			if id, ok := node.(*ast.SelectorExpr); ok && remedy.Unless != "" {
-				if u, known := memberOf(x.info, id); known && u.pkg.Library == x.pkg.Library && u.pkg.Among(remedy.Unless, u.member) {
+				if u, known := memberOf(x.Info, id); known && u.pkg.Library == x.pkg.Library && u.pkg.Among(remedy.Unless, u.member) {
 					return false
 				}
 			}

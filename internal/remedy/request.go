@@ -33,7 +33,7 @@ func (x *fixer) precede(code string) {
 			return
 		}
 	}
-	if !send.Mentions(x.Builder, x.Scope(stmt), "Bounded") {
+	if !x.Mentions(x.Scope(stmt), "Bounded") {
 		x.InsertBefore(stmt, x.expand(code, "$0", root.Name))
 	}
 }
@@ -44,14 +44,14 @@ func (x *fixer) setsUp(id *ast.Ident) bool {
 	case *ast.AssignStmt:
 		return rootOf(stmt.Lhs[0]) == id && stmt.Lhs[0] != ast.Expr(id)
 	case *ast.ExprStmt:
-		return rootOf(stmt.X) == id && types.Identical(x.info.TypeOf(stmt.X), x.info.TypeOf(id))
+		return rootOf(stmt.X) == id && types.Identical(x.Info.TypeOf(stmt.X), x.Info.TypeOf(id))
 	}
 	return false
 }
 
 // local returns the variable that a name refers to, if a statement declares it.
 func (x *fixer) local(id *ast.Ident) *types.Var {
-	if v, ok := x.info.Uses[id].(*types.Var); ok && v.Kind() == types.LocalVar {
+	if v, ok := x.Info.Uses[id].(*types.Var); ok && v.Kind() == types.LocalVar {
 		return v
 	}
 	return nil
@@ -59,7 +59,7 @@ func (x *fixer) local(id *ast.Ident) *types.Var {
 
 func (x *fixer) setKey(code string) {
 	stmt := edit.Statement(x.PathTo(x.call))
-	if stmt == nil || send.Mentions(x.Builder, x.Scope(stmt), "NewKey") {
+	if stmt == nil || x.Mentions(x.Scope(stmt), "NewKey") {
 		return
 	}
 	if strings.HasPrefix(code, ".") {
@@ -81,7 +81,7 @@ func (x *fixer) makesRequest(chain ast.Expr) bool {
 	if !ok {
 		return false
 	}
-	u, known := callOf(x.info, call)
+	u, known := callOf(x.Info, call)
 	method, isMethod := call.Fun.(*ast.SelectorExpr)
 	return known && isMethod && (strings.HasPrefix(u.member, x.pkg.Policy+".") || x.makesRequest(method.X))
 }
@@ -98,9 +98,7 @@ func (x *fixer) sentOnce(v *types.Var, arg *ast.Ident) bool {
 func (x *fixer) key() string {
 	f := x.fault
 	newKey := func(pos token.Pos) string { return x.Kit(pos, "NewKey") + "()" }
-	nested := slices.ContainsFunc(x.model.Faults, func(other *model.Fault) bool {
-		return other.Kind == model.NestedRetry && other.Request.Send.Instr == f.Request.Send.Instr
-	})
+	nested := send.Nested(x.Builder, f)
 	inLoop := slices.ContainsFunc(f.Request.Send.Path(), func(s *model.Site) bool { return s.Loops() > 0 })
 	within := slices.ContainsFunc(f.Retry.Site.Path(), func(s *model.Site) bool { return s.Instr == f.Request.Send.Instr })
 	if !nested && !inLoop && within {

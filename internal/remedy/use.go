@@ -24,7 +24,7 @@ type use struct {
 
 // usesFor returns those that bear on a fault: its send, or else all that sets up and runs its policy.
 func usesFor(b *edit.Builder, f *model.Fault) []use {
-	info := b.Pass.TypesInfo
+	info := b.Info
 	switch {
 	case f.Kind == model.NoTimeout || f.Kind == model.NoKey || f.Kind == model.KeyInLoop:
 		if u, ok := callOf(info, b.CallAt(f.Request.Send)); ok {

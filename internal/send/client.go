@@ -31,7 +31,7 @@ func Bare(call *ast.CallExpr) bool {
 // clientOf spells out the *http.Client that a method or a function of net/http uses.
 func clientOf(b *edit.Builder, selector *ast.SelectorExpr) string {
 	text := b.Text(ast.Unparen(selector.X))
-	selection := b.Pass.TypesInfo.Selections[selector]
+	selection := b.Info.Selections[selector]
 	if selection == nil {
 		return text + ".DefaultClient"
 	}

@@ -10,32 +10,27 @@ import (
 
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
-)
-
-// Types of net/http, as Arg takes them.
-const (
-	Client  = "*net/http.Client"
-	Request = "*net/http.Request"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // ByClient reports whether a call is that of an http.Client's Do, Get, Head,
 // Post or PostForm, or of the function of net/http that has the same name.
 func ByClient(b *edit.Builder, call *ast.CallExpr) bool {
-	callee := typeutil.StaticCallee(b.Pass.TypesInfo, call)
+	callee := typeutil.StaticCallee(b.Info, call)
 	if callee == nil || !slices.Contains([]string{"Do", "Get", "Head", "Post", "PostForm"}, callee.Name()) {
 		return false
 	}
-	return callee.FullName() == "net/http."+callee.Name() || callee.FullName() == "("+Client+")."+callee.Name()
+	return callee.FullName() == "net/http."+callee.Name() || callee.FullName() == "("+syntax.Client+")."+callee.Name()
 }
 
 // Arg returns the argument that a call passes to its only parameter of a type, or nil.
 func Arg(b *edit.Builder, call *ast.CallExpr, typ string) (arg ast.Expr) {
-	signature, ok := b.Pass.TypesInfo.TypeOf(call.Fun).Underlying().(*types.Signature)
+	signature, ok := b.Info.TypeOf(call.Fun).Underlying().(*types.Signature)
 	if !ok || len(call.Args) == 1 && signature.Params().Len() > 1 {
 		return nil
 	}
 	for i := range min(signature.Params().Len(), len(call.Args)) {
-		if signature.Params().At(i).Type().String() == typ {
+		if syntax.Is(signature.Params().At(i).Type(), typ) {
 			if arg != nil {
 				return nil
 			}
@@ -51,7 +46,7 @@ func RequestArg(b *edit.Builder, site *model.Site, req *model.Request) ast.Expr 
 	if call == nil || Within(req.Made, site) {
 		return nil
 	}
-	return Arg(b, call, Request)
+	return Arg(b, call, syntax.Request)
 }
 
 // Within reports whether a site is a call, or is reached through it.
@@ -60,14 +55,9 @@ func Within(site, call *model.Site) bool {
 	return len(path) >= len(prefix) && slices.EqualFunc(path[:len(prefix)], prefix, func(a, b *model.Site) bool { return a.Instr == b.Instr })
 }
 
-// Mentions reports whether a node already calls one of retrykit's functions, so that a fix has been tried.
-func Mentions(b *edit.Builder, node ast.Node, functions ...string) bool {
-	for n := range ast.Preorder(node) {
-		if id, ok := n.(*ast.Ident); ok && slices.Contains(functions, id.Name) {
-			if fn, ok := b.Pass.TypesInfo.Uses[id].(*types.Func); ok && fn.Pkg() != nil && fn.Pkg().Name() == "retrykit" {
-				return true
-			}
-		}
-	}
-	return false
+// Nested reports whether two retries repeat the write of a fault. A key for the inner one would differ between the outer one's attempts.
+func Nested(b *edit.Builder, f *model.Fault) bool {
+	return b.Finds(func(other *model.Fault) bool {
+		return other.Kind == model.NestedRetry && other.Request.Send.Instr == f.Request.Send.Instr && model.Writes(other.Request)
+	})
 }
