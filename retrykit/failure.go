@@ -37,6 +37,16 @@ func WithStatus(resp *http.Response, err error) error {
 	return &notedError{err: err, status: resp.StatusCode}
 }
 
+// KeepStatus is [WithStatus] for an error that is made from the text of cause,
+// and does not wrap it. It passes on the note that cause has, and nothing else.
+func KeepStatus(cause, err error) error {
+	status := StatusOf(cause)
+	if status == 0 || err == nil {
+		return err
+	}
+	return &notedError{err: err, status: status}
+}
+
 // StatusOf returns the status that [WithStatus] noted on err or on an error that it wraps, or 0.
 func StatusOf(err error) int {
 	var noted *notedError

@@ -42,3 +42,14 @@ func TestStatusIsFoundThroughWrapping(t *testing.T) {
 	assert.Equal(t, io.EOF, retrykit.WithStatus(nil, io.EOF))
 	assert.NoError(t, retrykit.WithStatus(resp, nil))
 }
+
+func TestStatusIsKeptWithoutTheCause(t *testing.T) {
+	cause := retrykit.WithStatus(&http.Response{StatusCode: http.StatusNotFound}, io.EOF)
+	err := retrykit.KeepStatus(cause, io.ErrClosedPipe)
+	assert.Equal(t, http.StatusNotFound, retrykit.StatusOf(err))
+	require.ErrorIs(t, err, io.ErrClosedPipe)
+	require.NotErrorIs(t, err, io.EOF)
+
+	assert.Equal(t, io.ErrClosedPipe, retrykit.KeepStatus(io.EOF, io.ErrClosedPipe))
+	assert.NoError(t, retrykit.KeepStatus(cause, nil))
+}

@@ -1,6 +1,7 @@
 package fixeddelay
 
 import (
+	"fmt"
 	"go/token"
 	"slices"
 
@@ -18,22 +19,18 @@ type pacer struct {
 // backOff makes the cycle wait after some outcomes.
 func (p pacer) backOff(outcomes []model.Outcome) {
 	rounds := p.Rounds(p.Under(outcomes...))
-	counter, first := p.Turns()
 	everyTurn := p.Loop != nil && !p.GoesOn()
+	blind := slices.ContainsFunc(rounds, p.AfterSuccess)
 
 	switch top := p.Top(); {
 	case everyTurn && p.Primed():
 		p.InsertLate(top, p.next(top))
-	case everyTurn && counter != nil && !p.differsByOutcome():
-		// At the top, so that the last attempt is not followed by a wait.
-		p.InsertLate(top, p.unlessFirst(counter.Name(), first))
-	case !slices.ContainsFunc(rounds, p.AfterSuccess):
+	case everyTurn && (blind || p.HasEnd() && !p.differsByOutcome()):
+		p.InsertLate(top, p.unlessFirst()) // so that neither a success nor the last attempt is followed by a wait
+	case !blind:
 		for _, round := range rounds {
-			p.InsertLate(round, p.next(round))
+			p.InsertLate(round, p.unlessLast(round))
 		}
-	case everyTurn:
-		tries := p.declare("tries")
-		p.InsertLate(top, p.unlessFirst(tries, "0")+"\n"+tries+"++")
 	default:
 		p.Spoil()
 	}
@@ -57,21 +54,37 @@ func (p pacer) differsByOutcome() bool {
 }
 
 // unlessFirst spells a wait for the top of a loop, which the first turn skips.
-func (p pacer) unlessFirst(counter, first string) string {
-	return cycle.If(counter+" > "+first, p.wait(p.Top(), p.backoff(p.Top().Pos(), counter+" - 1")))
+func (p pacer) unlessFirst() string {
+	counter, ok := p.EnsureCounter()
+	var step string
+	if !ok {
+		counter.Name = p.declare("tries")
+		step = "\n" + counter.Name + "++"
+	}
+	top := p.Top()
+	return cycle.If(fmt.Sprint(counter.Name, " > ", counter.First), p.wait(top, p.backoff(top.Pos(), counter.Name+" - 1"))) + step
+}
+
+// unlessLast spells a wait for the end of a turn, which the last turn skips if the loop's header shows which that is.
+func (p pacer) unlessLast(round edit.Point) string {
+	if more := p.HasNext(); more != "" {
+		return cycle.If(more, p.next(round))
+	}
+	return p.next(round)
 }
 
 // next spells a wait that grows by the loop's counter, or by a new one. Where the
 // failures in a row cannot be counted, it is always about a second.
 func (p pacer) next(at edit.Point) string {
 	pos := at.Pos()
-	switch counter, _ := p.Turns(); {
-	case p.GoesOn():
-	case p.Sees(pos, counter):
-		return p.wait(at, p.backoff(pos, counter.Name()))
-	case p.Start != nil && p.fault.At == p.Retry.Site && p.CanDeclare(p.Start):
-		retries := p.declare("retries")
-		return p.wait(at, p.backoff(pos, retries)) + "\n" + retries + "++"
+	if !p.GoesOn() {
+		if counter, ok := p.EnsureCounter(); ok {
+			return p.wait(at, p.backoff(pos, counter.Name))
+		}
+		if p.Start != nil && p.fault.At == p.Retry.Site && p.CanDeclare(p.Start) {
+			waits := p.declare("waits")
+			return p.wait(at, p.backoff(pos, waits)) + "\n" + waits + "++"
+		}
 	}
 	return p.wait(at, p.Kit(pos, "Jitter")+"("+p.Std(pos, "time", "Second")+")")
 }

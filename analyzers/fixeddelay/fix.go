@@ -4,12 +4,14 @@ import (
 	"go/ast"
 	"go/constant"
 	"slices"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/send"
 	"github.com/retrylint/retrylint/internal/syntax"
 )
 
@@ -17,7 +19,7 @@ import (
 func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	var hasty, remote []model.Outcome // those with no wait, and those whose waits are set in another file
 	for _, o := range f.Outcomes {
-		waits := slices.DeleteFunc(f.Retry.Waits(o), func(w model.Wait) bool { return !takesTime(w) })
+		waits := slices.DeleteFunc(f.Retry.Waits(o), func(w model.Wait) bool { return !takesTime(w) || limitsAttempt(f.Retry, w) })
 		jittered := false
 		for _, w := range waits {
 			jittered = addJitter(b, f, w) || jittered
@@ -32,7 +34,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 		return b.Fix("Add jitter to the wait")
 	}
 	c := cycle.Of(b, f.Retry)
-	if c == nil || !edit.Contains(c.Node, f.Pos()) || c.Mentions(c.Turn, "Backoff") {
+	if c == nil || !c.Answers(f) || c.Tried(c.Under(slices.Concat(hasty, remote)...), "Backoff") || hurried(f) {
 		return nil
 	}
 	if hasty == nil {
@@ -43,7 +45,19 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	return b.Fix("Back off, with jitter, before trying again")
 }
 
+// hurried reports whether the whole retry has so little time that a new wait might use it up.
+func hurried(f *model.Fault) bool {
+	_, overall := f.Retry.Limits(f.Outcomes[0])
+	return overall < float64(2*time.Second)
+}
+
 func takesTime(w model.Wait) bool { return w.Most > 0 }
+
+// limitsAttempt reports whether a timer is set by the cycle and handed to the attempt, which races it against the operation.
+func limitsAttempt(r *model.Retry, w model.Wait) bool {
+	path, frame := r.Op.Site.Path(), len(r.Site.Path())-1
+	return frame < len(path) && w.Set != nil && w.Set.Func == r.Site.Func && w.Site.Func != r.Site.Func && send.Within(w.Site, path[frame])
+}
 
 // addJitter lengthens a wait by a random amount, and reports whether its length is set in the file.
 func addJitter(b *edit.Builder, f *model.Fault, w model.Wait) bool {

@@ -3,6 +3,7 @@ package notimeout
 import (
 	"go/ast"
 	"go/constant"
+	"go/types"
 	"regexp"
 
 	"github.com/retrylint/retrylint/internal/edit"
@@ -12,22 +13,21 @@ import (
 // patient matches the URLs and media types of event streams and long polls.
 var patient = regexp.MustCompile(`(?i)text/event-stream|long[-_]?poll|[?&](watch|follow)=(true|1)|[?&](wait|timeout)\w*=|/(watch|sse|getUpdates)($|[?/])`)
 
-// waitsOnPurpose reports whether the URL, or a constant in a function that makes
-// or sends the request, shows that the server may rightly be silent for long.
+// waitsOnPurpose reports whether the URL, or a constant in a function that makes or sends the request, shows
+// that the server may rightly be silent for long. If the request is handed in, the whole file has a say.
 func waitsOnPurpose(b *edit.Builder, f *model.Fault) bool {
-	if patient.MatchString(f.Request.URL) {
-		return true
-	}
-	for _, site := range []*model.Site{f.At, f.Request.Made} {
+	tells := func(site *model.Site) bool {
 		decl := edit.Innermost[*ast.FuncDecl](b.Path(b.PosAt(site)))
-		if decl == nil {
-			continue
-		}
-		for node := range ast.Preorder(decl) {
-			if expr, ok := node.(ast.Expr); ok {
-				if v := b.Info.Types[expr].Value; v != nil && v.Kind() == constant.String && patient.MatchString(constant.StringVal(v)) {
-					return true
-				}
+		return decl != nil && isPatient(b.Info, decl)
+	}
+	return patient.MatchString(f.Request.URL) || tells(f.At) || tells(f.Request.Made) || f.Request.Made == nil && isPatient(b.Info, b.File)
+}
+
+func isPatient(info *types.Info, code ast.Node) bool {
+	for node := range ast.Preorder(code) {
+		if expr, ok := node.(ast.Expr); ok {
+			if v := info.Types[expr].Value; v != nil && v.Kind() == constant.String && patient.MatchString(constant.StringVal(v)) {
+				return true
 			}
 		}
 	}

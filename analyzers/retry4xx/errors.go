@@ -2,53 +2,53 @@ package retry4xx
 
 import (
 	"go/ast"
-	"go/token"
 	"go/types"
-	"slices"
 
 	"golang.org/x/tools/go/ast/astutil"
 
 	"github.com/retrylint/retrylint/internal/syntax"
 )
 
-// fromType returns the way to the status through an error type of the package that has a field for it, or nil.
-func (s stopper) fromType(err *types.Var, sources []source) *status {
-	for _, src := range sources {
-		literal, field := literalOf(src.expr), s.statusField(src)
-		if field == nil {
-			continue
-		}
-		named, ok := s.Info.TypeOf(literal).(*types.Named)
-		if !ok || named.TypeArgs() != nil || s.Lookup(s.Attempt.Pos(), named.Obj().Name()) != named.Obj() {
-			continue
-		}
-		typ := named.Obj().Name()
-		if ast.Expr(literal) != src.expr {
-			typ = "*" + typ
-		}
-		start := s.Start
-		if start == nil {
-			start = s.Body.List[0]
-		}
-		name := s.Fresh(start.Pos(), "statusErr")
-		s.Declare(start, "var "+name+" "+typ)
-		return &status{from: err, typed: name, field: field.Name()}
-	}
-	return nil
-}
-
 // note has the errors that are made from the response carry its status, and reports whether any does.
 func (s stopper) note(sources []source) (noted bool) {
 	for _, src := range sources {
-		if s.Mentions(src.expr, "WithStatus") {
-			noted = true
-		} else if resp := s.responseAt(src); resp != nil && s.canWrap(src.expr) {
-			s.Wrap(src.expr, s.Kit(src.expr.Pos(), "WithStatus")+"("+resp.Name()+", ", ")")
-			s.Tighten(src.expr)
-			noted = true
-		}
+		noted = s.Mentions(src.expr, "WithStatus", "KeepStatus") || s.canWrap(src.expr) && (s.noteAt(&src) || s.passOn(src)) || noted
 	}
 	return noted
+}
+
+// noteAt wraps an error where it is made, or else at the first call on its way out that has the response in sight.
+func (s stopper) noteAt(src *source) bool {
+	for ; src != nil && src.expr != ast.Expr(s.Attempt); src = src.call {
+		if _, several := s.Info.TypeOf(src.expr).(*types.Tuple); several {
+			continue
+		}
+		if resp := s.responseAt(*src); resp != nil {
+			s.wrap(src.expr, "WithStatus", resp)
+			return true
+		}
+	}
+	return false
+}
+
+// passOn has an error that quotes another, as %v does, keep the status that is noted on that one.
+func (s stopper) passOn(src source) bool {
+	if !s.Holds(src.expr.Pos()) {
+		return false
+	}
+	for id := range syntax.Nodes[*ast.Ident](src.expr) {
+		if v := syntax.Variable(s.Info, id); s.Sees(id.Pos(), v) && syntax.Is(v.Type(), syntax.Error) && s.note(s.causes(src.beside(id))) {
+			s.wrap(src.expr, "KeepStatus", v)
+			return true
+		}
+	}
+	return false
+}
+
+// wrap passes an error through a function of retrykit, after a variable.
+func (s stopper) wrap(err ast.Expr, member string, first *types.Var) {
+	s.Wrap(err, s.Kit(err.Pos(), member)+"("+first.Name()+", ", ")")
+	s.Tighten(err)
 }
 
 // responseAt returns the response that was last named by the end of an expression in the file, and is in scope there.
@@ -68,23 +68,25 @@ func (s stopper) responseAt(src source) (resp *types.Var) {
 
 // canWrap reports whether no code can tell an error from a wrapping of it, as == or a type assertion could.
 func (s stopper) canWrap(err ast.Expr) bool {
-	info := s.Info
-	var identity types.Object
 	if call, ok := err.(*ast.CallExpr); ok {
-		return syntax.MakesError(info, call)
-	} else if literal := literalOf(err); literal != nil {
-		if named, ok := info.TypeOf(literal).(*types.Named); ok {
-			identity = named.Obj()
-		}
-	} else if sentinel := syntax.Variable(info, err); sentinel != nil {
-		identity = sentinel
+		return syntax.MakesError(s.Info, call)
 	}
-	if identity == nil || identity.Parent() != s.Pass.Pkg.Scope() || identity.Exported() {
+	if literal := literalOf(err); literal != nil {
+		named, ok := s.Info.TypeOf(literal).(*types.Named)
+		return ok && s.isPrivate(named.Obj(), isTested)
+	}
+	sentinel := syntax.Variable(s.Info, err)
+	return sentinel != nil && s.isPrivate(sentinel, isTested)
+}
+
+// isPrivate reports whether a sentinel or a type is the package's own, and has no use of some kind.
+func (s stopper) isPrivate(identity types.Object, kind func(parent ast.Node) bool) bool {
+	if identity.Parent() != s.Pass.Pkg.Scope() || identity.Exported() {
 		return false
 	}
 	for _, file := range s.Pass.Files {
 		for node := range ast.Preorder(file) {
-			if id, ok := node.(*ast.Ident); ok && info.Uses[id] == identity && isTested(file, id) {
+			if id, ok := node.(*ast.Ident); ok && s.Info.Uses[id] == identity && kind(userOf(file, id)) {
 				return false
 			}
 		}
@@ -92,18 +94,26 @@ func (s stopper) canWrap(err ast.Expr) bool {
 	return true
 }
 
-// isTested reports whether a name is used in a comparison, a type assertion or a case.
-func isTested(file *ast.File, id *ast.Ident) bool {
+// userOf returns the node that uses a name, or a pointer to the type of that name.
+func userOf(file *ast.File, id *ast.Ident) ast.Node {
 	path, _ := astutil.PathEnclosingInterval(file, id.Pos(), id.End())
-	parent := path[1]
-	if _, ok := parent.(*ast.StarExpr); ok {
-		parent = path[2]
+	if _, ok := path[1].(*ast.StarExpr); ok {
+		return path[2]
 	}
-	switch parent := parent.(type) {
-	case *ast.BinaryExpr:
-		return slices.Contains([]token.Token{token.EQL, token.NEQ}, parent.Op)
-	case *ast.TypeAssertExpr, *ast.CaseClause:
+	return path[1]
+}
+
+// isTested reports whether the user of a name is a comparison, a type assertion or a case.
+func isTested(user ast.Node) bool {
+	switch user.(type) {
+	case *ast.BinaryExpr, *ast.TypeAssertExpr, *ast.CaseClause:
 		return true
 	}
 	return false
+}
+
+// isKept reports whether the user of a name does anything but return it.
+func isKept(user ast.Node) bool {
+	_, returns := user.(*ast.ReturnStmt)
+	return !returns
 }

@@ -21,9 +21,10 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	if c == nil {
 		c, stop = cycle.OfCallback(b, f.Retry), stopper.inCallback
 	}
-	if c == nil || c.Mentions(c.Turn, "Hopeless") {
+	if c == nil || c.Tried(c.Under(f.Outcomes...), "Hopeless") {
 		return nil
 	}
+	c.NameError()
 	s := stopper{Cycle: c, fault: f, flow: c.Under(f.Outcomes...)}
 	if s.status = s.findStatus(); s.status == nil || !stop(s) {
 		return nil
@@ -46,8 +47,8 @@ func (s stopper) inCycle() bool {
 	if c.Primed() && s.status.visible(c, c.Top().Pos()) && !c.GoesOn() {
 		stops = []edit.Point{c.Top()}
 	}
-	canReturn := !c.EndsBatch() && !slices.ContainsFunc(stops, func(p edit.Point) bool {
-		return !c.CanReturn(p) || !s.status.visible(c, c.Sight(p).Pos())
+	canReturn := !c.EndsBatch() && (!s.endless() || !c.Unheeded()) && !slices.ContainsFunc(stops, func(p edit.Point) bool {
+		return !c.CanReturn(p) || !c.GuardSees(p, s.flow, s.status.from)
 	})
 
 	limit, capped := c.Cap(f.Outcomes...)
@@ -100,10 +101,9 @@ func (s stopper) extend(limit cycle.Cap) {
 		sides := flow.Decides(limit.Cond)
 		return sides.False && limit.Stops || sides.True && !limit.Stops
 	})
-	switch {
-	case limit.Stops:
+	if limit.Stops {
 		s.Insert(limit.Cond.End(), " || "+hopeless.String())
-	default:
+	} else {
 		s.Insert(limit.Cond.End(), " && "+hopeless.negated())
 	}
 }
@@ -133,7 +133,7 @@ func (s stopper) failure(p edit.Point) string {
 	}
 }
 
-// saysLittle reports whether some statements do nothing but return a new error that tells nothing of the last failure.
+// saysLittle reports whether some statements do nothing but return an error that tells nothing of the last failure.
 func (s stopper) saysLittle(list []ast.Stmt) bool {
 	if len(list) == 0 {
 		return false
@@ -142,10 +142,14 @@ func (s stopper) saysLittle(list []ast.Stmt) bool {
 	if !ok || len(ret.Results) == 0 {
 		return false
 	}
-	info := s.Info
-	call, ok := ret.Results[len(ret.Results)-1].(*ast.CallExpr)
-	return ok && syntax.MakesError(info, call) && !syntax.Has(call, func(id *ast.Ident) bool {
-		v := syntax.Variable(info, id)
+	err := ret.Results[len(ret.Results)-1]
+	call, ok := err.(*ast.CallExpr)
+	if !ok {
+		sentinel := syntax.Variable(s.Info, err)
+		return sentinel != nil && s.isPrivate(sentinel, isKept)
+	}
+	return syntax.MakesError(s.Info, call) && !syntax.Has(call, func(id *ast.Ident) bool {
+		v := syntax.Variable(s.Info, id)
 		return v != nil && (v == s.status.from || syntax.Is(v.Type(), syntax.Error) || s.holdsStatus(v))
 	})
 }
@@ -153,8 +157,7 @@ func (s stopper) saysLittle(list []ast.Stmt) bool {
 // hasNoFallback reports whether the retry can end in nothing better than an error, once a permanent status has come.
 func (s stopper) hasNoFallback() bool {
 	fails := func(stmt ast.Stmt) bool { return s.Fails(stmt) && !syntax.Has(stmt, s.handsOver) }
-	loop, isFor := s.Loop.(*ast.ForStmt)
-	goesPast := s.Loop != nil && (!isFor || loop.Cond != nil)
+	goesPast := s.HasEnd()
 	for stmt := range syntax.Nodes[ast.Stmt](s.Body) {
 		if !s.Contains(stmt.Pos()) || stmt.Pos() < s.Attempt.Pos() || !s.flow.Runs(stmt) {
 			continue

@@ -19,16 +19,29 @@ import (
 type source struct {
 	expr ast.Expr
 	fn   syntax.Func
+	call *source // that leads to the function; nil in that of the cycle
+}
+
+// beside returns the source of another expression in the same run of a function.
+func (src source) beside(e ast.Expr) source { return source{e, src.fn, src.call} }
+
+// within reports whether a function is running already when a source is reached.
+func (src source) within(fn syntax.Func) bool {
+	return src.fn.Node == fn.Node || src.call != nil && src.call.within(fn)
 }
 
 // sources returns where a result of the attempt comes from, under the fault's statuses.
 func (s stopper) sources(result int) (found []source) {
 	for _, o := range s.fault.Outcomes {
-		for _, src := range (search{s.Cycle, o, nil}).ofCall(source{s.Attempt, s.Func}, result) {
-			if !slices.Contains(found, src) {
-				found = append(found, src)
-			}
-		}
+		found = append(found, search{s.Cycle, o}.ofCall(source{expr: s.Attempt, fn: s.Func}, result)...)
+	}
+	return found
+}
+
+// causes returns where the value of a local variable comes from, under the fault's statuses.
+func (s stopper) causes(use source) (found []source) {
+	for _, o := range s.fault.Outcomes {
+		found = append(found, search{s.Cycle, o}.ofVariable(syntax.Variable(s.Info, use.expr), use.expr.Pos(), use)...)
 	}
 	return found
 }
@@ -37,19 +50,18 @@ func (s stopper) sources(result int) (found []source) {
 type search struct {
 	*cycle.Cycle
 	outcome model.Outcome
-	stack   []ast.Node
 }
 
 func (s search) of(src source) []source {
 	info := s.Info
 	switch e := ast.Unparen(src.expr).(type) {
 	case *ast.Ident:
-		if found := s.ofVariable(syntax.Variable(info, e), e.Pos(), src.fn); found != nil {
+		if found := s.ofVariable(syntax.Variable(info, e), e.Pos(), src); found != nil {
 			return found
 		}
 	case *ast.CallExpr:
 		if cause := wrapped(info, e); cause != nil {
-			if inner := s.of(source{cause, src.fn}); slices.ContainsFunc(inner, s.isMade) {
+			if inner := s.of(src.beside(cause)); slices.ContainsFunc(inner, s.isMade) {
 				return inner
 			}
 			break
@@ -62,21 +74,21 @@ func (s search) of(src source) []source {
 // isMade reports whether a source makes an error, as opposed to naming one or getting it from code out of sight.
 func (s search) isMade(src source) bool {
 	call, ok := src.expr.(*ast.CallExpr)
-	return ok && (syntax.MakesError(s.Info, call) || s.Mentions(call, "WithStatus")) || literalOf(src.expr) != nil
+	return ok && (syntax.MakesError(s.Info, call) || s.Mentions(call, "WithStatus", "KeepStatus")) || literalOf(src.expr) != nil
 }
 
-// ofVariable follows the last assignment that a local variable gets above a position.
-func (s search) ofVariable(v *types.Var, pos token.Pos, fn syntax.Func) []source {
-	flow := s.FlowOf(fn, s.outcome)
-	assignments := slices.Collect(syntax.Nodes[*ast.AssignStmt](fn.Body))
+// ofVariable follows the last assignment that a local variable gets above a position, in the function of a source.
+func (s search) ofVariable(v *types.Var, pos token.Pos, in source) []source {
+	flow := s.FlowOf(in.fn, s.outcome)
+	assignments := slices.Collect(syntax.Nodes[*ast.AssignStmt](in.fn.Body))
 	for _, assign := range slices.Backward(assignments) {
 		i := slices.IndexFunc(assign.Lhs, func(e ast.Expr) bool { return syntax.Variable(s.Info, e) == v })
 		switch {
 		case v == nil || i < 0 || assign.End() > pos || !flow.Runs(assign):
 		case len(assign.Rhs) == len(assign.Lhs):
-			return s.of(source{assign.Rhs[i], fn})
+			return s.of(in.beside(assign.Rhs[i]))
 		default:
-			return s.ofCall(source{assign.Rhs[0], fn}, i)
+			return s.ofCall(in.beside(assign.Rhs[0]), i)
 		}
 	}
 	return nil
@@ -85,20 +97,19 @@ func (s search) ofVariable(v *types.Var, pos token.Pos, fn syntax.Func) []source
 // ofCall follows one result of a call into the callee.
 func (s search) ofCall(src source, result int) (found []source) {
 	fn := s.callee(src.expr)
-	if fn.Body == nil || slices.Contains(s.stack, fn.Node) || result >= fn.Signature.Results().Len() {
+	if fn.Body == nil || src.within(fn) || result >= fn.Signature.Results().Len() {
 		return []source{src}
 	}
-	s.stack = append(slices.Clip(s.stack), fn.Node)
-	flow := s.FlowOf(fn, s.outcome)
+	in, flow := source{fn: fn, call: &src}, s.FlowOf(fn, s.outcome)
 	for ret := range syntax.Nodes[*ast.ReturnStmt](fn.Body) {
 		switch n := len(ret.Results); {
 		case !flow.Runs(ret):
 		case n == 0:
-			found = append(found, s.ofVariable(fn.Signature.Results().At(result), ret.Pos(), fn)...)
+			found = append(found, s.ofVariable(fn.Signature.Results().At(result), ret.Pos(), in)...)
 		case n < fn.Signature.Results().Len():
-			found = append(found, s.ofCall(source{ret.Results[0], fn}, result)...)
+			found = append(found, s.ofCall(in.beside(ret.Results[0]), result)...)
 		default:
-			found = append(found, s.of(source{ret.Results[result], fn})...)
+			found = append(found, s.of(in.beside(ret.Results[result]))...)
 		}
 	}
 	return found

@@ -15,7 +15,7 @@ import (
 // A status tells how a cycle can learn the status of its last attempt.
 type status struct {
 	from  *types.Var // a response, a status code, an error, or a struct of the package's own
-	field string     // that holds the status, in that struct or in the error's type
+	field string     // that holds the status, in that struct or in the error's type, unless that is a number
 	typed string     // a new variable of the error's type
 }
 
@@ -23,15 +23,18 @@ func (st *status) visible(c *cycle.Cycle, pos token.Pos) bool { return c.Sees(po
 
 // spell returns the status as an expression at a position, and what must hold for that to be evaluated.
 func (st *status) spell(c *cycle.Cycle, pos token.Pos) (code string, given condition) {
-	_, isPointer := st.from.Type().Underlying().(*types.Pointer)
+	mayBeNil := types.AssignableTo(types.Typ[types.UntypedNil], st.from.Type())
 	switch name := st.from.Name(); {
 	case st.typed != "":
-		return st.typed + "." + st.field, condition{c.Std(pos, "errors", "As") + "(" + name + ", &" + st.typed + ")"}
+		if code = st.typed + "." + st.field; st.field == "" {
+			code = "int(" + st.typed + ")"
+		}
+		return code, condition{c.Std(pos, "errors", "As") + "(" + name + ", &" + st.typed + ")"}
 	case syntax.Is(st.from.Type(), syntax.Error):
 		return c.Kit(pos, "StatusOf") + "(" + name + ")", nil
 	case st.field == "":
 		return name, nil
-	case !isPointer || c.Dereferenced(pos, st.from):
+	case !mayBeNil || c.Dereferenced(pos, st.from):
 		return name + "." + st.field, nil
 	default:
 		return name + "." + st.field, condition{name + " != nil"}
@@ -61,6 +64,9 @@ func (s stopper) findStatus() *status {
 			if s.note(sources) {
 				return &status{from: v}
 			}
+			if st := s.fromImport(v, sources); st != nil {
+				return st
+			}
 		default:
 			if st := s.fromStruct(v, sources); st != nil {
 				return st
@@ -73,33 +79,61 @@ func (s stopper) findStatus() *status {
 // fromStruct returns the way to the status through a result that has a field for it, or nil.
 func (s stopper) fromStruct(v *types.Var, sources []source) *status {
 	for _, src := range sources {
-		if field := s.statusField(src); field != nil && types.Identical(v.Type(), s.Info.TypeOf(src.expr)) {
-			return &status{from: v, field: field.Name()}
+		if field := s.statusField(src); field != "" && types.Identical(v.Type(), s.Info.TypeOf(src.expr)) {
+			return &status{from: v, field: field}
 		}
+	}
+	if field := replyStatus(v.Type()); field != "" && !slices.ContainsFunc(sources, func(src source) bool { return !s.isImported(src.expr) }) {
+		return &status{from: v, field: field}
 	}
 	return nil
 }
 
-// statusField returns the int field that a struct literal sets to the status, or nil.
-func (s stopper) statusField(src source) *types.Var {
+// replyStatus returns the field or the call by which a client library's own type of response gives its status, or "".
+func replyStatus(typ types.Type) string {
+	switch member, index, _ := types.LookupFieldOrMethod(typ, true, nil, "StatusCode"); {
+	case len(index) != 1: // an embedded response may be nil
+		return ""
+	case syntax.Is(member.Type(), "int"):
+		return "StatusCode"
+	case syntax.Is(member.Type(), "func() int"):
+		return "StatusCode()"
+	}
+	return ""
+}
+
+// statusField returns the int field that a struct literal sets to the status,
+// or that its function sets afterwards. It returns "" if there is none.
+func (s stopper) statusField(src source) string {
 	literal := literalOf(src.expr)
 	if literal == nil {
-		return nil
+		return ""
 	}
 	fields, ok := s.Info.TypeOf(literal).Underlying().(*types.Struct)
 	if !ok {
-		return nil
+		return ""
+	}
+	values := map[*types.Var]ast.Expr{}
+	for assign := range syntax.Nodes[*ast.AssignStmt](src.fn.Body) {
+		values[syntax.Variable(s.Info, assign.Lhs[0])] = assign.Rhs[0]
 	}
 	for i, value := range literal.Elts {
-		field := fields.Field(i)
 		if pair, ok := value.(*ast.KeyValueExpr); ok {
-			field, value = syntax.Variable(s.Info, pair.Key), pair.Value
-		}
-		if syntax.Is(field.Type(), "int") && (s.isStatusCode(value) || s.isGivenStatus(src.fn, value)) {
-			return field
+			values[syntax.Variable(s.Info, pair.Key)] = pair.Value
+		} else {
+			values[fields.Field(i)] = value
 		}
 	}
-	return nil
+	for field := range fields.Fields() {
+		value := values[field]
+		if defined := values[syntax.Variable(s.Info, value)]; value != nil && s.isStatusCode(defined) {
+			value = defined
+		}
+		if value != nil && syntax.Is(field.Type(), "int") && (s.isStatusCode(value) || s.isGivenStatus(src.fn, value)) {
+			return field.Name()
+		}
+	}
+	return ""
 }
 
 // isGivenStatus reports whether an expression is a parameter for which a call in the file passes a status.

@@ -11,16 +11,17 @@ import (
 	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/sim"
 	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // fix counts the attempts, and returns the last failure when there have been too many.
 func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	c := cycle.Of(b, f.Retry)
-	// Where one caller chooses to have no limit, a cap in the loop would overrule the others.
-	if c == nil || !edit.Contains(c.Node, f.Pos()) || c.EndsBatch() {
+	if c == nil || !c.Answers(f) || c.EndsBatch() || c.Unheeded() {
 		return nil
 	}
+	c.NameError()
 	g := guard{Cycle: c, flow: c.Under(f.Outcomes...), limit: cycle.Attempts(f)}
 	stops := c.Stops(g.flow)
 	switch {
@@ -28,12 +29,20 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 		return nil
 	case c.Start == nil:
 		g.countDepth(stops)
-	case !c.Primed() && !slices.ContainsFunc(stops, c.AfterSuccess):
+	case !c.Primed() && !slices.ContainsFunc(stops, g.blind):
 		g.countFailures(stops)
 	case c.Loop != nil && !c.GoesOn():
 		g.countTurns()
+	default:
+		return nil
 	}
 	return b.Fix(fmt.Sprintf("Give up after %d attempts", g.limit))
+}
+
+// outlastsSlowReplies reports whether the retry goes on when its own time limit cuts off a reply that
+// is still coming in. A cap would turn a slow download into a failure, so the limit has to change first.
+func outlastsSlowReplies(_ *edit.Builder, f *model.Fault) bool {
+	return slices.Contains(f.Outcomes, sim.Truncated) && len(f.Request.Deadlines) > 0
 }
 
 // A guard ends a cycle at the limit.
@@ -51,17 +60,25 @@ func (g guard) guarded(p edit.Point) bool {
 	})
 }
 
+// blind reports whether a success may come to a stop, and cannot be told from a failure there.
+func (g guard) blind(p edit.Point) bool {
+	return g.AfterSuccess(p) && (g.GoesOn() || g.Unfinished(p) == "")
+}
+
 // countFailures counts where those failures lead round. If the cycle goes on after a success, that resets the count.
 func (g guard) countFailures(stops []edit.Point) {
-	if g.IsBare() && !g.GoesOn() {
-		attempt := g.Fresh(g.Loop.Pos(), "attempt")
-		g.Insert(g.Top().Owner.Pos(), fmt.Sprintf("%[1]s := 1; ; %[1]s++ ", attempt))
-		g.giveUp(stops, attempt+" >= ", attempt)
-		return
+	if !g.GoesOn() {
+		if counter, ok := g.EnsureCounter(); ok {
+			made := counter.Name
+			if counter.First == 0 {
+				made += "+1"
+			}
+			g.giveUp(stops, "", made)
+			return
+		}
 	}
-	attempts := g.Fresh(g.Start.Pos(), "attempts")
-	g.Declare(g.Start, attempts+" := 0")
-	g.giveUp(stops, attempts+"++; "+attempts+" >= ", attempts)
+	attempts := g.declare(g.Start, 0)
+	g.giveUp(stops, attempts+"++; ", attempts)
 	if g.GoesOn() {
 		for _, p := range g.Rounds(g.Under(model.Success)) {
 			if g.AfterSuccess(p) {
@@ -73,37 +90,54 @@ func (g guard) countFailures(stops []edit.Point) {
 
 // countTurns counts at the top of a loop whose header notices success.
 func (g guard) countTurns() {
-	attempts, made := g.Fresh(g.Start.Pos(), "attempts"), 0
+	made := 0
 	if g.Primed() {
 		made = 1
 	}
-	g.Declare(g.Start, fmt.Sprintf("%s := %d", attempts, made))
-	g.InsertEarly(g.Top(), g.check(g.Top(), attempts+" >= ", attempts)+"\n"+attempts+"++")
+	attempts := g.declare(g.Start, made)
+	g.InsertEarly(g.Top(), g.check(g.Top(), g.reached(attempts), attempts)+"\n"+attempts+"++")
 }
 
-// countDepth counts in a parameter that a twin of the function takes.
+// countDepth counts in a parameter that a twin of the function takes, or beside a closure.
 func (g guard) countDepth(stops []edit.Point) {
-	decl, ok := g.Node.(*ast.FuncDecl)
-	if !ok || g.GoesOn() {
+	decl, declared := g.Node.(*ast.FuncDecl)
+	switch start := carry.SoleRun(g.Builder, g.Node); {
+	case g.GoesOn() || !declared && start == nil:
 		g.Spoil()
-		return
+	case declared:
+		g.giveUp(stops, "", carry.Count(g.Builder, g.Retry, decl, g.Recursions()))
+	default:
+		attempts := g.declare(start, 0)
+		g.giveUp(stops, attempts+"++; ", attempts)
 	}
-	attempt := carry.Count(g.Builder, g.Retry, decl, g.Recursions())
-	g.giveUp(stops, attempt+" >= ", attempt)
 }
 
-func (g guard) giveUp(stops []edit.Point, test, count string) {
+// declare adds a count of the attempts above a statement, and returns its name.
+func (g guard) declare(start ast.Stmt, made int) string {
+	attempts := g.Fresh(start.Pos(), "attempts")
+	g.Declare(start, fmt.Sprintf("%s := %d", attempts, made))
+	return attempts
+}
+
+// giveUp tests the count at each stop, after an optional step.
+func (g guard) giveUp(stops []edit.Point, step, count string) {
 	for _, p := range stops {
+		test := step + g.reached(count)
+		if g.Start != nil && g.AfterSuccess(p) {
+			test += " && " + g.Unfinished(p)
+		}
 		g.Guard(p, g.flow, func(at edit.Point) string { return g.check(at, test, count) })
 	}
 }
 
-// check spells the statement that returns at a point, if a test that ends in the limit holds.
+func (g guard) reached(count string) string { return fmt.Sprint(count, " >= ", g.limit) }
+
+// check spells the statement that returns at a point, if a test holds.
 func (g guard) check(p edit.Point, test, count string) string {
 	if !g.CanReturn(p) {
 		g.Spoil()
 		return ""
 	}
 	failure := fmt.Sprintf("%s(%s, %s)", g.Kit(p.Pos(), "GaveUp"), count, g.Failure(p, g.flow))
-	return cycle.If(fmt.Sprint(test, g.limit), g.Return(p.Pos(), failure))
+	return cycle.If(test, g.Return(p.Pos(), failure))
 }

@@ -10,7 +10,7 @@ import (
 
 // Analyzer reports retries that nothing ends.
 var Analyzer = rule.New("unboundedloop", doc, rule.Mender{
-	Kind: model.UnboundedLoop, Message: message, Fix: fix,
+	Kind: model.UnboundedLoop, Message: message, Spares: outlastsSlowReplies, Fix: fix,
 	Advice: "cap the attempts, and report the last failure",
 }.Check)
 

@@ -35,7 +35,7 @@ func (r *Route) Carry(v Value) (name string) {
 		if alone == "" {
 			alone = v.Make(h.decl.Body.Lbrace + 1)
 		}
-		h.split(r.b, param+" "+v.Type, alone)
+		h.split(r.b, param, v.Type, alone)
 		for _, call := range h.calls {
 			h.redirect(r.b, call, name)
 		}

@@ -102,7 +102,7 @@ func calledName(call *ast.CallExpr) *ast.Ident {
 }
 
 // split gives the function's body to its twin, and has the function call that with one more argument.
-func (h hop) split(b *edit.Builder, param, arg string) {
+func (h hop) split(b *edit.Builder, param, typ, arg string) {
 	args := slices.Insert(namesOf(h.decl.Type.Params), h.index, arg)
 	if h.index < len(args)-1 {
 		args[len(args)-1] += "..."
@@ -122,17 +122,27 @@ func (h hop) split(b *edit.Builder, param, arg string) {
 	b.Replace(name, fmt.Sprintf("%s{\n\t%s\n}\n\n// %s is %s with %s.\n%s%s",
 		b.Between(name.Pos(), h.decl.Body.Lbrace), forward, h.twin, name.Name, h.cargo.phrase, b.Between(h.decl.Pos(), name.Pos()), h.twin))
 
-	fields := h.decl.Type.Params.List
-	if h.index < len(args)-1 {
-		fields = fields[:len(fields)-1]
+	addParam(b, h.decl.Type.Params, param, typ)
+}
+
+// addParam adds the last parameter that is not variadic. It shares its type with the one before, if it can.
+func addParam(b *edit.Builder, params *ast.FieldList, name, typ string) {
+	leading := slices.DeleteFunc(slices.Clone(params.List), func(field *ast.Field) bool {
+		_, variadic := field.Type.(*ast.Ellipsis)
+		return variadic
+	})
+	if n := len(leading); n > 0 && b.Text(leading[n-1].Type) == typ {
+		names := leading[n-1].Names
+		b.Insert(names[len(names)-1].End(), ", "+name)
+		return
 	}
-	extend(b, h.decl.Type.Params.Opening, fields, len(h.decl.Type.Params.List), param)
+	extend(b, params.Opening, leading, len(params.List), name+" "+typ)
 }
 
 // widen gives a closure one more parameter, and its calls the argument. It returns the parameter's name.
 func (h hop) widen(b *edit.Builder, typ, arg string) string {
-	param, params := b.Unused(h.closure, "key"), h.closure.Type.Params
-	extend(b, params.Opening, params.List, len(params.List), param+" "+typ)
+	param := b.Unused(h.closure, "key")
+	addParam(b, h.closure.Type.Params, param, typ)
 	for _, call := range h.calls {
 		extend(b, call.Lparen, call.Args, len(call.Args), arg)
 	}

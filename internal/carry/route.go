@@ -14,7 +14,7 @@ import (
 
 // A Route leads from the start of a retry to a site that each attempt passes once.
 type Route struct {
-	// Start is the statement before which the retry has not begun. It is nil if the retry is a function that calls itself.
+	// Start is the statement before which the retry has not begun. It is nil if the retry is a declared function that calls itself.
 	Start ast.Stmt
 	// Cycle is the loop, its label, the callback or the function that runs for each attempt.
 	Cycle ast.Node

@@ -30,6 +30,7 @@ type Cycle struct {
 
 	frame    int // how many calls lead to the function
 	pos, end token.Pos
+	named    *types.Var // what NameError has declared
 }
 
 // Of returns the syntax of a retry. It returns nil if that is not in the builder's file.
@@ -118,15 +119,16 @@ func (c *Cycle) lastGoto() (last token.Pos) {
 	return last
 }
 
-// IsBare reports whether the cycle is a loop with nothing in its header, and would do well with a counter there.
-func (c *Cycle) IsBare() bool {
-	return c.Loop != nil && c.Between(c.Loop.Pos(), c.Turn.Pos()) == "for " && !c.lastGoto().IsValid()
-}
-
 // labels reports whether a label is that of the start.
 func (c *Cycle) labels(label *ast.Ident) bool {
 	labelled, ok := c.Start.(*ast.LabeledStmt)
 	return ok && label != nil && c.Info.Uses[label] == c.Info.Defs[labelled.Label]
+}
+
+// Answers reports whether a fault is this cycle's to mend: it is reported in the cycle's function, or in
+// the iterator that the loop ranges over. A policy that one caller picks must not be changed for all.
+func (c *Cycle) Answers(f *model.Fault) bool {
+	return edit.Contains(c.Node, f.Pos()) || c.frame >= len(c.Retry.Site.Path())
 }
 
 // Contains reports whether a position is within the cycle.

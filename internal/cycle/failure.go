@@ -12,11 +12,17 @@ import (
 
 // Sees reports whether a variable can be named at a position.
 func (c *Cycle) Sees(pos token.Pos, v *types.Var) bool {
+	if v != nil && v == c.named {
+		return edit.Contains(c.PathTo(c.Attempt)[2], pos)
+	}
 	return v != nil && c.Lookup(pos, v.Name()) == types.Object(v)
 }
 
 // Results returns the variables that take the attempt's results, with nil for a result that none does.
 func (c *Cycle) Results() (results []*types.Var) {
+	if c.named != nil {
+		return []*types.Var{c.named}
+	}
 	var targets []ast.Expr
 	switch parent := c.PathTo(c.Attempt)[1].(type) {
 	case *ast.AssignStmt:

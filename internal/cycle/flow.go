@@ -205,3 +205,11 @@ func halts(stmt *ast.ExprStmt) bool {
 	name, ok := call.Fun.(*ast.Ident)
 	return ok && name.Name == "panic"
 }
+
+// Tried reports whether a flow through the cycle comes to a use of a member of retrykit.
+// A fix that is there already and did not help must not be offered again.
+func (c *Cycle) Tried(flow Flow, member string) bool {
+	return syntax.Has(c.Turn, func(id *ast.Ident) bool {
+		return c.Contains(id.Pos()) && c.Mentions(id, member) && flow.Runs(edit.Statement(c.PathTo(id)))
+	})
+}

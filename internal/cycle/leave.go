@@ -12,18 +12,20 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/edit"
-	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/syntax"
 )
 
-// CanReturn reports whether the function may return an error at a point: it has a result for one,
-// and would skip no clean-up.
-func (c *Cycle) CanReturn(p edit.Point) bool {
+// CanReturn reports whether the function may return an error at a point.
+func (c *Cycle) CanReturn(p edit.Point) bool { return c.returnsError() && c.skipsNothing(p) }
+
+func (c *Cycle) returnsError() bool {
 	results := c.Signature.Results()
-	if results.Len() == 0 || !syntax.Is(results.At(results.Len()-1).Type(), syntax.Error) {
-		return false
-	}
-	if slices.ContainsFunc(p.After(), func(stmt ast.Stmt) bool {
+	return results.Len() > 0 && syntax.Is(results.At(results.Len()-1).Type(), syntax.Error)
+}
+
+// skipsNothing reports whether a return at a point would skip no clean-up.
+func (c *Cycle) skipsNothing(p edit.Point) bool {
+	if p != c.Top() && slices.ContainsFunc(p.After(), func(stmt ast.Stmt) bool {
 		return syntax.Has(stmt, c.releases) && !edit.Contains(stmt, c.Attempt.Pos()) && stmt.Pos() > c.Attempt.Pos()
 	}) {
 		return false
@@ -84,42 +86,9 @@ func (c *Cycle) Fails(stmt ast.Stmt) bool {
 	}
 	err := ret.Results[len(ret.Results)-1]
 	if call, ok := err.(*ast.CallExpr); ok {
-		return syntax.MakesError(c.Info, call)
+		return syntax.MakesError(c.Info, call) || syntax.Callee(c.Info, call) == "(context.Context).Err"
 	}
 	return !c.Info.Types[err].IsNil()
-}
-
-// EndsBatch reports whether a return would end an outer loop that the code means to go on after a failure.
-func (c *Cycle) EndsBatch() bool {
-	if c.Start == nil {
-		return false
-	}
-	path := c.PathTo(c.Start)
-	outer := syntax.Target(token.CONTINUE, path[1:slices.Index(path, c.Node)])
-	if outer == nil {
-		return false
-	}
-	var failures []model.Outcome
-	for o := range c.Retry.Trials {
-		if o.Status() != int(model.Success) {
-			failures = append(failures, o)
-		}
-	}
-	flow := c.Under(failures...)
-	goesOn := syntax.Has(c.Turn, func(jump *ast.BranchStmt) bool {
-		return flow.Runs(jump) && c.Contains(jump.Pos()) && c.Leaves(jump)
-	})
-	aborts := func(ret *ast.ReturnStmt) bool { return c.Fails(ret) && ret.Pos() > c.Attempt.Pos() }
-	return goesOn || isWorker(c.Info, outer) && !syntax.Has(c.Turn, aborts)
-}
-
-// isWorker reports whether a loop has no end of its own.
-func isWorker(info *types.Info, node ast.Node) bool {
-	if loop, ok := node.(*ast.RangeStmt); ok {
-		_, receives := info.TypeOf(loop.X).Underlying().(*types.Chan)
-		return receives
-	}
-	return false
 }
 
 // Return spells a statement that returns an error, for use at a position.

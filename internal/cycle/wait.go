@@ -54,7 +54,16 @@ func isPlainParameter(b *edit.Builder, e ast.Expr) bool {
 
 // Cancellable reports whether the cycle can be left at a point once its context has ended.
 func (c *Cycle) Cancellable(p edit.Point) bool {
-	return c.CanReturn(p) || p.Pos() > c.Attempt.End() && c.RunsOut(c.Retry.Outcomes...) && c.endsTurn(p)
+	return c.CanReturn(p) || c.canBreak(p) || c.canQuit(p)
+}
+
+func (c *Cycle) canBreak(p edit.Point) bool {
+	return p.Pos() > c.Attempt.End() && c.RunsOut(c.Retry.Outcomes...) && c.endsTurn(p)
+}
+
+// canQuit reports whether the function has no results, and nothing to do but its loop.
+func (c *Cycle) canQuit(p edit.Point) bool {
+	return c.Signature.Results().Len() == 0 && c.Loop != nil && c.PointBefore(c.Start).Owner == c.Body && len(c.Sequel()) == 0 && c.skipsNothing(p)
 }
 
 // Cancel spells the statement that does so, given the context's error. It can stand in a select, if need be.
@@ -62,6 +71,8 @@ func (c *Cycle) Cancel(p edit.Point, cause string, inSelect bool) string {
 	switch {
 	case c.CanReturn(p):
 		return c.Return(p.Pos(), cause)
+	case !c.canBreak(p):
+		return "return"
 	case inSelect:
 		return "break " + c.label()
 	}

@@ -124,9 +124,9 @@ func indented(code, indent string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Scope returns the innermost loop or function around a statement. What is declared there is new each time that it runs.
-func (b *Builder) Scope(stmt ast.Stmt) ast.Node {
-	for _, node := range b.PathTo(stmt)[1:] {
+// Scope returns the innermost loop or function around a node. What is declared there is new each time that it runs.
+func (b *Builder) Scope(inner ast.Node) ast.Node {
+	for _, node := range b.PathTo(inner)[1:] {
 		switch node.(type) {
 		case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit, *ast.FuncDecl:
 			return node

@@ -63,5 +63,5 @@ func applyFixes(t *testing.T, module *clitest.Project) (before *lint.Result, pla
 }
 
 func goTest(module *clitest.Project) clitest.Outcome {
-	return module.Run("test", "-trimpath", "-timeout=2m", "./...")
+	return module.Run("test", "-trimpath", "-timeout=30s", "./...")
 }

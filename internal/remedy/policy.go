@@ -5,10 +5,12 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/library"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // This file holds the edits that change a policy.
@@ -46,8 +48,15 @@ func (x *fixer) declaredBy(e ast.Expr) *types.Var {
 }
 
 func (x *fixer) appendArg(code string) {
-	if !x.call.Ellipsis.IsValid() && len(x.call.Args) > 0 {
-		x.Insert(x.call.Args[len(x.call.Args)-1].End(), ", "+x.expand(code))
+	if len(x.call.Args) == 0 {
+		return
+	}
+	last := x.call.Args[len(x.call.Args)-1]
+	if !x.call.Ellipsis.IsValid() {
+		x.Insert(last.End(), ", "+x.expand(code))
+	} else if option := namedOf(x.Info.TypeOf(last)); option != nil && !strings.Contains(x.Text(last), x.expand(code)) {
+		// In a new slice, since the options may be shared.
+		x.Wrap(last, "append([]"+x.libraryMember(last.Pos(), option.Obj().Name())+"{"+x.expand(code)+"}, ", "...)")
 	}
 }
 
@@ -105,13 +114,35 @@ func (x *fixer) wrap(w library.Wrap) {
 }
 
 func (x *fixer) guard(code string) {
-	lit, ok := x.call.Args[0].(*ast.FuncLit)
-	if !ok || len(lit.Body.List) == 0 || x.Mentions(lit, "Hopeless") || len(x.fault.Spared()) > 0 {
+	given := x.value
+	if x.call != nil {
+		given = x.call.Args[0]
+	}
+	fn := x.function(given)
+	if fn.Body == nil || len(fn.Body.List) == 0 || x.Mentions(fn.Body, "Hopeless") || len(x.fault.Spared()) > 0 {
 		return
 	}
-	if names := lit.Type.Params.List[0].Names; len(names) > 0 && names[0].Name != "_" {
-		x.InsertBefore(lit.Body.List[0], x.expand(code, "$1", names[0].Name))
+	for i, param := range slices.Collect(fn.Signature.Params().Variables()) {
+		placeholder := "$" + strconv.Itoa(i+1)
+		if strings.Contains(code, placeholder) && (param.Name() == "" || param.Name() == "_") {
+			return
+		}
+		code = strings.ReplaceAll(code, placeholder, param.Name())
 	}
+	x.InsertBefore(fn.Body.List[0], x.expand(code))
+}
+
+// function returns the literal that an expression is, or the function that it names if that is in the file and has no other use.
+func (x *fixer) function(e ast.Expr) syntax.Func {
+	switch e := e.(type) {
+	case *ast.FuncLit:
+		return syntax.FuncAt(x.Info, x.PathTo(e))
+	case *ast.Ident:
+		if fn, ok := x.Info.Uses[e].(*types.Func); ok && len(x.Uses(fn)) == 1 {
+			return syntax.FuncAt(x.Info, x.Path(fn.Pos()))
+		}
+	}
+	return syntax.Func{}
 }
 
 func (x *fixer) follow(code string) {

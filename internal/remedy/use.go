@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"slices"
 
+	"golang.org/x/tools/go/types/typeutil"
+
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/library"
 	"github.com/retrylint/retrylint/internal/model"
@@ -24,17 +26,16 @@ type use struct {
 
 // usesFor returns those that bear on a fault: its send, or else all that sets up and runs its policy.
 func usesFor(b *edit.Builder, f *model.Fault) []use {
-	info := b.Info
 	switch {
 	case f.Kind == model.NoTimeout || f.Kind == model.NoKey || f.Kind == model.KeyInLoop:
-		if u, ok := callOf(info, b.CallAt(f.Request.Send)); ok {
+		if u, ok := callOf(b.Info, b.CallAt(f.Request.Send)); ok {
 			return []use{u}
 		}
 		return nil
 	case f.Retry == nil || f.Retry.Library == nil:
 		return nil
 	}
-	s := search{b: b, info: info, seen: map[ast.Node]bool{}}
+	s := search{Builder: b, seen: map[ast.Node]bool{}}
 	if runner := runnerOf(b, f); runner != nil {
 		s.visit(runner)
 	}
@@ -73,8 +74,7 @@ func simpleStatement(path []ast.Node) ast.Node {
 
 // A search gathers the uses in some code, and in the statements that set up the variables it names.
 type search struct {
-	b     *edit.Builder
-	info  *types.Info
+	*edit.Builder
 	seen  map[ast.Node]bool
 	found []use
 }
@@ -87,8 +87,10 @@ func (s *search) visit(root ast.Node) {
 		s.seen[node] = true
 		switch n := node.(type) {
 		case *ast.CallExpr:
-			if u, ok := callOf(s.info, n); ok {
+			if u, ok := callOf(s.Info, n); ok {
 				s.found = append(s.found, u)
+			} else {
+				s.helper(n)
 			}
 		case *ast.AssignStmt:
 			s.assignment(n)
@@ -101,9 +103,18 @@ func (s *search) visit(root ast.Node) {
 	})
 }
 
+// helper visits the function that a call names, if that is in the file and yields a value of a library's type.
+func (s *search) helper(call *ast.CallExpr) {
+	if fn := typeutil.StaticCallee(s.Info, call); fn != nil && ofLibrary(s.Info.TypeOf(call)) {
+		if decl := edit.Innermost[*ast.FuncDecl](s.Path(fn.Pos())); decl != nil && decl.Body != nil {
+			s.visit(decl.Body)
+		}
+	}
+}
+
 func (s *search) assignment(stmt *ast.AssignStmt) {
 	if field, ok := stmt.Lhs[0].(*ast.SelectorExpr); ok && len(stmt.Lhs) == 1 {
-		if u, known := memberOf(s.info, field); known {
+		if u, known := memberOf(s.Info, field); known {
 			u.value = stmt.Rhs[0]
 			s.found = append(s.found, u)
 		}
@@ -111,7 +122,7 @@ func (s *search) assignment(stmt *ast.AssignStmt) {
 }
 
 func (s *search) literal(lit *ast.CompositeLit) {
-	named := namedOf(s.info.TypeOf(lit))
+	named := namedOf(s.Info.TypeOf(lit))
 	if named == nil {
 		return
 	}
@@ -138,16 +149,16 @@ func (s *search) literal(lit *ast.CompositeLit) {
 
 // variable visits the statements that declare or change a variable of a library's type.
 func (s *search) variable(id *ast.Ident) {
-	v, ok := s.info.ObjectOf(id).(*types.Var)
-	if !ok || v.IsField() || !s.b.Holds(v.Pos()) || !ofLibrary(v.Type()) {
+	v, ok := s.Info.ObjectOf(id).(*types.Var)
+	if !ok || v.IsField() || !s.Holds(v.Pos()) || !ofLibrary(v.Type()) {
 		return
 	}
-	switch declaration := simpleStatement(s.b.Path(v.Pos())).(type) {
+	switch declaration := simpleStatement(s.Path(v.Pos())).(type) {
 	case *ast.AssignStmt, *ast.ValueSpec:
 		s.visit(declaration)
 	}
-	for _, other := range s.b.Uses(v) {
-		switch stmt := simpleStatement(s.b.PathTo(other)).(type) {
+	for _, other := range s.Uses(v) {
+		switch stmt := simpleStatement(s.PathTo(other)).(type) {
 		case *ast.AssignStmt:
 			if rootOf(stmt.Lhs[0]) == other {
 				s.visit(stmt)

@@ -45,3 +45,14 @@ func TestTheRetryGoesOnOtherwise(t *testing.T) {
 		})
 	}
 }
+
+func TestAFunctionWithNoResultsReturns(t *testing.T) {
+	against(t, "NoResults", statuses(500), func(t *testing.T, server *retrytest.Server) {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Millisecond)
+		defer cancel()
+		start := time.Now()
+		if NoResults(ctx, server.URL); time.Since(start) != time.Millisecond {
+			t.Errorf("returned after %v", time.Since(start))
+		}
+	})
+}

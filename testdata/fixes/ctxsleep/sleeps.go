@@ -94,3 +94,9 @@ func WatchesItself(ctx context.Context, url string) bool {
 	}
 	return false
 }
+
+func NoResults(ctx context.Context, url string) {
+	for ping(ctx, url) != nil {
+		time.Sleep(pause())
+	}
+}

@@ -12,9 +12,9 @@ func WaitInAnotherFile(url string) (err error) {
 	return err
 }
 
-// Shadowed has a context that the wait must heed, and no name for it.
+// Shadowed has a context that the wait must heed, and a name for it only at the top of the loop.
 func Shadowed(ctx context.Context, url string) (err error) {
-	for range 4 { // no fix
+	for range 4 {
 		ctx, cancel := context.WithCancel(ctx)
 		err = ping(ctx, url)
 		cancel()

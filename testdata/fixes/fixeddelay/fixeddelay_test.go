@@ -27,6 +27,7 @@ func TestJitterNeverShortensAWait(t *testing.T) {
 func TestBackoffComesBetweenAttemptsOnly(t *testing.T) {
 	for name, call := range map[string]func(string) error{
 		"Counted": Counted, "Uncounted": Uncounted, "Primed": Primed, "EndedByHeader": EndedByHeader, "Goto": Goto, "Recursion": Recursion,
+		"Countdown": Countdown, "RangeOverInt": RangeOverInt,
 	} {
 		against(t, name, statuses(500, 500, 500, 200), func(t *testing.T, server *retrytest.Server) {
 			err := call(server.URL)
@@ -50,4 +51,20 @@ func TestBackoffEndsWithTheContext(t *testing.T) {
 			t.Errorf("error %v after %v", err, time.Since(start))
 		}
 	})
+}
+
+func TestNoBackoffFollowsTheLastAttempt(t *testing.T) {
+	for name, call := range map[string]func(string) error{"Counted": Counted, "Countdown": Countdown, "RangeOverInt": RangeOverInt} {
+		against(t, name, statuses(500), func(t *testing.T, server *retrytest.Server) {
+			start := time.Now()
+			err := call(server.URL)
+			after := time.Since(start)
+			for _, gap := range server.Gaps() {
+				after -= gap
+			}
+			if err == nil || after > 0 {
+				t.Errorf("error %v, %v after the last attempt", err, after)
+			}
+		})
+	}
 }

@@ -134,12 +134,16 @@ func OneAfterAnother(url string, items []string) {
 }
 
 func ClosureForEachItem(url string, items []string) {
-	send := func(item string) bool {
-		return answered(client.Post(url, "text/plain", strings.NewReader(item)))
+	send := func(item string) error {
+		resp, err := client.Post(url, "text/plain", strings.NewReader(item))
+		if err != nil {
+			return err
+		}
+		return resp.Body.Close()
 	}
 	for _, item := range items {
 		for range 3 {
-			if send(item) {
+			if send(item) == nil {
 				break
 			}
 			pause()
@@ -160,4 +164,19 @@ func Iterator(url string) error {
 		}
 	}
 	return errGaveUp
+}
+
+func RecursiveClosure(url string) error {
+	var try func(left int) error
+	try = func(left int) error {
+		if answered(client.Post(url, "text/plain", strings.NewReader("pay"))) {
+			return nil
+		}
+		if left == 0 {
+			return errGaveUp
+		}
+		pause()
+		return try(left - 1)
+	}
+	return try(2)
 }

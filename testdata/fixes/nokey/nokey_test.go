@@ -8,20 +8,21 @@ import (
 
 func TestLostRepliesChargeOnce(t *testing.T) {
 	for name, pay := range map[string]func(string) error{
-		"Post":            Post,
-		"Form":            Form,
-		"ByValue":         ByValue,
-		"AlsoUnbounded":   AlsoUnbounded,
-		"Labelled":        Labelled,
-		"Goto":            Goto,
-		"Primed":          Primed,
-		"Callback":        Callback,
-		"Closure":         Closure,
-		"Iterator":        Iterator,
-		"Helper":          Helper,
-		"Recursive":       Recursive,
-		"RequestHandedOn": RequestHandedOn,
-		"Transport":       Transport,
+		"Post":             Post,
+		"Form":             Form,
+		"ByValue":          ByValue,
+		"AlsoUnbounded":    AlsoUnbounded,
+		"Labelled":         Labelled,
+		"Goto":             Goto,
+		"Primed":           Primed,
+		"Callback":         Callback,
+		"Closure":          Closure,
+		"Iterator":         Iterator,
+		"Helper":           Helper,
+		"RecursiveClosure": RecursiveClosure,
+		"Recursive":        Recursive,
+		"RequestHandedOn":  RequestHandedOn,
+		"Transport":        Transport,
 	} {
 		server := retrytest.NewServer(retrytest.LoseReply(), retrytest.Status(200))
 		if err := pay(server.URL); err != nil || server.Work() != 1 || len(server.Attempts()) != 2 {

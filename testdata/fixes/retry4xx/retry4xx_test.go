@@ -14,6 +14,9 @@ var retries = map[string]func(string) error{
 	"Primed": Primed, "Recursion": Recursion, "Iterator": Iterator, "Spares": Spares, "LogsIn": logsIn,
 	"PlainError": PlainError, "Callback": Callback, "NamedCallback": NamedCallback, "TypedError": TypedError, "StatusCode": StatusCode,
 	"OwnReply": OwnReply, "Scoped": Scoped, "Marked": Marked, "Flagged": Flagged,
+	"NumberAsError": NumberAsError, "FieldSetLater": FieldSetLater, "MadeFromTheCode": MadeFromTheCode, "ChainLost": ChainLost,
+	"ImportedError": ImportedError, "ImportedReply": ImportedReply, "Unnamed": Unnamed, "UnnamedInHeader": UnnamedInHeader,
+	"ElseIf": ElseIf, "InSelect": InSelect, "Announced": Announced, "LastInSchedule": LastInSchedule, "LastByFlag": LastByFlag,
 }
 
 func TestAPermanentStatusIsNamedAtOnce(t *testing.T) {

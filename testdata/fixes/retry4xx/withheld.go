@@ -40,3 +40,22 @@ func CalleeInAnotherFile(url string) (err error) {
 	}
 	return err
 }
+
+// JudgedByCount would take a break for a success.
+func JudgedByCount(url string) error {
+	tries := 0
+	for ; tries < 4; tries++ {
+		if resp, err := client.Get(url); err == nil && resp.Body.Close() == nil && resp.StatusCode == http.StatusOK { // no fix
+			break
+		}
+		time.Sleep(pause())
+	}
+	return verdict(tries)
+}
+
+func verdict(tries int) error {
+	if tries == 4 {
+		return ErrRefused
+	}
+	return nil
+}

@@ -12,8 +12,8 @@ import (
 var retries = map[string]func(string) error{
 	"Bare": Bare, "Doubling": Doubling, "ScopedError": ScopedError, "InHeader": InHeader, "Primed": Primed,
 	"EndedByHeader": EndedByHeader, "Goto": Goto, "Recursion": Recursion, "SkipsTheCount": SkipsTheCount, "Callback": Callback,
-	"WithinSelect": WithinSelect,
-	"Results":      func(url string) error { _, _, _, err := Results[string](url); return err },
+	"WithinSelect": WithinSelect, "OwnCounter": OwnCounter, "NoWait": NoWait, "Iterator": Iterator, "Closure": Closure,
+	"Results": func(url string) error { _, _, _, err := Results[string](url); return err },
 }
 
 func TestAnOutageEndsLateAndWithItsError(t *testing.T) {
@@ -24,8 +24,7 @@ func TestAnOutageEndsLateAndWithItsError(t *testing.T) {
 			if took := time.Since(start); err == nil || took < 5*time.Minute || took > 2*time.Hour {
 				t.Fatalf("error %v after %v", err, took)
 			}
-			// Two of them keep no error from one turn to the next.
-			if name != "InHeader" && name != "EndedByHeader" && !strings.Contains(err.Error(), "500") {
+			if !strings.Contains(err.Error(), "500") {
 				t.Errorf("the last failure is not in %q", err)
 			}
 		})

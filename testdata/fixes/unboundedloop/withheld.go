@@ -1,6 +1,7 @@
 package unboundedloop
 
 import (
+	"io"
 	"sync"
 	"time"
 )
@@ -44,4 +45,30 @@ func Batch(urls []string) (failed []string, err error) {
 		}
 	}
 	return failed, nil
+}
+
+// Unheeded would go on without what it waits for, if await gave up.
+func Unheeded(url string) { _ = await(url) }
+
+func await(url string) error {
+	for { // no fix
+		if touch(url) == nil {
+			return nil
+		}
+		time.Sleep(pause())
+	}
+}
+
+// SlowDownload starts again each time that the client's timeout cuts the reply.
+func SlowDownload(url string) ([]byte, error) {
+	for { // no fix
+		if resp, err := client.Get(url); err == nil {
+			body, err := io.ReadAll(resp.Body)
+			resp.Body.Close()
+			if err == nil {
+				return body, nil
+			}
+		}
+		time.Sleep(pause())
+	}
 }

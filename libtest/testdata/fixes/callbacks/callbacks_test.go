@@ -15,7 +15,9 @@ var (
 	marked = map[string]func(string) error{
 		"constant4": constant4, "noFactor4": noFactor4, "constant5": constant5, "avast": avast, "sethvargo": sethvargo,
 	}
-	others = map[string]func(string) error{"kubernetes": kubernetes, "failsafe": failsafePolicy}
+	others = map[string]func(string) error{
+		"kubernetes": kubernetes, "failsafe": failsafePolicy, "optionsFromHelper": optionsFromHelper, "sharedOptions": sharedOptions,
+	}
 )
 
 // each runs every function against a server that always gives one status, on a fake clock.

@@ -39,7 +39,7 @@ func TestHangEnds(t *testing.T) {
 }
 
 func TestNotFoundIsSentOnce(t *testing.T) {
-	for _, run := range []func(string) error{restyOrder, restyAnyBadStatus} {
+	for _, run := range []func(string) error{restyOrder, restyAnyBadStatus, restyNamedCondition} {
 		if server, _ := serve(t, run, retrytest.Status(http.StatusNotFound)); len(server.Attempts()) != 1 {
 			t.Errorf("%d attempts", len(server.Attempts()))
 		}

@@ -31,3 +31,13 @@ func restyShared(url string) error {
 	_, err := sharedClient.R().Get(url) // want notimeout
 	return err
 }
+
+func anyFailure(r *resty.Response, err error) bool {
+	return err != nil || r.IsError()
+}
+
+func restyNamedCondition(url string) error {
+	client := resty.New().SetTransport(http.DefaultTransport).SetTimeout(time.Minute).SetRetryCount(3).AddRetryCondition(anyFailure)
+	_, err := client.R().Get(url)
+	return err
+}
