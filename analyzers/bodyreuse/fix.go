@@ -19,8 +19,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	if !f.Retry.Request.InMemory {
 		return nil
 	}
-	path := f.Op.Site.Path()
-	attempt := path[min(len(f.Retry.Site.Path()), len(path))-1:]
+	attempt := send.Attempt(f)
 	if made := madeWithin(f.Request, attempt[0]); made != nil {
 		copyReader(b, f, made)
 	} else {

@@ -19,7 +19,7 @@ import (
 func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	var hasty, remote []model.Outcome // those with no wait, and those whose waits are set in another file
 	for _, o := range f.Outcomes {
-		waits := slices.DeleteFunc(f.Retry.Waits(o), func(w model.Wait) bool { return !takesTime(w) || limitsAttempt(f.Retry, w) })
+		waits := slices.DeleteFunc(f.Retry.Waits(o), func(w model.Wait) bool { return !takesTime(w) || limitsAttempt(f, w) })
 		jittered := false
 		for _, w := range waits {
 			jittered = addJitter(b, f, w) || jittered
@@ -34,7 +34,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 		return b.Fix("Add jitter to the wait")
 	}
 	c := cycle.Of(b, f.Retry)
-	if c == nil || !c.Answers(f) || c.Tried(c.Under(slices.Concat(hasty, remote)...), "Backoff") || hurried(f) {
+	if c == nil || !c.Answers(f) || c.Tried(c.Under(slices.Concat(hasty, remote)...), "Backoff") {
 		return nil
 	}
 	if hasty == nil {
@@ -45,18 +45,26 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	return b.Fix("Back off, with jitter, before trying again")
 }
 
-// hurried reports whether the whole retry has so little time that a new wait might use it up.
-func hurried(f *model.Fault) bool {
-	_, overall := f.Retry.Limits(f.Outcomes[0])
-	return overall < float64(2*time.Second)
+// hurried reports whether the whole retry has so little time that a new or a longer wait might leave none for a second attempt.
+func hurried(_ *edit.Builder, f *model.Fault) bool {
+	o := f.Outcomes[0]
+	_, overall := f.Retry.Limits(o)
+	var first float64
+	for _, w := range f.Retry.Repeats(o)[0].Waits {
+		first += w.Most
+	}
+	if first == 0 {
+		return overall < float64(2*time.Second)
+	}
+	return first < overall && overall <= first+first/2
 }
 
 func takesTime(w model.Wait) bool { return w.Most > 0 }
 
 // limitsAttempt reports whether a timer is set by the cycle and handed to the attempt, which races it against the operation.
-func limitsAttempt(r *model.Retry, w model.Wait) bool {
-	path, frame := r.Op.Site.Path(), len(r.Site.Path())-1
-	return frame < len(path) && w.Set != nil && w.Set.Func == r.Site.Func && w.Site.Func != r.Site.Func && send.Within(w.Site, path[frame])
+func limitsAttempt(f *model.Fault, w model.Wait) bool {
+	own := f.Retry.Site.Func
+	return w.Set != nil && w.Set.Func == own && w.Site.Func != own && send.Within(w.Site, send.Attempt(f)[0])
 }
 
 // addJitter lengthens a wait by a random amount, and reports whether its length is set in the file.

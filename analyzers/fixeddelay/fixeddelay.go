@@ -10,7 +10,7 @@ import (
 
 // Analyzer reports retries whose waits have no jitter.
 var Analyzer = rule.New("fixeddelay", doc, rule.Mender{
-	Kind: model.FixedDelay, Message: message, Fix: fix,
+	Kind: model.FixedDelay, Message: message, Spares: hurried, Fix: fix,
 	Advice: "wait for a random time that grows with each attempt",
 }.Check)
 

@@ -30,9 +30,9 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 		return nil
 	}
 	switch route := carry.To(b, f.Retry, site); {
-	case x.inTransport():
+	case route == nil:
 		x.yieldToCaller(key)
-	case route == nil || route.Direct() && key.Pos() < route.Start.Pos():
+	case route.Direct() && key.Pos() < route.Start.Pos():
 	case route.Primer != nil:
 		x.moveBoth(route, key)
 	case x.renews():

@@ -10,25 +10,20 @@ import (
 	"github.com/retrylint/retrylint/internal/syntax"
 )
 
-// inTransport reports whether the key is made by the transport of a client that the retry calls.
-func (x fixer) inTransport() bool {
-	client := x.fault.Request.Send
-	return send.Within(x.fault.At, client) && !send.Within(x.fault.Retry.Site, client)
-}
-
-// yieldToCaller makes the key before the retry, and has the transport prefer it to its own.
+// yieldToCaller makes the key before the retry, and has the transport or the helper that stamps the request prefer it to its own.
 func (x fixer) yieldToCaller(key ast.Expr) {
 	f := x.fault
-	route, sending := carry.To(x.Builder, f.Retry, f.Request.Send), x.CallAt(f.Request.Send)
-	header := x.stampedHeader(key)
-	if route == nil || route.Primer != nil || header == nil || !x.movable(route, key) ||
-		!send.ByClient(x.Builder, sending) || send.Bare(sending) || x.Mentions(sending, "Keyed") {
+	carrier, header := send.Carrier(x.Builder, f, send.Attempt(f)...), x.stampedHeader(key)
+	if carrier == nil || header == nil || !send.Within(f.At, carrier) {
+		return
+	}
+	route := carry.To(x.Builder, f.Retry, carrier)
+	if route == nil || !x.movable(route, key) {
 		return
 	}
 	value := x.value(key)
 	value.Alone = `""`
-	name := route.Carry(value)
-	send.WrapClient(x.Builder, sending, x.Kit(sending.Pos(), "Keyed")+"("+name+", ", x.WrapOutside)
+	send.Attach(x.Builder, route.Carry(value), carrier, route.Primer)
 	x.Wrap(key, x.Kit(key.Pos(), "KeyOr")+"("+x.Text(header)+", ", ")")
 }
 

@@ -31,21 +31,35 @@ func (s stopper) inCallback() (mended bool) {
 // verdict spells the results that ask for no more attempts, in place of some that ask for another. It returns "" if there are none.
 func (s stopper) verdict(p edit.Point, ret *ast.ReturnStmt) string {
 	results := s.Signature.Results()
-	if results.Len() == 0 || len(ret.Results) != results.Len() || !syntax.Is(results.At(results.Len()-1).Type(), syntax.Error) {
+	if len(ret.Results) == 0 || !syntax.Is(results.At(results.Len()-1).Type(), syntax.Error) {
 		return ""
 	}
-	err := ret.Results[len(ret.Results)-1]
-	again := s.Info.Types[ret.Results[0]].Value
-	switch mark := s.marker(ret.Pos()); {
-	case results.Len() == 1 && mark != "":
-		return mark + "(" + s.Text(err) + ")"
-	case results.Len() != 2 || again == nil || again.Kind() != constant.Bool:
-		return ""
-	case s.Fails(ret):
-		return strconv.FormatBool(!constant.BoolVal(again)) + ", " + s.Text(err)
-	default:
-		return strconv.FormatBool(!constant.BoolVal(again)) + ", " + s.failure(p)
+	err, spelled := ret.Results[len(ret.Results)-1], len(ret.Results) == results.Len()
+	if results.Len() == 2 && syntax.Is(results.At(0).Type(), "bool") {
+		switch stop := s.opposite(ret.Results[0]); {
+		case stop == "":
+		case spelled && s.Fails(ret):
+			return stop + ", " + s.Text(err)
+		default:
+			return stop + ", " + s.failure(p)
+		}
 	}
+	if mark := s.marker(ret.Pos()); mark != "" && spelled {
+		return s.Between(ret.Results[0].Pos(), err.Pos()) + mark + "(" + s.Text(err) + ")"
+	}
+	return ""
+}
+
+// opposite spells the negation of the truth that an expression, or its first result, always has under the fault's statuses. Else it returns "".
+func (s stopper) opposite(e ast.Expr) (negation string) {
+	for _, src := range s.follow(source{expr: e, fn: s.Func}) {
+		value := s.Info.Types[src.expr].Value
+		if value == nil || negation == value.String() {
+			return ""
+		}
+		negation = strconv.FormatBool(!constant.BoolVal(value))
+	}
+	return negation
 }
 
 // marker spells the function by which the package of the retry lets a callback mark an error as final, or returns "".

@@ -37,7 +37,8 @@ func (s stopper) passOn(src source) bool {
 		return false
 	}
 	for id := range syntax.Nodes[*ast.Ident](src.expr) {
-		if v := syntax.Variable(s.Info, id); s.Sees(id.Pos(), v) && syntax.Is(v.Type(), syntax.Error) && s.note(s.causes(src.beside(id))) {
+		v := syntax.Variable(s.Info, id)
+		if s.Sees(id.Pos(), v) && v.Kind() != types.PackageVar && syntax.Is(v.Type(), syntax.Error) && s.note(s.follow(src.beside(id))) {
 			s.wrap(src.expr, "KeepStatus", v)
 			return true
 		}

@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/send"
 	"github.com/retrylint/retrylint/internal/syntax"
 )
 
@@ -43,7 +44,7 @@ type stopper struct {
 // inCycle leaves the cycle by the best way that is safe, and reports whether there is one.
 func (s stopper) inCycle() bool {
 	c, f := s.Cycle, s.fault
-	stops := c.Stops(s.flow)
+	stops := slices.DeleteFunc(c.Stops(s.flow), s.hasNoReply)
 	if c.Primed() && s.status.visible(c, c.Top().Pos()) && !c.GoesOn() {
 		stops = []edit.Point{c.Top()}
 	}
@@ -68,6 +69,15 @@ func (s stopper) inCycle() bool {
 		return false
 	}
 	return len(stops) > 0
+}
+
+// hasNoReply reports whether a point is reached only when a client has failed to get any response.
+func (s stopper) hasNoReply(p edit.Point) bool {
+	err := s.Failing(p)
+	reassigns := func(stmt *ast.AssignStmt) bool {
+		return stmt.Pos() > s.Attempt.End() && stmt.Pos() < p.Pos() && slices.ContainsFunc(stmt.Lhs, func(e ast.Expr) bool { return syntax.Variable(s.Info, e) == err })
+	}
+	return err != nil && slices.Contains(s.Results(), err) && send.ByClient(s.Builder, s.Attempt) && !syntax.Has(s.Turn, reassigns)
 }
 
 func (s stopper) endless() bool {

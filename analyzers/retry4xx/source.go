@@ -38,10 +38,10 @@ func (s stopper) sources(result int) (found []source) {
 	return found
 }
 
-// causes returns where the value of a local variable comes from, under the fault's statuses.
-func (s stopper) causes(use source) (found []source) {
+// follow returns where the value of an expression comes from, under the fault's statuses.
+func (s stopper) follow(src source) (found []source) {
 	for _, o := range s.fault.Outcomes {
-		found = append(found, search{s.Cycle, o}.ofVariable(syntax.Variable(s.Info, use.expr), use.expr.Pos(), use)...)
+		found = append(found, search{s.Cycle, o}.of(src)...)
 	}
 	return found
 }

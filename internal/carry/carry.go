@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // A Value is something that is made once for each run of a retry.
@@ -28,6 +30,9 @@ func (r *Route) Carry(v Value) (name string) {
 			name = h.widen(r.b, v.Type, name)
 			continue
 		}
+		if h.passed != nil {
+			return r.reuse(h, v, name)
+		}
 		param, alone := r.b.Unused(h.decl, "key"), v.Alone
 		if ast.Node(h.decl) == r.Cycle {
 			name, alone = param, ""
@@ -43,6 +48,21 @@ func (r *Route) Carry(v Value) (name string) {
 	}
 	return name
 }
+
+// reuse sends the calls of a helper to the twin that it has already. The helper is then off the
+// route, so the value's name at the site is the helper's own argument, which changes nothing.
+func (r *Route) reuse(h hop, v Value, name string) string {
+	if h.decl != r.hops[0].decl || !syntax.Is(r.b.Info.TypeOf(h.passed), v.Type) || r.Start == nil {
+		r.b.Spoil()
+	}
+	for _, call := range h.calls {
+		h.redirect(r.b, call, name)
+	}
+	return r.b.Text(h.passed)
+}
+
+// Reuses reports whether the site is a helper's call of the twin that an earlier fix has given it.
+func (r *Route) Reuses() bool { return len(r.hops) > 0 && r.hops[0].passed != nil }
 
 // Origins returns the positions at which Carry may call Make.
 func (r *Route) Origins() (origins []token.Pos) {

@@ -12,7 +12,7 @@ func Count(b *edit.Builder, retry *model.Retry, decl *ast.FuncDecl, calls []*ast
 	h, ok := newHop(b, decl, calls, cargo{"Attempt", "a count of the attempts, from 1"})
 	// A function can be split by one fix at a time, and that for its key goes first.
 	keyless := b.HasFault(retry, model.NoKey, model.KeyInLoop) && To(b, retry, retry.Op.Site) != nil
-	if !ok || keyless {
+	if !ok || h.passed != nil || keyless {
 		b.Spoil()
 		return ""
 	}

@@ -1,13 +1,11 @@
 package carry
 
 import (
-	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
-	"unicode"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -24,6 +22,7 @@ type hop struct {
 	twin    string
 	index   int // of the new parameter
 	cargo   cargo
+	passed  ast.Expr // what the function gives its twin, if an earlier fix has made that
 }
 
 // A cargo is what a twin is given, as its name and its comment say it.
@@ -47,27 +46,12 @@ func newHop(b *edit.Builder, decl *ast.FuncDecl, calls []*ast.CallExpr, c cargo)
 	if fn.Signature().Variadic() {
 		h.index--
 	}
-	if recv := fn.Signature().Recv(); recv != nil && hasMember(b, recv.Type(), h.twin) || b.Unused(b.File, h.twin) != h.twin {
+	recv := fn.Signature().Recv()
+	taken := recv != nil && hasMember(b, recv.Type(), h.twin) || b.Unused(b.File, h.twin) != h.twin
+	if h.passed = h.forwarded(b); taken && h.passed == nil || strings.HasSuffix(fn.Name(), c.suffix) {
 		return h, false
 	}
 	return h, !slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !h.canRedirect(b, call, fn) })
-}
-
-// forwardable reports whether a function can pass all that it is given to another.
-func forwardable(signature *types.Signature) bool {
-	unnamed := func(v *types.Var) bool { return v != nil && (v.Name() == "" || v.Name() == "_") }
-	return !unnamed(signature.Recv()) && !slices.ContainsFunc(slices.Collect(signature.Params().Variables()), unnamed)
-}
-
-// unexported lowers the start of a name: Send gives send, and POST post.
-func unexported(name string) string {
-	letters := []rune(name)
-	for i := 0; i < len(letters) && unicode.IsUpper(letters[i]); i++ {
-		if i == 0 || i+1 == len(letters) || !unicode.IsLower(letters[i+1]) {
-			letters[i] = unicode.ToLower(letters[i])
-		}
-	}
-	return string(letters)
 }
 
 func hasMember(b *edit.Builder, typ types.Type, name string) bool {
@@ -84,7 +68,7 @@ func (h hop) canRedirect(b *edit.Builder, call *ast.CallExpr, fn *types.Func) bo
 		return true
 	}
 	selection := b.Info.Selections[selector]
-	return selection != nil && selection.Kind() == types.MethodVal && !hasMember(b, selection.Recv(), h.twin)
+	return selection != nil && selection.Kind() == types.MethodVal && (h.passed != nil || !hasMember(b, selection.Recv(), h.twin))
 }
 
 func calledName(call *ast.CallExpr) *ast.Ident {
@@ -99,30 +83,6 @@ func calledName(call *ast.CallExpr) *ast.Ident {
 	}
 	name, _ := fun.(*ast.Ident)
 	return name
-}
-
-// split gives the function's body to its twin, and has the function call that with one more argument.
-func (h hop) split(b *edit.Builder, param, typ, arg string) {
-	args := slices.Insert(namesOf(h.decl.Type.Params), h.index, arg)
-	if h.index < len(args)-1 {
-		args[len(args)-1] += "..."
-	}
-	callee := h.twin
-	if h.decl.Recv != nil {
-		callee = namesOf(h.decl.Recv)[0] + "." + callee
-	}
-	if h.decl.Type.TypeParams != nil {
-		callee += "[" + strings.Join(namesOf(h.decl.Type.TypeParams), ", ") + "]"
-	}
-	forward := callee + "(" + strings.Join(args, ", ") + ")"
-	if h.decl.Type.Results != nil {
-		forward = "return " + forward
-	}
-	name := h.decl.Name
-	b.Replace(name, fmt.Sprintf("%s{\n\t%s\n}\n\n// %s is %s with %s.\n%s%s",
-		b.Between(name.Pos(), h.decl.Body.Lbrace), forward, h.twin, name.Name, h.cargo.phrase, b.Between(h.decl.Pos(), name.Pos()), h.twin))
-
-	addParam(b, h.decl.Type.Params, param, typ)
 }
 
 // addParam adds the last parameter that is not variadic. It shares its type with the one before, if it can.

@@ -71,8 +71,7 @@ func (r *Route) runsOnlyAt(literal ast.Node, start ast.Stmt, k int) bool {
 		_, assigned := r.b.PathTo(literal)[1].(*ast.AssignStmt)
 		return !assigned && edit.Contains(start, pos)
 	}
-	primer := r.primer()
-	uses := slices.DeleteFunc(r.b.Uses(variable), func(use *ast.Ident) bool { return primer != nil && primer.Fun == ast.Expr(use) })
+	uses := slices.DeleteFunc(r.b.Uses(variable), func(use *ast.Ident) bool { return r.first != nil && r.first.Fun == ast.Expr(use) })
 	return len(uses) == 1 && user != nil && edit.Contains(user, uses[0].Pos())
 }
 

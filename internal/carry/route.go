@@ -25,7 +25,8 @@ type Route struct {
 	retry *model.Retry
 	path  []*model.Site
 	frame int           // the index in path of the function that holds the cycle
-	first []*model.Site // the path of a first attempt before the loop
+	first *ast.CallExpr // that makes a first attempt before the loop
+	joins bool          // that attempt goes on to the site in the same way as the others
 	hops  []hop         // innermost first
 }
 
@@ -33,15 +34,12 @@ type Route struct {
 // one value might reach the site for two operations.
 func To(b *edit.Builder, retry *model.Retry, site *model.Site) *Route {
 	r := &Route{b: b, retry: retry, path: site.Path(), frame: len(retry.Site.Path()) - 1}
-	if primer := retry.Primer(retry.Op); primer != nil {
-		r.first = primer.Path()
-	}
-	if !retry.Single() || len(r.path) <= r.frame || !r.path[r.frame].Caller.Same(retry.Site.Caller) || !r.climb(len(r.path)-1) {
+	if !retry.Single() || len(r.path) <= r.frame || !r.path[r.frame].Caller.Same(retry.Site.Caller) || !r.findPrimer() || !r.climb(len(r.path)-1) {
 		return nil
 	}
-	if r.first != nil && !r.primerJoins() {
+	if r.first != nil && !r.joins {
 		// Only a call beside the loop can see the value.
-		if r.Primer = r.primer(); r.Primer == nil || len(r.path) > r.frame+1 {
+		if r.Primer = r.first; len(r.path) > r.frame+1 {
 			return nil
 		}
 	}
@@ -91,26 +89,25 @@ func (r *Route) bodyOf(nodes []ast.Node) ast.Node {
 // callsTo returns the call that leads to the function of path[i], and the primer if it does the same.
 func (r *Route) callsTo(i int) []*ast.CallExpr {
 	calls := []*ast.CallExpr{r.b.CallAt(r.path[i-1])}
-	if i-1 == r.frame && r.primerJoins() {
-		calls = append(calls, r.primer())
+	if i-1 == r.frame && r.joins {
+		calls = append(calls, r.first)
 	}
 	return calls
 }
 
-func (r *Route) primer() *ast.CallExpr {
-	if r.first == nil {
-		return nil
-	}
-	return r.b.CallAt(r.first[r.frame])
-}
-
-// primerJoins reports whether the primer goes on to the site in the same way as the other attempts.
-func (r *Route) primerJoins() bool {
-	if r.first == nil || len(r.path) == r.frame+1 {
-		return false
+// findPrimer looks for a first attempt before the loop. It fails if there is one, and its call is not in sight.
+func (r *Route) findPrimer() bool {
+	deeper := len(r.path) > r.frame+1
+	site := r.retry.Primer(r.retry.Op)
+	if site == nil {
+		r.first = r.b.Echo(r.retry, r.b.CallAt(r.path[r.frame]))
+		r.joins = deeper && r.first != nil
+		return true
 	}
 	sameCode := func(a, b *model.Site) bool { return a.Instr == b.Instr }
-	return slices.EqualFunc(r.first[r.frame+1:], r.retry.Op.Site.Path()[r.frame+1:], sameCode)
+	r.first = r.b.CallAt(site.Path()[r.frame])
+	r.joins = deeper && slices.EqualFunc(site.Path()[r.frame+1:], r.retry.Op.Site.Path()[r.frame+1:], sameCode)
+	return r.first != nil
 }
 
 // startInFrame finds the start of the retry in the function that holds the cycle, given the nodes around the attempt.
@@ -124,7 +121,7 @@ func (r *Route) startInFrame(nodes []ast.Node) bool {
 	}
 	r.Start = edit.Statement(head)
 	if r.first != nil {
-		r.Start = r.before(r.Start, r.b.PosAt(r.first[r.frame]))
+		r.Start = r.before(r.Start, r.first.Lparen)
 	}
 	return r.Start != nil && r.once(r.frame)
 }

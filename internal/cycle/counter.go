@@ -139,3 +139,10 @@ func (c *Cycle) assigns(node ast.Node, v *types.Var) bool {
 	return syntax.Has(node, func(s *ast.IncDecStmt) bool { return is(s.X) }) ||
 		syntax.Has(node, func(s *ast.AssignStmt) bool { return slices.ContainsFunc(s.Lhs, is) })
 }
+
+// appends reports whether the cycle adds to a list.
+func (c *Cycle) appends(v *types.Var) bool {
+	return v != nil && syntax.Has(c.Turn, func(call *ast.CallExpr) bool {
+		return types.ExprString(call.Fun) == "append" && syntax.Variable(c.Info, call.Args[0]) == v
+	})
+}

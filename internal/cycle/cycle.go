@@ -143,7 +143,8 @@ func (c *Cycle) Sequel() []ast.Stmt { return c.PointBefore(c.Start).After()[1:] 
 // Primed reports whether the body of a loop begins only after a first attempt, made above it or by its condition.
 func (c *Cycle) Primed() bool {
 	loop, ok := c.Loop.(*ast.ForStmt)
-	return ok && loop.Cond != nil && edit.Contains(loop.Cond, c.Attempt.Pos()) || c.Loop != nil && c.Retry.Primed(c.Retry.Op)
+	return ok && loop.Cond != nil && edit.Contains(loop.Cond, c.Attempt.Pos()) ||
+		c.Loop != nil && (c.Retry.Primed(c.Retry.Op) || c.Echo(c.Retry, c.Attempt) != nil)
 }
 
 // siteOf returns the site in the cycle's function that leads to another, or nil.

@@ -23,10 +23,16 @@ func (c *Cycle) IsLimit(cond ast.Expr) bool {
 		return slices.Contains([]string{"(time.Time).After", "(time.Time).Before"}, syntax.Callee(c.Info, e))
 	case *ast.BinaryExpr:
 		return e.Op.Precedence() == token.EQL.Precedence() && syntax.IsNumber(c.Info.TypeOf(e.X)) &&
-			(syntax.Has(e, func(id *ast.Ident) bool { return c.tracks(syntax.Variable(c.Info, id)) }) ||
+			(c.measuresList(e) || syntax.Has(e, func(id *ast.Ident) bool { return c.tracks(syntax.Variable(c.Info, id)) }) ||
 				syntax.Has(e, func(call *ast.CallExpr) bool { return syntax.Callee(c.Info, call) == "time.Since" }))
 	}
 	return false
+}
+
+// measuresList reports whether a comparison asks how long a list has grown as the cycle turns, and not just whether it is empty.
+func (c *Cycle) measuresList(test *ast.BinaryExpr) bool {
+	length, ok := test.X.(*ast.CallExpr)
+	return ok && types.ExprString(length.Fun) == "len" && types.ExprString(test.Y) != "0" && c.appends(syntax.Variable(c.Info, length.Args[0]))
 }
 
 // asksLimit is IsLimit, but also holds for a call that is told the count.
@@ -38,40 +44,6 @@ func (c *Cycle) asksLimit(cond ast.Expr) bool {
 		return c.IsLimit(e) || slices.ContainsFunc(e.Args, func(arg ast.Expr) bool { return c.counts(syntax.Variable(c.Info, arg)) })
 	}
 	return c.IsLimit(cond)
-}
-
-// paces reports whether a condition asks an object for another turn, as b.Next() does, and nothing asks it after the loop.
-func (c *Cycle) paces(cond ast.Expr) bool {
-	call, ok := cond.(*ast.CallExpr)
-	if !ok || len(call.Args) > 0 || syntax.Root(call.Fun) == nil || edit.Contains(call, c.Attempt.Lparen) {
-		return false
-	}
-	pacer := syntax.Variable(c.Info, syntax.Root(call.Fun))
-	return pacer != nil && !syntax.Has(c.Body, func(id *ast.Ident) bool { return id.Pos() > c.Attempt.End() && syntax.Variable(c.Info, id) == pacer })
-}
-
-// heedsCount reports whether what follows the attempt may act on the count or the clock.
-// Code that stops early would get past that as if it had succeeded.
-func (c *Cycle) heedsCount() bool {
-	return syntax.Has(c.Body, func(e ast.Expr) bool {
-		if e.Pos() < c.Attempt.End() {
-			return false
-		}
-		if id, ok := e.(*ast.Ident); ok && !c.Contains(e.Pos()) && c.counts(syntax.Variable(c.Info, id)) {
-			return !c.onlyTells(id)
-		}
-		return c.IsLimit(e) && !c.idle(edit.Statement(c.PathTo(e)))
-	})
-}
-
-// onlyTells reports whether a use of a count does no more than put it in a log, an error or a result.
-func (c *Cycle) onlyTells(use *ast.Ident) bool {
-	path := c.PathTo(use)
-	if call := edit.Innermost[*ast.CallExpr](path[:slices.Index(path, c.Node)]); call != nil {
-		return c.logs(call) || syntax.MakesError(c.Info, call)
-	}
-	_, returned := edit.Statement(path).(*ast.ReturnStmt)
-	return returned && !syntax.Has(edit.Statement(path), c.IsLimit)
 }
 
 // A Cap is a condition, after the attempt, by which the cycle stops when it is out of attempts or of time.
@@ -119,20 +91,4 @@ func (c *Cycle) retests(cond ast.Expr, flow Flow) bool {
 	return syntax.Has(c.Body, func(e ast.Expr) bool {
 		return e.Pos() > cond.End() && c.IsLimit(e) && flow.Runs(edit.Statement(c.PathTo(e)))
 	})
-}
-
-// RunsOut reports whether the cycle is a loop that its header ends when it is out of attempts, and
-// nothing after the attempt looks at the count. A break then has the same effect.
-func (c *Cycle) RunsOut(outcomes ...model.Outcome) bool {
-	if slices.ContainsFunc(outcomes, func(o model.Outcome) bool { return c.Retry.Trials[o].Endless }) || c.heedsCount() {
-		return false
-	}
-	switch loop := c.Loop.(type) {
-	case *ast.ForStmt:
-		return loop.Cond != nil && slices.ContainsFunc(syntax.Operands(loop.Cond, token.LAND), func(e ast.Expr) bool { return c.IsLimit(e) || c.paces(e) })
-	case *ast.RangeStmt:
-		_, receives := c.Info.TypeOf(loop.X).Underlying().(*types.Chan)
-		return !receives
-	}
-	return false
 }

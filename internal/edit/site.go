@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/syntax"
 )
 
 // PosAt returns the position of a site, or NoPos if it is not in the file.
@@ -34,4 +35,26 @@ func (b *Builder) HasFault(retry *model.Retry, kinds ...model.Kind) bool {
 	return b.Finds(func(f *model.Fault) bool {
 		return slices.Contains(kinds, f.Kind) && f.Retry != nil && f.Retry.Site.Source == retry.Site.Source
 	})
+}
+
+// Echo returns the call that makes a retry's attempt in the same words, in the statements that
+// declare and assign just before its loop, or in the loop's header. It returns nil if there is none.
+func (b *Builder) Echo(retry *model.Retry, attempt *ast.CallExpr) *ast.CallExpr {
+	start := Statement(b.Path(b.PosAt(retry.Site)))
+	loop, ok := syntax.Unlabelled(start).(*ast.ForStmt)
+	if !ok || attempt == nil {
+		return nil
+	}
+	for _, stmt := range slices.Backward(append(slices.Clip(b.PointBefore(start).Before()), loop.Init)) {
+		switch s := stmt.(type) {
+		case nil, *ast.DeclStmt:
+		case *ast.AssignStmt:
+			if call, ok := s.Rhs[0].(*ast.CallExpr); ok && call != attempt && b.Text(call) == b.Text(attempt) {
+				return call
+			}
+		default:
+			return nil
+		}
+	}
+	return nil
 }

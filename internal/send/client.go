@@ -9,7 +9,7 @@ import (
 
 // WrapClient puts the client of a call for which ByClient holds between opening and a closing
 // parenthesis. Two rules can do so at once, if one passes b.Wrap and the other b.WrapOutside.
-// With a dot import of net/http they cannot: see [Bare].
+// With a dot import of net/http they cannot.
 func WrapClient(b *edit.Builder, call *ast.CallExpr, opening string, wrap func(node ast.Node, before, after string)) {
 	selector, ok := call.Fun.(*ast.SelectorExpr)
 	if !ok {
@@ -20,12 +20,6 @@ func WrapClient(b *edit.Builder, call *ast.CallExpr, opening string, wrap func(n
 		b.Replace(selector.X, client)
 	}
 	wrap(selector.X, opening, ")")
-}
-
-// Bare reports whether a call names a function of net/http without the package.
-func Bare(call *ast.CallExpr) bool {
-	_, ok := call.Fun.(*ast.Ident)
-	return ok
 }
 
 // clientOf spells out the *http.Client that a method or a function of net/http uses.

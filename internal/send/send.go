@@ -55,9 +55,8 @@ func Within(site, call *model.Site) bool {
 	return len(path) >= len(prefix) && slices.EqualFunc(path[:len(prefix)], prefix, func(a, b *model.Site) bool { return a.Instr == b.Instr })
 }
 
-// Nested reports whether two retries repeat the write of a fault. A key for the inner one would differ between the outer one's attempts.
-func Nested(b *edit.Builder, f *model.Fault) bool {
-	return b.Finds(func(other *model.Fault) bool {
-		return other.Kind == model.NestedRetry && other.Request.Send.Instr == f.Request.Send.Instr && model.Writes(other.Request)
-	})
+// Attempt returns the calls that lead from a fault's cycle to its operation, outermost first.
+func Attempt(f *model.Fault) []*model.Site {
+	path := f.Op.Site.Path()
+	return path[min(len(f.Retry.Site.Path()), len(path))-1:]
 }

@@ -44,3 +44,17 @@ func Hurried(url string) (err error) {
 	}
 	return err
 }
+
+// NearItsDeadline might have no second attempt after a longer wait.
+func NearItsDeadline(url string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), 12*time.Second)
+	defer cancel()
+	for ping(ctx, url) != nil {
+		select { // no fix
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(10 * time.Second):
+		}
+	}
+	return nil
+}

@@ -19,6 +19,8 @@ func TestLostRepliesChargeOnce(t *testing.T) {
 		"CounterArgument": CounterArgument,
 		"Primed":          Primed,
 		"Argument":        Argument,
+		"SecondRetry":     SecondRetryOfAHelper,
+		"Layered":         BeneathARetryingTransport,
 		"Recursive":       Recursive,
 		"InTransport":     InTransport,
 	} {

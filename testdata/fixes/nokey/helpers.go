@@ -74,3 +74,20 @@ func Transport(url string) error {
 	}
 	return nil
 }
+
+func settle(url string) error {
+	resp, err := client.Post(url, "text/plain", strings.NewReader("pay"))
+	if err != nil {
+		return err
+	}
+	return resp.Body.Close()
+}
+
+func PrimedByHelper(url string) error {
+	err := settle(url)
+	for left := 2; err != nil && left > 0; left-- {
+		pause()
+		err = settle(url)
+	}
+	return err
+}

@@ -20,6 +20,8 @@ func TestLostRepliesChargeOnce(t *testing.T) {
 		"Iterator":         Iterator,
 		"Helper":           Helper,
 		"RecursiveClosure": RecursiveClosure,
+		"SecondRetry":      SecondRetryOfAHelper,
+		"PrimedByHelper":   PrimedByHelper,
 		"Recursive":        Recursive,
 		"RequestHandedOn":  RequestHandedOn,
 		"Transport":        Transport,

@@ -34,3 +34,20 @@ func Flagged(url string) error {
 		return false, nil
 	})
 }
+
+func shouldRetry(resp *http.Response, err error) (bool, error) {
+	if err != nil {
+		return true, err
+	}
+	if resp.Body.Close(); resp.StatusCode != http.StatusOK {
+		return true, errors.New(resp.Status)
+	}
+	return false, nil
+}
+
+func Classified(url string) error {
+	return again.While(func() (bool, error) {
+		resp, err := client.Get(url)
+		return shouldRetry(resp, err)
+	})
+}

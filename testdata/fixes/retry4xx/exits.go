@@ -114,3 +114,19 @@ func LastByFlag(url string) error {
 	}
 	return nil
 }
+
+func CountsItsErrors(url string) error {
+	var errs []error
+	for range 4 {
+		err := check(url)
+		if err == nil {
+			break
+		}
+		errs = append(errs, err)
+		time.Sleep(pause())
+	}
+	if len(errs) == 4 {
+		return fmt.Errorf("no luck: %v", errs)
+	}
+	return nil
+}

@@ -13,10 +13,11 @@ var retries = map[string]func(string) error{
 	"LastError": LastError, "Vague": Vague, "InnerCap": InnerCap, "CountedAfterwards": CountedAfterwards, "Switch": Switch,
 	"Primed": Primed, "Recursion": Recursion, "Iterator": Iterator, "Spares": Spares, "LogsIn": logsIn,
 	"PlainError": PlainError, "Callback": Callback, "NamedCallback": NamedCallback, "TypedError": TypedError, "StatusCode": StatusCode,
-	"OwnReply": OwnReply, "Scoped": Scoped, "Marked": Marked, "Flagged": Flagged,
+	"OwnReply": OwnReply, "Scoped": Scoped, "Marked": Marked, "Flagged": Flagged, "Classified": Classified,
 	"NumberAsError": NumberAsError, "FieldSetLater": FieldSetLater, "MadeFromTheCode": MadeFromTheCode, "ChainLost": ChainLost,
 	"ImportedError": ImportedError, "ImportedReply": ImportedReply, "Unnamed": Unnamed, "UnnamedInHeader": UnnamedInHeader,
 	"ElseIf": ElseIf, "InSelect": InSelect, "Announced": Announced, "LastInSchedule": LastInSchedule, "LastByFlag": LastByFlag,
+	"CountsItsErrors": CountsItsErrors,
 }
 
 func TestAPermanentStatusIsNamedAtOnce(t *testing.T) {

@@ -59,3 +59,25 @@ func verdict(tries int) error {
 	}
 	return nil
 }
+
+type budget struct{ left int }
+
+func (b *budget) spend() bool {
+	b.left--
+	return b.left > 0
+}
+
+// FailsWithin would take a break for a success too.
+func FailsWithin(url string) error {
+	b := &budget{4}
+	for range 10 {
+		if resp, err := client.Get(url); err == nil && resp.Body.Close() == nil && resp.StatusCode == http.StatusOK { // no fix
+			break
+		}
+		if !b.spend() {
+			return ErrRefused
+		}
+		time.Sleep(pause())
+	}
+	return nil
+}
