@@ -15,8 +15,9 @@ const boundedTimeout = time.Minute
 // matches [context.DeadlineExceeded]. A nil c stands for [http.DefaultClient].
 //
 // Unlike Client.Timeout it never cuts a transfer that is moving, and the time
-// between the caller's reads does not count. An upgraded connection is left
-// alone, and so is a client from [NewClient], which bounds each attempt.
+// that the caller takes to supply the request's body, or between its reads of
+// the response's, does not count. An upgraded connection is left alone, and so
+// is a client from [NewClient], which bounds each attempt.
 // So is a call that has a limit already, be it a longer one: a deadline, a
 // Client.Timeout or a ResponseHeaderTimeout.
 // Bounded adds no retries, shares c's connections, and is cheap to call for

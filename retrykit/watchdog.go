@@ -23,12 +23,14 @@ type watchdog struct {
 
 	// Moving a timer can wake a thread, so progress only moves since, and the
 	// timer catches up when it fires.
-	mu      sync.Mutex
-	timer   *time.Timer
-	since   time.Time // the start of the wait, or the last progress in it
-	waiting bool
-	lapsed  bool // the timer fired while nobody was waiting
-	stalled bool
+	mu       sync.Mutex
+	timer    *time.Timer
+	since    time.Time // the start of the wait, or the last progress in it
+	waiting  bool
+	filling  bool // the request's body is being read, which is no wait on the network
+	answered bool // the response has begun
+	lapsed   bool // the timer fired while nobody was waiting
+	stalled  bool
 }
 
 // watch prepares a copy of req that runs under ctx, and starts the clock.
@@ -76,16 +78,19 @@ func (w *watchdog) roundTrip(next http.RoundTripper, req *http.Request) (*http.R
 		w.release()
 		return resp, nil
 	}
+	w.set(&w.answered, true)
 	w.body = watchedBody{resp.Body, w}
 	resp.Body = &w.body
 	return resp, nil
 }
 
-func (w *watchdog) setWaiting(waiting bool) {
+func (w *watchdog) setWaiting(waiting bool) { w.set(&w.waiting, waiting) }
+
+// set changes one of the states that decide whether the clock runs, and restarts it if it does.
+func (w *watchdog) set(state *bool, value bool) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.waiting = waiting
-	if !waiting {
+	if *state = value; !w.running() {
 		return
 	}
 	w.since = time.Now()
@@ -95,17 +100,13 @@ func (w *watchdog) setWaiting(waiting bool) {
 	}
 }
 
-func (w *watchdog) progress() {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	w.since = time.Now()
-}
+func (w *watchdog) running() bool { return w.waiting && (!w.filling || w.answered) }
 
 func (w *watchdog) check() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	switch left := w.limit - time.Since(w.since); {
-	case !w.waiting:
+	case !w.running():
 		w.lapsed = true
 	case left > 0:
 		w.timer.Reset(left)
@@ -137,8 +138,8 @@ type watchedUpload struct {
 }
 
 func (u *watchedUpload) Read(p []byte) (int, error) {
-	u.watchdog.progress() // the transport has sent what it read before
-	defer u.watchdog.progress()
+	u.watchdog.set(&u.watchdog.filling, true)
+	defer u.watchdog.set(&u.watchdog.filling, false)
 	return u.ReadCloser.Read(p)
 }
 

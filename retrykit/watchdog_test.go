@@ -119,6 +119,23 @@ func TestUploadLastsWhileItMoves(t *testing.T) {
 	})
 }
 
+func TestUploadWaitsForItsSource(t *testing.T) {
+	echo := func(w http.ResponseWriter, req *http.Request) {
+		body, _ := io.ReadAll(req.Body)
+		_, _ = w.Write(body)
+	}
+	eachWatched(t, echo, func(t *testing.T, client *http.Client) {
+		source, sink := io.Pipe()
+		time.AfterFunc(time.Hour, func() {
+			_, _ = io.WriteString(sink, "late")
+			_ = sink.Close()
+		})
+		got := send(client, newRequest(t, http.MethodPut, handlerURL, source))
+		require.NoError(t, got.err)
+		assert.Equal(t, "late", got.body)
+	})
+}
+
 func TestUploadThatStallsTimesOut(t *testing.T) {
 	deaf := func(http.ResponseWriter, *http.Request) { time.Sleep(time.Hour) }
 	eachWatched(t, deaf, func(t *testing.T, client *http.Client) {
