@@ -52,8 +52,8 @@ func loopStatements(fn *ssa.Function) (stmts []ast.Stmt) {
 }
 
 // loopPos finds the statement that makes a loop: the label that names its
-// head, or else the innermost for statement around all its instructions.
-func loopPos(stmts []ast.Stmt, head string, blocks []Block, members []int) token.Pos {
+// head, or else the innermost for statement around all its instructions that is not taken.
+func loopPos(stmts []ast.Stmt, taken map[token.Pos]bool, head string, blocks []Block, members []int) token.Pos {
 	var first, last token.Pos
 	for _, b := range members {
 		for i := range blocks[b].Instrs {
@@ -67,7 +67,7 @@ func loopPos(stmts []ast.Stmt, head string, blocks []Block, members []int) token
 	}
 	before := sort.Search(len(stmts), func(i int) bool { return stmts[i].Pos() > first })
 	for _, stmt := range slices.Backward(stmts[:before]) {
-		if label, ok := stmt.(*ast.LabeledStmt); ok && label.Label.Name == head || !ok && last < stmt.End() {
+		if label, ok := stmt.(*ast.LabeledStmt); ok && label.Label.Name == head || !ok && last < stmt.End() && !taken[stmt.Pos()] {
 			return stmt.Pos()
 		}
 	}

@@ -104,9 +104,11 @@ func (l *lowerer) function(fn *ssa.Function) {
 		}
 	}
 	stmts := sync.OnceValue(func() []ast.Stmt { return loopStatements(fn) })
-	for i := range l.fn.Blocks {
+	taken := map[token.Pos]bool{}
+	for i := range slices.Backward(l.fn.Blocks) { // inner loops first
 		if block := &l.fn.Blocks[i]; findLoop(l.fn.Blocks, i) {
-			block.Source = l.source(loopPos(stmts(), order[i].Comment, l.fn.Blocks, block.Loop))
+			pos := loopPos(stmts(), taken, order[i].Comment, l.fn.Blocks, block.Loop)
+			block.Source, taken[pos] = l.source(pos), true
 		}
 	}
 	l.unit.Funcs = append(l.unit.Funcs, l.fn)

@@ -99,7 +99,8 @@ func (r *Retry) fixedDelay() *Fault {
 			return every(waits, func(w Wait) bool { return !w.Random && !w.Server && !w.Hidden })
 		}
 		return every(r.Trials[o].Attempts[1:], func(paths []sim.Attempt) bool {
-			return slices.ContainsFunc(paths, func(a sim.Attempt) bool { return !a.Dozed })
+			// Between two calls of code out of sight, another such call may well ask a person.
+			return slices.ContainsFunc(paths, func(a sim.Attempt) bool { return !a.Dozed && (!a.Detour || r.Op.Kind < sim.Unseen) })
 		})
 	})
 }

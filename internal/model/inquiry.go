@@ -198,12 +198,7 @@ func (w *watcher) Loop(loop *sim.Loop) bool {
 // Those that one call in the cycle leads to mostly fare alike, so a few stand for all.
 func (w *watcher) chooseOps(loop *sim.Loop) (chosen []sim.Op) {
 	ops := slices.Clone(loop.Ops)
-	depth := func(op sim.Op) int {
-		if op.Kind == sim.HTTP {
-			return 0
-		}
-		return len(op.Site.Path())
-	}
+	depth := func(op sim.Op) int { return len(op.Site.Path()) }
 	slices.SortStableFunc(ops, func(a, b sim.Op) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(depth(a), depth(b))) })
 	perCall := map[uint64]int{}
 	for _, op := range ops {
@@ -236,13 +231,16 @@ func (w *watcher) tryOps(v *view) {
 		}
 		success := loop.Try(op, sim.OK)
 		w.finished = w.finished && success.Finished
-		if r := retryOf(loop, op, success); r != nil {
-			faults := r.faults()
-			v.retries, v.faults = append(v.retries, r), append(v.faults, faults...)
-			v.open = v.open || len(faults) > 0 || !r.settled(len(v.calls)) || settings.Current.Map
-		} else if f := sharedKey(loop, op, success); f != nil {
-			v.faults = append(v.faults, f)
+		r := retryOf(loop, op, success)
+		if len(r.Outcomes) == 0 {
+			if f := sharedKey(loop, op, success); f != nil {
+				v.faults = append(v.faults, f)
+			}
+			v.open = v.open || r.plausible()
+			continue
 		}
-		v.open = v.open || loop.Defers && op.Kind != sim.Remote && canFinish(success) && (len(again(success)) == 0 || repeatsRequest(success))
+		faults := r.faults()
+		v.retries, v.faults = append(v.retries, r), append(v.faults, faults...)
+		v.open = v.open || len(faults) > 0 || !r.settled(len(v.calls)) || settings.Current.Map
 	}
 }

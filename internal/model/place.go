@@ -164,7 +164,11 @@ func (q *inquiry) holder(r *Retry) *Site {
 			return q.lastLocal(r.Site.Caller)
 		}
 	}
-	return q.lastLocal(below(r.Site, r.Op.Site))
+	at := q.lastLocal(below(r.Site, r.Op.Site))
+	if at != nil && q.ours(r.Site) && !q.local(r.Site) && !q.local(r.Request.Made) && len(within(at, r.Site)) > maxOptionCalls {
+		return nil // this package chooses nothing of it
+	}
+	return at
 }
 
 // below returns the call, in the function of a cycle, that leads to a site within the cycle.

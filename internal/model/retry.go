@@ -34,12 +34,14 @@ var (
 	permanent = []Outcome{400, 401, 403, 404, 405, 410, 422}
 )
 
-// retryOf tries a cycle on the failures of an operation, given its trial on success. It returns nil for no retry.
+// retryOf tries a cycle on the failures of an operation, given its trial on success.
+// The result has no Outcomes if the cycle is no retry.
 func retryOf(loop *sim.Loop, op sim.Op, success *sim.Trial) *Retry {
+	r := &Retry{Loop: loop, Op: op, Trials: map[Outcome]*sim.Trial{}, success: success}
 	if !success.Finished || len(success.Attempts) == 0 || !canFinish(success) {
-		return nil
+		return r
 	}
-	r := &Retry{Loop: loop, Op: op, Request: success.Attempts[0][0].Request, Trials: map[Outcome]*sim.Trial{}, success: success}
+	r.Request = success.Attempts[0][0].Request
 	retried := func(o Outcome) bool {
 		if o == sim.Truncated && (!success.ReadsBody() || !r.try(o).Certain && len(again(success)) > 0) {
 			return false
@@ -55,7 +57,7 @@ func retryOf(loop *sim.Loop, op sim.Op, success *sim.Trial) *Retry {
 		first = probes[:4] // most likely a batch or a pager
 	}
 	if !slices.ContainsFunc(first, retried) {
-		return nil
+		return r
 	}
 	for _, o := range all {
 		if retried(o) {
@@ -63,6 +65,18 @@ func retryOf(loop *sim.Loop, op sim.Op, success *sim.Trial) *Retry {
 		}
 	}
 	return r
+}
+
+// plausible reports whether a cycle that is not shown to be a retry may be one for a caller that knows more.
+func (r *Retry) plausible() bool {
+	if !canFinish(r.success) {
+		return false
+	}
+	stops := len(again(r.success)) == 0
+	if r.Defers && r.Op.Kind != sim.Remote {
+		return stops || repeatsRequest(r.success)
+	}
+	return stops && slices.ContainsFunc(probes, func(o Outcome) bool { return r.Trials[o] != nil && len(again(r.Trials[o])) > 0 })
 }
 
 // try returns the trial of an outcome. One that the code cannot tell from an earlier one is not run.
@@ -192,7 +206,7 @@ func (r *Retry) count() {
 
 func (r *Retry) tally(o Outcome) sim.Tally {
 	t := r.Count(r.Op, o)
-	if r.Primed(r.Op) && t.Attempts > 0 {
+	if r.Primed(r.Op) && t.Attempts > 0 && !math.IsInf(t.Attempts, 1) {
 		t.Requests += t.Requests / t.Attempts
 		t.Attempts++
 	}

@@ -151,6 +151,9 @@ func compare(op token.Token, k ir.Kind, a, b *value) *value {
 	case token.LEQ:
 		return not(compare(token.LSS, k, b, a))
 	}
+	if op == token.EQL && a.kind == choice && a.id == b.id && !k.Numeric() && !a.has(volatile) {
+		return truth // one setting, read twice
+	}
 	judge := equal
 	if op == token.LSS {
 		judge = less
@@ -170,8 +173,12 @@ func compare(op token.Token, k ir.Kind, a, b *value) *value {
 // limitTest marks a comparison of numbers or times. One with the clock is capped by the time limit.
 func limitTest(cond, a, b *value) *value {
 	cond.taint |= limit
+	span := min(a.most(), b.most())
+	if cond.has(remaining) {
+		span = max(a.most(), b.most()) // the other is a margin
+	}
 	// A smaller number is in seconds or the like, or is no time limit at all.
-	if span := min(a.most(), b.most()); cond.has(clock) && span >= float64(10*time.Millisecond) {
+	if cond.has(clock) && span >= float64(10*time.Millisecond) {
 		return cond.atMost(span)
 	}
 	return cond
@@ -180,6 +187,9 @@ func limitTest(cond, a, b *value) *value {
 func less(a, b *value) verdict {
 	if a.kind == constant && b.kind == constant {
 		return verdictOf(a.num < b.num || a.str < b.str)
+	}
+	if a.kind == constant && b.has(random) && b.most() < a.num {
+		return no
 	}
 	return maybe
 }

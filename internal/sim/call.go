@@ -305,6 +305,12 @@ func (c *call) surveyGoroutine() {
 
 // awaited reports whether the function that starts a goroutine may go on to wait for it.
 func (c *call) awaited() bool {
+	reports := func(t ir.Type) bool {
+		return t.Kind == ir.Chan || t.Kind == ir.Signal || t.Kind == ir.Function || t.Name == "*sync.WaitGroup"
+	}
+	if !slices.ContainsFunc(c.sig.Args, reports) {
+		return false
+	}
 	for in := range c.fr.Instrs() {
 		if in.Op == ir.Select || in.Op == ir.Receive || in.IsCall() && ir.Last(in.Name) == "Wait" {
 			return true

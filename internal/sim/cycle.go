@@ -57,6 +57,11 @@ func (m *Machine) iterate(c *cycle, in []*state) (out []exit) {
 		defer func() { r.cycles-- }()
 	}
 
+	if live && len(in) > 0 && in[0].struck {
+		r.sessions++
+		defer func() { r.sessions-- }()
+	}
+
 	before, turns := start, 0
 	for widened := false; ; turns++ {
 		again, exits := c.turn(in)

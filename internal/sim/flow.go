@@ -166,18 +166,26 @@ func (m *Machine) branch(fr *frame, cond ir.Operand, st *state) [2]*state {
 	return sides
 }
 
+// factOf returns the id of the fact that a condition shares with its opposite, whose id is the complement of its own.
+func factOf(cond *value) (id uint64, whenTrue, whenFalse *value) {
+	if cond.id>>63 != 0 {
+		return ^cond.id, zero, truth
+	}
+	return cond.id, truth, zero
+}
+
+// decided tells whether a condition holds on the path.
+func (s *state) decided(cond *value) verdict {
+	holds := cond.isSet()
+	if id, whenTrue, _ := factOf(cond); holds == maybe && !cond.has(volatile) && s.facts.get(id) != nil {
+		return verdictOf(s.facts.get(id) == whenTrue)
+	}
+	return holds
+}
+
 // fork is branch for a condition that is a value.
 func (m *Machine) fork(st *state, cond *value) [2]*state {
-	// A condition and its opposite have complementary ids, and share one fact.
-	id, whenTrue, whenFalse := cond.id, truth, zero
-	if id>>63 != 0 {
-		id, whenTrue, whenFalse = ^id, zero, truth
-	}
-	holds := cond.isSet()
-	if fact := st.facts.get(id); holds == maybe && fact != nil && !cond.has(volatile) {
-		holds = verdictOf(fact == whenTrue)
-	}
-	switch holds {
+	switch st.decided(cond) {
 	case yes:
 		return [2]*state{st, nil}
 	case no:
@@ -186,6 +194,7 @@ func (m *Machine) fork(st *state, cond *value) [2]*state {
 
 	st.byReply = st.byReply || cond.has(reply)
 	other := st.clone()
+	id, whenTrue, whenFalse := factOf(cond)
 	if cond.has(clock) && cond.capped {
 		st.deadline, other.deadline = cond.num, -cond.num
 	}

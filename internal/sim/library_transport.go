@@ -20,7 +20,7 @@ func (c libraryCall) forward(does lib.Forward) []*state {
 	req := c.keyed(c.knob(obj, lib.Request), key)
 	c.store(c.st, c.slot(obj, lib.Request), req)
 	body := c.get(c.st, req, requestBody)
-	spent := c.st.facts.get(spentFact(body)) != nil
+	spent := c.spent(body)
 	return c.govern(obj, c.get(c.st, req, requestContext), func(st *state, ctx *value) []*state {
 		d := c.as("forward", roundTrip).on(st)
 		if !spent {

@@ -73,6 +73,7 @@ type run struct {
 	limit     int
 	helperEnd int // the step at which the current helper's calls are no longer followed
 	cycles    int // how many cycles are being run
+	sessions  int // how many of them began after the operation on trial
 
 	survey  *survey
 	trial   *trial

@@ -253,8 +253,11 @@ func (m *Machine) elements(st *state, list *value) ([]*value, bool) {
 
 // loaded finishes a read of the given kind: only a struct may stay blurred.
 func loaded(v *value, k ir.Kind) *value {
-	if k == ir.Struct {
+	switch {
+	case k == ir.Struct:
 		return v
+	case k == ir.Duration && v.kind == blurred && !v.has(reply):
+		return blur(v.base, given).sharp() // it is a setting still, whoever has set it
 	}
 	return v.sharp()
 }

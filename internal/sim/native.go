@@ -29,7 +29,7 @@ func (n native) with(t traits) native {
 
 var allNatives = sync.OnceValue(func() map[string]native {
 	all := map[string]native{}
-	for _, t := range []table{httpTable(), requestTable(), contextTable(), timeTable(), errorTable(), textTable(), patternTable(), helperTable()} {
+	for _, t := range []table{httpTable(), requestTable(), contextTable(), clockTable(), timerTable(), errorTable(), textTable(), patternTable(), helperTable()} {
 		for names, n := range t {
 			for name := range strings.FieldsSeq(names) {
 				all[name] = n

@@ -125,7 +125,7 @@ func (c *call) guess(from *value) []*state {
 // the operation on trial. Such a loop reads a connection until that fails.
 func (c *call) inSession() bool {
 	t := c.run.trial
-	return t != nil && t.outcome == OK && c.st.struck && c.run.cycles > 0
+	return t != nil && t.outcome == OK && c.st.struck && c.run.sessions > 0
 }
 
 func (c *call) outcomeFailed() bool { return c.run.trial != nil && c.run.trial.outcome != OK }
@@ -164,7 +164,7 @@ func (c *call) mayWait() {
 	}
 	builds := func(t ir.Type) bool { return t.Kind != ir.Error && t.Kind != ir.Bool }
 	paces := func(t ir.Type) bool { return t.Kind == ir.Context || t.Kind == ir.Duration }
-	if c.withinOp() && !slices.ContainsFunc(c.sig.Args, paces) {
+	if c.withinDetour() || c.withinOp() && !slices.ContainsFunc(c.sig.Args, paces) {
 		return
 	}
 	if !slices.ContainsFunc(c.sig.Args, informs) && !slices.ContainsFunc(c.sig.Results, builds) {
@@ -177,6 +177,17 @@ func (c *call) withinOp() bool {
 	t := c.run.trial
 	for fr := c.fr; t != nil && fr.depth > t.cycle.fr.depth; fr = fr.caller {
 		if t.route[fr.call.id] && fr.depth > t.cycle.fr.depth+1 {
+			return true
+		}
+	}
+	return false
+}
+
+// withinDetour reports whether the call is part of another operation than the one on trial.
+func (c *call) withinDetour() bool {
+	t := c.run.trial
+	for fr := c.fr; t != nil && fr.depth > t.cycle.fr.depth; fr = fr.caller {
+		if !t.route[fr.call.id] && c.traitsOf(fr.code)&sends != 0 {
 			return true
 		}
 	}

@@ -12,8 +12,9 @@ import (
 
 // A harvest is what one function leaves in fields and package variables.
 type harvest struct {
-	writes []write
-	final  *state // nil while the function runs, or if it never returns
+	writes  []write
+	final   *state // nil while the function runs, or if it never returns
+	running bool
 }
 
 type write struct {
@@ -62,6 +63,8 @@ func (m *Machine) harvestOf(fn *ir.Func) *harvest {
 		if fn.Regs > MaxSteps {
 			return h // a generated table, most likely
 		}
+		h.running = true
+		defer func() { h.running = false }()
 		r := &run{harvest: h}
 		m.during(r, func() {
 			if _, out := m.start(c); len(out) > 0 && !r.exhausted() {
@@ -70,6 +73,11 @@ func (m *Machine) harvestOf(fn *ir.Func) *harvest {
 		})
 	}
 	return h
+}
+
+func (m *Machine) harvesting(fn *ir.Func) bool {
+	h := m.harvests[m.named(fn.Name)]
+	return h != nil && h.running
 }
 
 // directories returns the code that may write a place: its own package's, and that being analysed.
@@ -137,9 +145,11 @@ func (m *Machine) holds(name string) *value {
 		return v
 	}
 	anything := newUnknown(hashText(11, name), given)
-	m.places[name] = anything // for the writers themselves, if they read it
-
 	place := m.written(name)
+	if slices.ContainsFunc(place.Writers, m.harvesting) {
+		return anything // a writer reads it, and it is too early to say more
+	}
+	m.places[name] = anything
 	all := m.defaults[name]
 	if path, _ := ir.Split(name); m.prog.Package(path) != nil {
 		all = m.gather(name, place, anything)

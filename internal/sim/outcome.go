@@ -48,6 +48,12 @@ type Op struct {
 	Request *Request
 }
 
+// sameCall reports whether two operations are one call in the code, whichever client each goes through.
+func (op Op) sameCall(other Op) bool {
+	return op.Site.Same(other.Site) ||
+		op.Kind == HTTP && op.Site.Instr == other.Site.Instr && op.Site.Caller.Same(other.Site.Caller) && op.Request.Made.Same(other.Request.Made)
+}
+
 // An OpKind tells how much is known of an operation.
 type OpKind uint8
 
@@ -120,9 +126,7 @@ func (c *call) operate(op Op) []*state {
 	outcome, answer := c.perform(op, req)
 	c.expose(answer.taint)
 	if answer.has(hidden) && c.run.trial != nil && (op.Kind != Remote || c.inSession()) {
-		if c.mayWait(); op.Kind != Remote && !c.withinOp() && len(c.sig.Results) > 1 {
-			c.st.dozed = true // it may ask a person
-		}
+		c.mayWait()
 		return c.guess(answer.tainted(volatile))
 	}
 	results := c.unknownResults(answer)

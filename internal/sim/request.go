@@ -1,10 +1,12 @@
 package sim
 
 import (
+	"go/token"
 	"net/http"
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/words"
 )
 
@@ -195,7 +197,7 @@ func (c *call) describe(req *value) *Request {
 	r := &Request{
 		Made: req.site, URL: url.str, Target: hash(url.id, payload.id), Local: words.Loopback.MatchString(url.str),
 		Varies: payload.has(given|hidden) || body.isZero() && strings.Contains(strings.TrimPrefix(url.str, words.Hole), words.Hole),
-		Body:   body.site, Spent: c.st.facts.get(spentFact(body)) != nil,
+		Body:   body.site, Spent: c.spent(body),
 		Bounds: c.bounds(c.get(c.st, req, requestContext)), Send: c.site,
 	}
 	r.InMemory, r.Rewinds = inMemory(body), c.get(c.st, req, requestGetBody).str == getBody
@@ -264,6 +266,11 @@ func describeKey(k *key, sort words.Key) *Key {
 }
 
 func spentFact(body *value) uint64 { return hashText(body.id, "spent") }
+
+// spent reports whether a body has been read, and the path has not found it to be nil.
+func (c *call) spent(body *value) bool {
+	return c.st.facts.get(spentFact(body)) != nil && c.st.decided(compare(token.EQL, ir.Interface, body, zero)) != yes
+}
 
 // spend notes that a body has been read, if it is a reader that cannot be read twice.
 func (c *call) spend(body *value) {

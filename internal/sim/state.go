@@ -41,6 +41,7 @@ type phase struct {
 	stopped  bool // a stop signal came
 	ended    bool // that signal is the end of a context
 	rejected bool // an error was made after the operation
+	accepted bool // a turn ended with no such error
 	pending  bool // the reply was asked how far a job has come
 }
 

@@ -141,7 +141,7 @@ func (m *Machine) watch(c *cycle, start []*state, since mark) {
 		loop.Recursions = slices.Clone(s.recursions[since.recursions:])
 	}
 	for _, op := range s.ops[since.ops:] {
-		if !slices.ContainsFunc(loop.Ops, func(o Op) bool { return o.Site.Same(op.Site) }) {
+		if !slices.ContainsFunc(loop.Ops, op.sameCall) {
 			loop.Ops = append(loop.Ops, op)
 		}
 	}

@@ -51,14 +51,15 @@ type Exit struct {
 
 type trial struct {
 	Trial
-	cycle  *cycle
-	op     Op
-	route  map[uint64]bool // the calls that lead to the operation
-	passed map[uint64]bool // the conditions on the way to the first attempt
-	last   bool            // this turn stands for all later ones
-	tally  Tally
-	worlds uint64 // in which there is a second attempt
-	leaks  uint64 // the replies on which a path left during the last turn
+	cycle     *cycle
+	op        Op
+	route     map[uint64]bool // the calls that lead to the operation
+	passed    map[uint64]bool // the conditions on the way to the first attempt
+	last      bool            // this turn stands for all later ones
+	turnBegan int             // the epoch
+	tally     Tally
+	worlds    uint64 // in which there is a second attempt
+	leaks     uint64 // the replies on which a path left during the last turn
 }
 
 // plainTurns is how many turns a trial runs before the one that stands for all the rest.
@@ -82,12 +83,14 @@ func (t *trial) turn(m *Machine, in []*state) (out []*state) {
 	for _, st := range in {
 		st.struck = false
 	}
+	t.turnBegan = m.epoch
 	again, exits := t.cycle.turn(in)
 	for _, e := range exits {
 		t.leave(e.st, [2]int{e.from, e.to})
 	}
 	for _, st := range again {
 		if st.tries > 0 {
+			st.accepted = st.accepted || t.outcome == OK && st.struck && !st.rejected
 			out = append(out, st)
 		}
 	}
@@ -106,7 +109,7 @@ func (l *Loop) Try(op Op, outcome Outcome) *Trial {
 			before = m.mergeAll(states)
 			states = t.turn(m, states)
 		}
-		t.Lingers = slices.ContainsFunc(states, func(st *state) bool { return st.tries == 1 })
+		t.Lingers = slices.ContainsFunc(states, func(st *state) bool { return st.tries == 1 && st.accepted })
 		if len(states) == 0 || len(t.Attempts) < plainTurns || outcome == OK && (t.Ends || len(t.Exits) > 0 || t.Attempts[1][0].Target == t.Attempts[2][0].Target) {
 			return
 		}
@@ -116,7 +119,7 @@ func (l *Loop) Try(op Op, outcome Outcome) *Trial {
 		for _, st := range t.turn(m, states) {
 			worlds |= st.worlds &^ t.leaks
 		}
-		const enough = 3 // worlds in which to look for a way out
+		const enough = 2 // worlds in which to look for a way out
 		t.Endless = bits.OnesCount64(worlds) >= enough
 	})
 	t.Finished = !r.exhausted()

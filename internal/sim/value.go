@@ -51,14 +51,15 @@ const (
 	volatile                   // it may differ each time that it is read
 	random
 	clock
-	reply    // the outcome of the operation on trial
-	status   // that outcome's status code
-	stream   // that outcome's unread body
-	server   // a wait that the server asked for
-	uncapped // such a wait, whatever its length
-	limit    // a comparison of numbers
-	picked   // one of several items, as a loop goes through them
-	rare     // a test of the reply for one code out of many
+	reply     // the outcome of the operation on trial
+	status    // that outcome's status code
+	stream    // that outcome's unread body
+	server    // a wait that the server asked for
+	uncapped  // such a wait, whatever its length
+	limit     // a comparison of numbers
+	picked    // one of several items, as a loop goes through them
+	remaining // the time that is left until a deadline
+	rare      // a test of the reply for one code out of many
 )
 
 type field struct {

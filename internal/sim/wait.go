@@ -2,7 +2,6 @@ package sim
 
 import (
 	"math"
-	"regexp"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -37,7 +36,7 @@ const (
 // queued is the field of a channel that holds what a goroutine has sent on it.
 const queued = "queued"
 
-func timeTable() table {
+func timerTable() table {
 	channel := func(sort string) native {
 		return plain(func(c *call) *value { return c.newTimer(sort, c.args[0]) }).with(waits)
 	}
@@ -65,29 +64,7 @@ func timeTable() table {
 		"time.Ticker.Reset": reset(tickerSort, "time.Ticker"),
 		// A timer that is stopped has not fired, as far as the code that drains it is concerned.
 		"time.Timer.Stop time.Ticker.Stop": plain(func(*call) *value { return truth }),
-
-		"time.Now": plain(func(c *call) *value { return c.now() }),
-		"time.Since time.Until": plain(func(c *call) *value {
-			return derive(c.name, c.now(), c.args[0])
-		}),
-		"time.Time.Add": plain(func(c *call) *value {
-			return derive(c.name, c.args...).atMost(c.args[1].most())
-		}),
-		"time.Time.Before time.Time.After": plain(func(c *call) *value {
-			return limitTest(derive(c.name, c.args...), c.args[0], c.args[1])
-		}),
-		"time.Time.Format": plain(func(c *call) *value {
-			v := derive(c.name, c.args...).notZero()
-			if layout := c.args[1]; layout.kind == constant && !hasSeconds.MatchString(layout.str) {
-				v.drawn = nil
-			}
-			return v
-		}),
 	}
-}
-
-func (c *call) now() *value {
-	return &value{id: c.site.id, taint: clock | volatile, drawn: &draw{c.epoch, c.site}}
 }
 
 func (c *call) newTimer(sort string, d *value) *value {
@@ -123,7 +100,7 @@ func (m *Machine) roleOf(ch *value) role {
 	case ch.isZero():
 		return idles
 	case ch.kind == choice:
-		return m.roleOf(ch.parts[len(ch.parts)-1])
+		return m.roleOf(lastSet(ch))
 	case ch.kind != thing:
 		return carries
 	case ch.str == doneSort && m.canEnd(ch.base):
@@ -136,6 +113,16 @@ func (m *Machine) roleOf(ch *value) role {
 		return stops
 	}
 	return paces
+}
+
+// lastSet returns the last of a choice's values that may be other than nil.
+func lastSet(v *value) *value {
+	for _, alt := range slices.Backward(v.parts) {
+		if !alt.isZero() {
+			return alt
+		}
+	}
+	return zero
 }
 
 // await records a wait on each timer that a channel may be.
@@ -297,5 +284,3 @@ func hasOther(roles []role) bool {
 	}
 	return false
 }
-
-var hasSeconds = regexp.MustCompile(`0?5\b|05`)
