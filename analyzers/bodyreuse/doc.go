@@ -48,6 +48,11 @@
 //		}
 //	}
 //
+// # The fix
+//
+// Gives each attempt a reader or a request of its own, through retrykit.Unspent
+// or retrykit.Rewound. There is no fix for a body that is not in memory.
+//
 // # What is not reported
 //
 // A body that is made anew for each attempt, or rewound with Seek or GetBody.

@@ -37,6 +37,12 @@
 //		}
 //	}
 //
+// # The fix
+//
+// Ends the wait, and the retry, when the context ends. There is no fix for a
+// wait in another function, or where the retry cannot be left without passing
+// for a success.
+//
 // # What is not reported
 //
 // A retry with no context in reach, and a wait that also selects on the

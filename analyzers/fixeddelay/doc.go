@@ -42,6 +42,15 @@
 //		}
 //	}
 //
+// # The fix
+//
+// Lengthens each wait by a random amount of up to half, so it never shortens
+// one that the server asked for. Where there is no wait it adds
+// retrykit.Backoff. A known library's own jitter is used where it has one.
+//
+// There is no fix where the retry's deadline is so near that a longer wait
+// might leave no second attempt.
+//
 // # What is not reported
 //
 // A wait with jitter, or one that only the server sets. A backoff function out

@@ -46,6 +46,15 @@
 //		}
 //	}
 //
+// # The fix
+//
+// Makes the key just before the retry, and within any loop over items. A key
+// that needs something of the attempt's stays where it is, and is made the
+// first time only.
+//
+// There is no fix where the key and the retry are in different files, or where
+// one key might reach two operations.
+//
 // # What is not reported
 //
 // A key made once for each item of an outer loop, made on the first attempt

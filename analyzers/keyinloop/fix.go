@@ -77,7 +77,7 @@ func (x fixer) lifted(node ast.Node) string {
 	if strings.Contains(text, "\n") && strings.Contains(text, "`") {
 		x.Spoil() // the indentation may be part of a string
 	}
-	return strings.ReplaceAll(text, "\n"+x.Indent(node.Pos()), "\n")
+	return edit.Loose(strings.ReplaceAll(text, "\n"+x.Indent(node.Pos()), "\n"))
 }
 
 // keepFirst leaves the key where it is made, since it needs something of the attempt's, and makes it the first time only.

@@ -49,6 +49,16 @@
 //		}
 //	}
 //
+// # The fix
+//
+// Makes one key before the first attempt, and sends it on each through
+// retrykit.Keyed. A helper in the same file gets a twin that takes the key, so
+// its other callers do not change. The key helps only if the server honours it.
+//
+// There is no fix where one key might reach two operations, where two retries
+// repeat the request, or where it is sent from another file or behind an
+// interface.
+//
 // # What is not reported
 //
 // Other methods. A retry on 429 alone, or only when the connection was never

@@ -27,6 +27,16 @@
 // Client.Timeout also covers reading the body. For a download or a stream, set
 // the transport's ResponseHeaderTimeout instead.
 //
+// # The fix
+//
+// Sends the one call through retrykit.Bounded, which fails it after a minute
+// without progress. It adds no retries, leaves a shared client as it is, and
+// never cuts a transfer that is moving. A server that needs longer than that to
+// begin its reply needs a deadline of your choosing, which Bounded respects.
+//
+// There is no fix where the code shows an event stream or a long poll, or where
+// the client is out of the file's reach.
+//
 // # What is not reported
 //
 // A call with Client.Timeout, ResponseHeaderTimeout, a deadline or a timer that

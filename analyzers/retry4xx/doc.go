@@ -48,6 +48,15 @@
 //		}
 //	}
 //
+// # The fix
+//
+// Stops when retrykit.Hopeless holds for the status, after the code has dealt
+// with the response, and spares a status that the code has plans for. An error
+// that a callee in the same file makes is given a note of its status.
+//
+// There is no fix where the retry cannot learn the status, or where stopping
+// early could pass for success.
+//
 // # What is not reported
 //
 // 408, 409, 421, 423, 425 and 429. A 401 after new credentials, or a 403 with a

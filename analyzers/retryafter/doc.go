@@ -53,6 +53,12 @@
 // The header may also hold a date. A client from retrykit.NewClient reads both
 // forms.
 //
+// # The fix
+//
+// Lets the header replace the wait, through retrykit.RetryAfter, or limits a
+// wait that the server sets to 15 minutes. There is no fix where the response
+// is out of sight at the wait.
+//
 // # What is not reported
 //
 // A retry that names neither 429 nor 503 as retryable.

@@ -42,7 +42,9 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 // outlastsSlowReplies reports whether the retry goes on when its own time limit cuts off a reply that
 // is still coming in. A cap would turn a slow download into a failure, so the limit has to change first.
 func outlastsSlowReplies(_ *edit.Builder, f *model.Fault) bool {
-	return slices.Contains(f.Outcomes, sim.Truncated) && len(f.Request.Deadlines) > 0
+	endless := func(o model.Outcome) bool { return slices.Contains(f.Outcomes, o) }
+	readsBody, picksTimeouts := f.Retry.Trials[sim.Truncated] != nil, endless(sim.TimedOut) && !endless(sim.Reset)
+	return len(f.Request.Deadlines) > 0 && (endless(sim.Truncated) || readsBody && picksTimeouts)
 }
 
 // A guard ends a cycle at the limit.

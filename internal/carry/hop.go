@@ -104,7 +104,7 @@ func (h hop) widen(b *edit.Builder, typ, arg string) string {
 	param := b.Unused(h.closure, "key")
 	addParam(b, h.closure.Type.Params, param, typ)
 	for _, call := range h.calls {
-		extend(b, call.Lparen, call.Args, len(call.Args), arg)
+		addArg(b, call, len(call.Args), arg)
 	}
 	return param
 }
@@ -112,7 +112,14 @@ func (h hop) widen(b *edit.Builder, typ, arg string) string {
 // redirect has a call go to the twin.
 func (h hop) redirect(b *edit.Builder, call *ast.CallExpr, arg string) {
 	b.Replace(calledName(call), h.twin)
-	extend(b, call.Lparen, call.Args[:h.index], len(call.Args), arg)
+	addArg(b, call, h.index, arg)
+}
+
+func addArg(b *edit.Builder, call *ast.CallExpr, index int, arg string) {
+	if len(call.Args) == 1 {
+		b.Tighten(call.Args[0])
+	}
+	extend(b, call.Lparen, call.Args[:index], len(call.Args), arg)
 }
 
 // extend adds an item to a list of some length, after its leading items. It rewrites

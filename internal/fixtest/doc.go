@@ -1,7 +1,8 @@
 // Package fixtest tests the suggested fixes of all rules on the fixtures in testdata/fixes.
 //
 // Each folder there is named after a rule and holds one or more packages of the module
-// example.com/fixes. The fixes of all rules are applied to it, and then:
+// example.com/fixes. It gets the files of a folder in _common too. The fixes of all rules
+// are applied to it, and then:
 //
 //   - x.go must equal x.go.golden, or be unchanged if there is no such file;
 //   - a finding of the folder's rule is left on the lines that end in "// no fix", and on no others;

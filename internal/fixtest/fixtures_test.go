@@ -15,11 +15,21 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/retrylint/retrylint/internal/clitest"
 	"github.com/retrylint/retrylint/internal/fix"
 	"github.com/retrylint/retrylint/internal/lint"
 )
 
-const fixtures = root + "/testdata/fixes"
+const (
+	fixtures  = root + "/testdata/fixes"
+	commonDir = "_common"
+)
+
+// common tells which folder of commonDir the fixtures of a rule build on.
+var common = map[string]string{
+	"bodyreuse": "writing", "keyinloop": "writing", "nokey": "writing",
+	"ctxsleep": "reading", "fixeddelay": "reading", "retry4xx": "reading", "retryafter": "reading", "unboundedloop": "reading",
+}
 
 var (
 	rules  = flag.String("rules", "", "test only these `folders` of testdata/fixes, separated by commas")
@@ -31,8 +41,9 @@ func TestFixtures(t *testing.T) {
 	folders, err := os.ReadDir(fixtures)
 	require.NoError(t, err)
 	for _, folder := range folders {
-		if name := folder.Name(); *rules == "" || slices.Contains(strings.Split(*rules, ","), name) {
+		if name := folder.Name(); name != commonDir && (*rules == "" || slices.Contains(strings.Split(*rules, ","), name)) {
 			copyDir(t, filepath.Join(fixtures, name), module.Path(name))
+			addCommon(t, module, name)
 		}
 	}
 	before, plan := applyFixes(t, module)
@@ -55,6 +66,17 @@ func TestFixtures(t *testing.T) {
 		outcome := goTest(module)
 		assert.Zero(t, outcome.Exit, outcome.Stdout+outcome.Stderr)
 	})
+}
+
+// addCommon makes the common files of a rule a part of its package.
+func addCommon(t *testing.T, module *clitest.Project, rule string) {
+	files, err := filepath.Glob(filepath.Join(fixtures, commonDir, common[rule], "*.go"))
+	require.NoError(t, err)
+	for _, file := range files {
+		source, err := os.ReadFile(file)
+		require.NoError(t, err)
+		module.Write(rule+"/"+filepath.Base(file), strings.Replace(string(source), "package common", "package "+rule, 1))
+	}
 }
 
 func checkGolden(t *testing.T, golden string, file fix.File) {

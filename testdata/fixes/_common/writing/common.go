@@ -1,4 +1,4 @@
-package bodyreuse
+package common
 
 import (
 	"errors"

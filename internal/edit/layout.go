@@ -8,11 +8,15 @@ import (
 )
 
 // Tight lays out an expression as gofmt does where it is one of several arguments.
-func Tight(expr string) string {
-	const before, after = "f(_, ", ")"
-	formatted, err := format.Source([]byte(before + expr + after))
+func Tight(expr string) string { return layOut("f(_, ", expr, ")") }
+
+// Loose lays out an expression or a statement as gofmt does where it stands alone.
+func Loose(code string) string { return layOut("", code, "") }
+
+func layOut(before, code, after string) string {
+	formatted, err := format.Source([]byte(before + code + after))
 	if err != nil {
-		return expr
+		return code
 	}
 	return strings.TrimSuffix(strings.TrimPrefix(string(formatted), before), after)
 }

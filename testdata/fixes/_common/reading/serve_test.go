@@ -1,4 +1,4 @@
-package fixeddelay
+package common
 
 import (
 	"testing"

@@ -1,4 +1,4 @@
-package retry4xx
+package common
 
 import (
 	"context"
