@@ -79,7 +79,7 @@ func (s search) isMade(src source) bool {
 
 // ofVariable follows the last assignment that a local variable gets above a position, in the function of a source.
 func (s search) ofVariable(v *types.Var, pos token.Pos, in source) []source {
-	flow := s.FlowOf(in.fn, s.outcome)
+	flow := cycle.FlowOf(s.Retry, in.fn, s.outcome)
 	assignments := slices.Collect(syntax.Nodes[*ast.AssignStmt](in.fn.Body))
 	for _, assign := range slices.Backward(assignments) {
 		i := slices.IndexFunc(assign.Lhs, func(e ast.Expr) bool { return syntax.Variable(s.Info, e) == v })
@@ -100,7 +100,7 @@ func (s search) ofCall(src source, result int) (found []source) {
 	if fn.Body == nil || src.within(fn) || result >= fn.Signature.Results().Len() {
 		return []source{src}
 	}
-	in, flow := source{fn: fn, call: &src}, s.FlowOf(fn, s.outcome)
+	in, flow := source{fn: fn, call: &src}, cycle.FlowOf(s.Retry, fn, s.outcome)
 	for ret := range syntax.Nodes[*ast.ReturnStmt](fn.Body) {
 		switch n := len(ret.Results); {
 		case !flow.Runs(ret):

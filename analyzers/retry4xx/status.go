@@ -153,10 +153,3 @@ func (s stopper) isStatusCode(e ast.Expr) bool {
 	selector, ok := e.(*ast.SelectorExpr)
 	return ok && selector.Sel.Name == "StatusCode" && syntax.Is(s.Info.TypeOf(selector.X), syntax.Response)
 }
-
-// holdsStatus reports whether the cycle stores the status in a variable.
-func (s stopper) holdsStatus(v *types.Var) bool {
-	return syntax.Has(s.Body, func(assign *ast.AssignStmt) bool {
-		return syntax.Variable(s.Info, assign.Lhs[0]) == v && s.isStatusCode(assign.Rhs[0])
-	})
-}

@@ -32,9 +32,14 @@ func (h hop) forward(arg string) string {
 	return forward
 }
 
-// forwarded returns the argument that a function adds, if it does nothing but pass its parameters on to its twin.
+// forwarded returns the argument that a function adds, if it does nothing but pass its parameters
+// on to its twin. The twin is known by its comment, since a user's key may be any kind of key.
 func (h hop) forwarded(b *edit.Builder) ast.Expr {
-	if len(h.decl.Body.List) != 1 {
+	isTwin := func(decl ast.Decl) bool {
+		twin, ok := decl.(*ast.FuncDecl)
+		return ok && strings.HasPrefix(twin.Doc.Text(), h.comment())
+	}
+	if len(h.decl.Body.List) != 1 || !slices.ContainsFunc(b.File.Decls, isTwin) {
 		return nil
 	}
 	for call := range syntax.Nodes[*ast.CallExpr](h.decl.Body) {
@@ -48,10 +53,15 @@ func (h hop) forwarded(b *edit.Builder) ast.Expr {
 // split gives the function's body to its twin, and has the function call that with one more argument.
 func (h hop) split(b *edit.Builder, param, typ, arg string) {
 	name := h.decl.Name
-	b.Replace(name, fmt.Sprintf("%s{\n\t%s\n}\n\n// %s is %s with %s.\n%s%s",
-		b.Between(name.Pos(), h.decl.Body.Lbrace), h.forward(arg), h.twin, name.Name, h.cargo.phrase, b.Between(h.decl.Pos(), name.Pos()), h.twin))
+	b.Replace(name, fmt.Sprintf("%s{\n\t%s\n}\n\n// %s\n%s%s",
+		b.Between(name.Pos(), h.decl.Body.Lbrace), h.forward(arg), h.comment(), b.Between(h.decl.Pos(), name.Pos()), h.twin))
 
 	addParam(b, h.decl.Type.Params, param, typ)
+}
+
+// comment is that of the twin.
+func (h hop) comment() string {
+	return fmt.Sprintf("%s is %s with %s.", h.twin, h.decl.Name.Name, h.cargo.phrase)
 }
 
 // unexported lowers the start of a name: Send gives send, and POST post.

@@ -28,17 +28,18 @@ func (f Flow) Runs(stmt ast.Stmt) bool { return f.statements[stmt] }
 func (f Flow) Decides(cond ast.Expr) model.Sides { return f.conditions[cond] }
 
 // Under returns the flow through the cycle's function.
-func (c *Cycle) Under(outcomes ...model.Outcome) Flow { return c.FlowOf(c.Func, outcomes...) }
+func (c *Cycle) Under(outcomes ...model.Outcome) Flow { return FlowOf(c.Retry, c.Func, outcomes...) }
 
-// FlowOf returns the flow through any function of the package.
-func (c *Cycle) FlowOf(fn syntax.Func, outcomes ...model.Outcome) Flow {
-	return c.trace(fn, nil, outcomes)
+// FlowOf returns the flow through any function of the package that a retry runs.
+func FlowOf(r *model.Retry, fn syntax.Func, outcomes ...model.Outcome) Flow {
+	return trace(r, fn, nil, outcomes)
 }
 
-func (c *Cycle) trace(fn syntax.Func, forced map[ast.Expr]model.Sides, outcomes []model.Outcome) Flow {
+// trace is FlowOf with some conditions forced.
+func trace(r *model.Retry, fn syntax.Func, forced map[ast.Expr]model.Sides, outcomes []model.Outcome) Flow {
 	f := Flow{map[edit.Point]bool{}, map[ast.Stmt]bool{}, map[ast.Expr]model.Sides{}}
 	for _, o := range outcomes {
-		t := tracer{Flow: f, seen: c.Retry.Course(o).Branches, forced: forced}
+		t := tracer{Flow: f, seen: r.Course(o).Branches, forced: forced}
 		t.list(fn.Body)
 	}
 	return f

@@ -77,7 +77,7 @@ func (c *Cycle) Cap(outcomes ...model.Outcome) (found Cap, ok bool) {
 			stops bool
 		}{{token.LOR, true}, {token.LAND, false}} {
 			forced := map[ast.Expr]model.Sides{cond: {True: form.stops, False: !form.stops}}
-			stopped := c.trace(c.Func, forced, outcomes)
+			stopped := trace(c.Retry, c.Func, forced, outcomes)
 			if slices.ContainsFunc(syntax.Operands(cond, form.op), c.asksLimit) && len(c.Rounds(stopped)) == 0 && !c.retests(cond, stopped) {
 				return Cap{cond, form.stops, then}, true
 			}

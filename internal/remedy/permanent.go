@@ -25,8 +25,7 @@ func (x *fixer) stopWith(final func(err ast.Expr) string) {
 	if x.Mentions(fn.Body, "Hopeless") {
 		return
 	}
-	c := cycle.Cycle{Builder: x.Builder, Retry: f.Retry}
-	faulty, others := c.FlowOf(fn, f.Outcomes...), c.FlowOf(fn, append(f.Spared(), model.Success, sim.Reset)...)
+	faulty, others := cycle.FlowOf(f.Retry, fn, f.Outcomes...), cycle.FlowOf(f.Retry, fn, append(f.Spared(), model.Success, sim.Reset)...)
 	for ret := range syntax.Nodes[*ast.ReturnStmt](fn.Body) {
 		if ret.Pos() < call.End() || !faulty.Runs(ret) || len(ret.Results) == 0 {
 			continue

@@ -5,11 +5,12 @@ import (
 	"strings"
 )
 
+// refund is as the fix of another retry has left it.
 func refund(url string) error {
 	return refundWithKey(url, "")
 }
 
-// refundWithKey is what the fix of another retry has left.
+// refundWithKey is refund with the idempotency key that all attempts share.
 func refundWithKey(url, key string) error {
 	req, err := http.NewRequest(http.MethodPost, url, strings.NewReader("refund"))
 	if err != nil {

@@ -59,3 +59,20 @@ func BatchInCallback(url string, items []string) error {
 		return true
 	})
 }
+
+func order(url string) bool { return orderWithKey(url, "") }
+
+// orderWithKey takes the key of an account, and is no twin that a fix has made.
+func orderWithKey(url, key string) bool {
+	return answered(client.Post(url+"?account="+key, "text/plain", nil))
+}
+
+func KeyOfAnotherKind(url string) error {
+	for range 3 {
+		if order(url) { // no fix
+			return nil
+		}
+		pause()
+	}
+	return errGaveUp
+}

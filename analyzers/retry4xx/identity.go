@@ -1,0 +1,62 @@
+package retry4xx
+
+import (
+	"go/ast"
+	"go/types"
+
+	"golang.org/x/tools/go/ast/astutil"
+
+	"github.com/retrylint/retrylint/internal/syntax"
+)
+
+// canWrap reports whether no code can tell an error from a wrapping of it, as == or a type assertion could.
+func (s stopper) canWrap(err ast.Expr) bool {
+	if call, ok := err.(*ast.CallExpr); ok {
+		return syntax.MakesError(s.Info, call)
+	}
+	if literal := literalOf(err); literal != nil {
+		named, ok := s.Info.TypeOf(literal).(*types.Named)
+		return ok && s.isPrivate(named.Obj(), isTested)
+	}
+	sentinel := syntax.Variable(s.Info, err)
+	return sentinel != nil && s.isPrivate(sentinel, isTested)
+}
+
+// isPrivate reports whether a sentinel or a type is the package's own, and has no use of some kind.
+func (s stopper) isPrivate(identity types.Object, kind func(parent ast.Node) bool) bool {
+	if identity.Parent() != s.Pass.Pkg.Scope() || identity.Exported() {
+		return false
+	}
+	for _, file := range s.Pass.Files {
+		for node := range ast.Preorder(file) {
+			if id, ok := node.(*ast.Ident); ok && s.Info.Uses[id] == identity && kind(userOf(file, id)) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// userOf returns the node that uses a name, or a pointer to the type of that name.
+func userOf(file *ast.File, id *ast.Ident) ast.Node {
+	path, _ := astutil.PathEnclosingInterval(file, id.Pos(), id.End())
+	if _, ok := path[1].(*ast.StarExpr); ok {
+		return path[2]
+	}
+	return path[1]
+}
+
+// isTested reports whether the user of a name is a comparison, a type assertion or a case.
+func isTested(user ast.Node) bool {
+	switch user.(type) {
+	case *ast.BinaryExpr, *ast.TypeAssertExpr, *ast.CaseClause:
+		return true
+	}
+	return false
+}
+
+// isKept reports whether the user of a name does anything but return it.
+func isKept(user ast.Node) bool {
+	_, returns := user.(*ast.ReturnStmt)
+	return !returns
+}
