@@ -136,6 +136,15 @@ func TestBadInvocations(t *testing.T) {
 	}
 }
 
+func TestAFunctionPastTheWorkLimitIsSkipped(t *testing.T) {
+	const depth = 30
+	p := newProject(t, module+"-- a.go --\n"+fetch("shop")+"var client = &http.Client{Timeout: 1e9}\n"+
+		"func Deep(url string, n int) {\n"+strings.Repeat("for range n {\n", depth)+"client.Get(url)\n"+strings.Repeat("}\n", depth+1))
+	out := p.Run("-v")
+	assert.Equal(t, []string{"a.go:6 notimeout"}, found(out))
+	assert.Regexp(t, `a.go:9:6: skipped Deep: its analysis takes more than \d+ steps`, out.Stderr)
+}
+
 func TestNoCleanExitOutsideAModule(t *testing.T) {
 	p := newProject(t, "-- a.go --\n"+fetch("a"))
 	assert.Equal(t, 2, p.Run("a.go").Exit)
