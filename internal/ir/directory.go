@@ -21,6 +21,8 @@ type Place struct {
 	Kind     Kind
 	Writers  []*Func
 	Inner    []string // fields of the value that it holds, written through it
+	Consts   []Const  // that are written to it
+	Varied   bool     // written with something other than those
 	Mutated  bool     // written other than in a composite literal or an initializer
 	Computed bool     // given something other than a constant or a parameter
 	Escapes  bool     // its address is handed on
@@ -154,6 +156,11 @@ func (w writer) store(in *Instr) {
 	place := w.dir.place(name)
 	place.Kind, place.Writers = in.Type.Kind, appendOnce(place.Writers, w.fn)
 	place.Computed = place.Computed || w.def(in.Args[1]).Op != Unknown
+	if v := in.Args[1]; v < 0 {
+		place.Consts = append(place.Consts, w.fn.Consts[^v])
+	} else {
+		place.Varied = true
+	}
 
 	addr := w.def(in.Args[0])
 	if addr.Op != FieldAddr {

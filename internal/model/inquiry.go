@@ -229,11 +229,10 @@ func (w *watcher) tryOps(v *view) {
 			w.finished = false
 			return
 		}
-		success := loop.Try(op, sim.OK)
-		w.finished = w.finished && success.Finished
-		r := retryOf(loop, op, success)
+		r := retryOf(loop, op)
+		w.finished = w.finished && !r.tooLong
 		if len(r.Outcomes) == 0 {
-			if f := sharedKey(loop, op, success); f != nil {
+			if f := sharedKey(loop, op, r.success); f != nil {
 				v.faults = append(v.faults, f)
 			}
 			v.open = v.open || r.plausible()

@@ -18,6 +18,7 @@ type Retry struct {
 	Worst    sim.Tally // set in Result.Retries only
 
 	success *sim.Trial
+	tooLong bool // a trial has reached the work limit, so the rest are not run
 }
 
 var (
@@ -34,20 +35,24 @@ var (
 	permanent = []Outcome{400, 401, 403, 404, 405, 410, 422}
 )
 
-// retryOf tries a cycle on the failures of an operation, given its trial on success.
+// retryOf tries a cycle on the failures of an operation and on its success.
 // The result has no Outcomes if the cycle is no retry.
-func retryOf(loop *sim.Loop, op sim.Op, success *sim.Trial) *Retry {
-	r := &Retry{Loop: loop, Op: op, Trials: map[Outcome]*sim.Trial{}, success: success}
-	if !success.Finished || len(success.Attempts) == 0 || !canFinish(success) {
+func retryOf(loop *sim.Loop, op sim.Op) *Retry {
+	r := &Retry{Loop: loop, Op: op, Trials: map[Outcome]*sim.Trial{}, success: new(sim.Trial)}
+	if op.Kind == sim.Remote && len(again(r.try(sim.Reset))) == 0 {
+		return r // as with most loops, one failure ends it
+	}
+	success := loop.Try(op, sim.OK)
+	if r.success, r.tooLong = success, !success.Finished; r.tooLong || len(success.Attempts) == 0 || !canFinish(success) {
 		return r
 	}
 	r.Request = success.Attempts[0][0].Request
 	retried := func(o Outcome) bool {
-		if o == sim.Truncated && (!success.ReadsBody() || !r.try(o).Certain && len(again(success)) > 0) {
+		if r.tooLong || o == sim.Truncated && (!success.ReadsBody() || !r.try(o).Certain && len(again(success)) > 0) {
 			return false
 		}
-		r.try(o)
-		return r.Trials[o].Finished && repeatsRequest(r.Trials[o]) && differs(success, r.Trials[o])
+		r.tooLong = !r.try(o).Finished
+		return !r.tooLong && repeatsRequest(r.Trials[o]) && differs(success, r.Trials[o])
 	}
 	first, all := probes, failures
 	switch {
@@ -69,7 +74,7 @@ func retryOf(loop *sim.Loop, op sim.Op, success *sim.Trial) *Retry {
 
 // plausible reports whether a cycle that is not shown to be a retry may be one for a caller that knows more.
 func (r *Retry) plausible() bool {
-	if !canFinish(r.success) {
+	if r.tooLong || !canFinish(r.success) {
 		return false
 	}
 	stops := len(again(r.success)) == 0

@@ -12,6 +12,7 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -26,6 +27,8 @@ const (
 	MaxSteps = 60_000
 	// stepsPerRegister is what a survey is allowed on top, for the length of its own function.
 	stepsPerRegister = 40
+	// harvestSteps ends the run that learns what a function stores, in the same way.
+	harvestSteps = 16_000
 	// helperSteps is where the calls below one that leads to no operation are no longer followed.
 	helperSteps = 1500
 )
@@ -85,7 +88,7 @@ func (r *run) exhausted() bool { return r.steps > r.limit }
 // during makes r the current run while f runs.
 func (m *Machine) during(r *run, f func()) {
 	outer := m.run
-	m.run, r.limit = r, r.limit+MaxSteps
+	m.run, r.limit = r, cmp.Or(r.limit, MaxSteps)
 	m.epoch++
 	f()
 	m.run = outer

@@ -65,7 +65,7 @@ func (m *Machine) harvestOf(fn *ir.Func) *harvest {
 		}
 		h.running = true
 		defer func() { h.running = false }()
-		r := &run{harvest: h}
+		r := &run{harvest: h, limit: harvestSteps + 2*fn.Regs}
 		m.during(r, func() {
 			if _, out := m.start(c); len(out) > 0 && !r.exhausted() {
 				h.final = m.mergeAll(succeeded(out))
@@ -96,6 +96,7 @@ func (m *Machine) written(name string) (all ir.Place) {
 		if p := dir.Places[name]; p != nil {
 			all.Writers, all.Inner = slices.Concat(all.Writers, p.Writers), slices.Concat(all.Inner, p.Inner)
 			all.Mutated, all.Escapes = all.Mutated || p.Mutated, all.Escapes || p.Escapes
+			all.Consts, all.Varied = slices.Concat(all.Consts, p.Consts), all.Varied || p.Varied
 			all.Computed, all.Kind = all.Computed || p.Computed, max(all.Kind, p.Kind)
 		}
 	}
@@ -200,7 +201,8 @@ func (m *Machine) gather(name string, place ir.Place, anything *value) (all *val
 		all = zero
 	}
 
-	if len(writers) > maxWriters || place.Kind.Scalar() && place.Kind != ir.Duration && place.Computed {
+	collection := place.Kind == ir.List || place.Kind == ir.Bytes
+	if len(writers) > maxWriters || collection && place.Mutated && len(place.Writers) > 1 || place.Kind.Scalar() && place.Kind != ir.Duration && place.Computed {
 		if place.Kind == ir.Duration {
 			return anything.tainted(hidden)
 		}
@@ -209,6 +211,12 @@ func (m *Machine) gather(name string, place ir.Place, anything *value) (all *val
 	height := 2
 	if place.Kind.Scalar() && place.Computed {
 		height = 0
+	}
+	if !isField && !place.Varied && place.Kind.Scalar() {
+		writers = nil // there is no need to run them
+		for _, k := range place.Consts {
+			all = join(all, constantOf(k.Num, k.Str))
+		}
 	}
 	for _, fn := range writers {
 		all = join(all, m.leaves(fn, fn, name, owner, height))

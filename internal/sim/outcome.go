@@ -73,7 +73,7 @@ func (c *call) perform(op Op, req *Request) (Outcome, *value) {
 		s.ops = append(s.ops, op)
 		return 0, answer
 	}
-	if t := c.run.trial; c.onTrial() || t != nil && t.twin(op, c.st) {
+	if t := c.run.trial; c.onTrial() || t != nil && t.twin(op) {
 		t.strike(c.st, req)
 		answer.taint = reply
 		return t.outcome, answer
@@ -83,13 +83,12 @@ func (c *call) perform(op Op, req *Request) (Outcome, *value) {
 }
 
 // twin reports whether an operation is the one on trial, written out a second time or sent through another client.
-func (t *trial) twin(op Op, st *state) bool {
+func (t *trial) twin(op Op) bool {
 	a, b := op.Request, t.op.Request
 	if op.Kind != t.op.Kind || a.Target != b.Target || !slices.Equal(a.Methods, b.Methods) {
 		return false
 	}
-	return a.Headers == b.Headers && op.Site.Func == t.op.Site.Func ||
-		op.Kind == HTTP && !st.struck && a.Made != nil && a.Made.Same(b.Made)
+	return a.Headers == b.Headers && op.Site.Func == t.op.Site.Func
 }
 
 func (c *call) onTrial() bool { return c.run.trial != nil && c.run.trial.op.Site.Same(c.site) }

@@ -38,7 +38,7 @@ const maxViews = 3
 // Survey runs a function for a caller out of sight. It reports false if the work limit was reached.
 func (m *Machine) Survey(fn *ir.Func, w Watcher) (finished bool) {
 	s := &survey{watcher: w, ran: map[string]bool{}, watched: map[uint64]int{}}
-	r := &run{survey: s, limit: stepsPerRegister * fn.Regs}
+	r := &run{survey: s, limit: MaxSteps + stepsPerRegister*fn.Regs}
 	m.during(r, func() {
 		_, out := m.start(m.named(fn.Name))
 		out = succeeded(out)
