@@ -31,7 +31,7 @@ const (
 	maxOthersPerCall = 2 // the same, for an operation that is no HTTP request
 
 	maxLoopSteps = 2 * sim.MaxSteps // after which no further operation of a cycle is tried
-	maxViewSteps = 5 * sim.MaxSteps // after which no further caller's view of a cycle is
+	maxViewSteps = 5 * sim.MaxSteps // after which no further view of a cycle is, but for those of its direct callers
 	cheapView    = sim.MaxSteps / 8 // a view that takes fewer steps does not count toward that
 )
 
@@ -165,7 +165,7 @@ func hangs(req *Request) bool { return !req.Bounded() && !req.Guarded && !req.Ca
 // Loop implements sim.Watcher.
 func (w *watcher) Loop(loop *sim.Loop) bool {
 	at := anchorOf(loop.Site)
-	if spent := w.spent[at]; loop.Site.Caller != nil && (w.Dull(loop.Site) || spent > maxViewSteps || w.spentBelow > maxLoopSteps) {
+	if by := loop.Site.Caller; by != nil && (w.Dull(loop.Site) || by.Caller != nil && w.spent[at] > maxViewSteps || w.spentBelow > maxLoopSteps) {
 		return false
 	}
 	v := w.newView(w.entry, loop.Site)
@@ -180,8 +180,9 @@ func (w *watcher) Loop(loop *sim.Loop) bool {
 	start := w.machine.Steps
 	w.tryOps(v)
 	if cost := w.machine.Steps - start; len(v.calls) > 0 && cost > cheapView {
-		w.spent[at] += cost
-		w.spentBelow += cost
+		if w.spentBelow += cost; len(v.calls) > 1 {
+			w.spent[at] += cost
+		}
 	}
 	w.open = w.open || v.open
 	// What is reported at a caller must be found anew for each caller.
