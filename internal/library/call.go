@@ -45,9 +45,10 @@ type (
 	}
 	// AddKey returns a copy of a request that has an idempotency key: its own, or else the one given.
 	AddKey struct{ Key, Request Arg }
-	// MarkError wraps an error, and IsMarked reports whether its last argument has been wrapped so.
+	// MarkError wraps an error in the library's mark.
 	MarkError struct{}
-	IsMarked  struct{}
+	// IsMarked reports whether its last argument has that mark.
+	IsMarked struct{}
 )
 
 // The calls that run an operation, and retry it as the knobs in Set and their Parent say.

@@ -44,7 +44,7 @@ type (
 		Before, After string
 		Outer         bool
 	}
-	// Guard adds a first statement to a function literal that the call is given. $1 is its first parameter.
+	// Guard adds a first statement to the function that the call or the field is given. $1 and $2 are its parameters.
 	Guard string
 	// Follow adds a statement after the one that assigns the call's result to a variable, $0.
 	Follow string

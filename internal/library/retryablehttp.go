@@ -17,6 +17,10 @@ func retryablehttp() *Library {
 				Rule: "notimeout", Title: boundClient, At: "Client.Do Client.Get Client.Head Client.Post Client.PostForm",
 				Edit: Precede("$0.HTTPClient = $kit.Bounded($0.HTTPClient)"),
 			},
+			{
+				Rule: "retry4xx", Title: stopPermanent, At: "Client.CheckRetry", Unless: "Client.ErrorHandler",
+				Edit: Guard("if $2 != nil && $kit.Hopeless($2.StatusCode) {\n\treturn false, $kit.Failure($2, nil)\n}"),
+			},
 			{Rule: "nokey", Title: sendKey, At: "Client.Do", Edit: SetKey("$1.Request = $kit.KeyedRequest($key, $1.Request)")},
 		},
 	}

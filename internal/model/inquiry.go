@@ -102,7 +102,7 @@ func (q *inquiry) visit(fn *ir.Func) {
 			q.home.Dull = append(q.home.Dull, line)
 		}
 	}
-	if w.open && len(fn.Params)+fn.Captures > 0 {
+	if w.open {
 		q.heights[fn.Name] = height
 		if !q.tests {
 			q.home.Open = append(q.home.Open, opening{fn.Name, height})

@@ -111,7 +111,7 @@ func (p *program) ours(s *Site) bool { return s != nil && p.Own(s.Package()) }
 
 // lastLocal returns the innermost of a site and its callers that is in the package being analysed.
 func (p *program) lastLocal(s *Site) *Site {
-	for s != nil && !(p.local(s) && s.Source.Pos().IsValid()) {
+	for s != nil && (!p.local(s) || !s.Source.Pos().IsValid()) {
 		s = s.Caller
 	}
 	return s

@@ -211,7 +211,7 @@ func (r *Retry) count() {
 
 func (r *Retry) tally(o Outcome) sim.Tally {
 	t := r.Count(r.Op, o)
-	if r.Primed(r.Op) && t.Attempts > 0 && !math.IsInf(t.Attempts, 1) {
+	if first := r.Primer(r.Op); first != nil && len(first.Path()) == len(r.Op.Site.Path()) && t.Attempts > 0 && !math.IsInf(t.Attempts, 1) {
 		t.Requests += t.Requests / t.Attempts
 		t.Attempts++
 	}

@@ -160,6 +160,10 @@ func (c *call) static(name string, args []*value) []*state {
 	if s := r.survey; s != nil && fallible(c.sig) && c.prog.Own(c.fr.pkg) && !c.prog.Own(callee.pkg) {
 		defer c.enfold(callee, len(s.ops), c.on(c.st.clone()))
 	}
+	if c.primes() {
+		r.cycles++
+		defer func() { r.cycles-- }()
+	}
 	switch wanted := c.wanted(callee); {
 	case callee.sealed, c.fr.depth >= maxDepth, c.fr.running(callee) >= maxNested, r.steps > r.limit/2 && (r.trial == nil || !wanted):
 		return c.opaque(callee)
@@ -239,9 +243,24 @@ func (c *call) digests() bool {
 		slices.ContainsFunc(c.sig.Args, func(t ir.Type) bool { return t.Name == "*"+responseType })
 }
 
+// primes reports whether a call may make the first attempt of a loop further down in its function.
+func (c *call) primes() bool {
+	if c.run.survey == nil || c.run.cycles > 0 || c.run.helperEnd > 0 || !c.fr.looping {
+		return false
+	}
+	for _, head := range c.fr.Blocks {
+		for _, b := range head.Loop {
+			if slices.ContainsFunc(c.fr.Blocks[b].Instrs, func(in ir.Instr) bool { return in.Op == c.site.Instr.Op && in.Name == c.site.Instr.Name }) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // strays reports whether a survey, outside any cycle, calls an operation that gives it nothing to send with.
 func (c *call) strays(callee *code) bool {
-	return c.run.survey != nil && c.run.cycles == 0 && c.traitsOf(callee)&operates != 0 && fallible(c.sig) && !exchanges(c.sig) &&
+	return c.run.survey != nil && c.run.cycles == 0 && !c.fr.first().looping && c.traitsOf(callee)&operates != 0 && fallible(c.sig) && !exchanges(c.sig) &&
 		!slices.ContainsFunc(callee.Params, isBehaviour) &&
 		!slices.ContainsFunc(c.sig.Results, func(t ir.Type) bool { return !t.Kind.Scalar() && t.Kind != ir.Error && t.Kind != ir.Bytes })
 }

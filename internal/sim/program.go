@@ -27,15 +27,16 @@ type Program interface {
 // code is a function, prepared for running.
 type code struct {
 	*ir.Func
-	id     uint64
-	pkg    string
-	consts []*value
-	spans  []ir.Span
-	defs   []*ir.Instr
-	traits traits
-	traced bool
-	costly bool // as a helper it ran out of steps, and gave nothing that is worth them
-	sealed bool // it is a dependency's, and a survey has found it to be one operation
+	id      uint64
+	pkg     string
+	consts  []*value
+	spans   []ir.Span
+	defs    []*ir.Instr
+	traits  traits
+	traced  bool
+	looping bool // it has a cycle of its own, with an operation in it
+	costly  bool // as a helper it ran out of steps, and gave nothing that is worth them
+	sealed  bool // it is a dependency's, and a survey has found it to be one operation
 }
 
 // named returns the function in sight that has the given name, or nil.

@@ -30,7 +30,8 @@ func (r registers) clone() registers { return append(make(registers, 0, len(r)+s
 
 // find searches from the end, where the latest results are.
 func (r registers) find(id ir.Operand) (i int, found bool) {
-	for i = len(r); i > 0 && r[i-1].id >= id; i-- {
+	for i = len(r); i > 0 && r[i-1].id >= id; {
+		i--
 	}
 	return i, i < len(r) && r[i].id == id
 }

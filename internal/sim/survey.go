@@ -162,7 +162,7 @@ func (l *Loop) Primer(op Op) *Site {
 	last := l.before[len(l.before)-1]
 	depth := len(l.Site.Path()) - 1
 	path := last.Site.Path()
-	alike := last.Request.Target == op.Request.Target && slices.Equal(last.Request.Methods, op.Request.Methods) && len(path) == len(op.Site.Path())
+	alike := last.Request.Target == op.Request.Target && slices.Equal(last.Request.Methods, op.Request.Methods)
 	if alike && !last.Site.Same(op.Site) && len(path) > depth && path[depth].Func == l.Site.Func && path[depth].Caller.Same(l.Site.Caller) {
 		return last.Site
 	}

@@ -36,7 +36,7 @@ func (m *Machine) traitsOf(c *code) traits {
 		if c.traits &^= recurs; c.traits&operates != 0 && m.callsItself(c) {
 			c.traits |= recurs
 		}
-		if m.loops(c) {
+		if c.looping = m.loops(c); c.looping {
 			c.traits |= repeats
 		}
 	}
@@ -85,13 +85,33 @@ func (m *Machine) loops(c *code) bool {
 		for _, b := range head.Loop {
 			instrs := c.Blocks[b].Instrs
 			for i := range instrs {
-				if in := &instrs[i]; m.instrTraits(in)&operates != 0 || in.Op == ir.Call && fallible(in.Call) && m.named(in.Name) == nil && m.remote(in.Name) {
+				if m.mayOperate(c, &instrs[i]) {
 					return true
 				}
 			}
 		}
 	}
 	return c.traits&recurs != 0
+}
+
+// mayOperate reports whether an instruction of a function may lead to an operation.
+func (m *Machine) mayOperate(c *code, in *ir.Instr) bool {
+	switch {
+	case m.instrTraits(in)&operates != 0:
+		return true
+	case in.Op == ir.CallValue:
+		return c.traits&sends != 0 && c.makesClosure()
+	}
+	return in.Op == ir.Call && fallible(in.Call) && m.named(in.Name) == nil && m.remote(in.Name)
+}
+
+func (c *code) makesClosure() bool {
+	for in := range c.Instrs() {
+		if in.Op == ir.Closure {
+			return true
+		}
+	}
+	return false
 }
 
 // callsItself reports whether a function calls itself, directly or through one other.
@@ -145,7 +165,7 @@ func (m *Machine) Starts(fn *ir.Func) bool {
 			return true
 		}
 	}
-	return m.loops(c)
+	return c.looping
 }
 
 // calleeName returns the full name of the function, or of the interface's method, that is called.
