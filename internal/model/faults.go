@@ -85,9 +85,11 @@ func renewed(before, now *sim.Key) bool {
 }
 
 // remote reports whether the operation is one that a server can suffer from.
-// The method of an interface may be local, unless the code thinks it worth a wait.
+// Unless the code thinks it worth a wait, the method of an interface may be local,
+// and so may a callback that follows another call, as a check follows a prompt.
 func (r *Retry) remote(o Outcome) bool {
-	return !r.Request.Local && (r.Op.Kind != sim.Unseen || len(r.Waits(o)) > 0)
+	prompted := r.Op.Kind == sim.Callback && every(r.Repeats(o), func(a sim.Attempt) bool { return a.Detour })
+	return !r.Request.Local && (r.Op.Kind != sim.Unseen && !prompted || len(r.Waits(o)) > 0)
 }
 
 func (r *Retry) fixedDelay() *Fault {
@@ -99,8 +101,7 @@ func (r *Retry) fixedDelay() *Fault {
 			return every(waits, func(w Wait) bool { return !w.Random && !w.Server && !w.Hidden })
 		}
 		return every(r.Trials[o].Attempts[1:], func(paths []sim.Attempt) bool {
-			// Between two calls of code out of sight, another such call may well ask a person.
-			return slices.ContainsFunc(paths, func(a sim.Attempt) bool { return !a.Dozed && (!a.Detour || r.Op.Kind < sim.Unseen) })
+			return slices.ContainsFunc(paths, func(a sim.Attempt) bool { return !a.Dozed })
 		})
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/settings"
@@ -80,6 +81,13 @@ func (q *inquiry) visit(fn *ir.Func) {
 			}
 		}
 	}
+	hands := false // on a function literal that captures nothing, and is open
+	for _, c := range fn.Consts {
+		if strings.HasPrefix(c.Func, fn.Name+"$") {
+			uses(c.Func)
+			hands = hands || q.Open(q.home.dir.ByName[c.Func])
+		}
+	}
 	if q.machine.Starts(fn) {
 		height = 0
 	}
@@ -89,7 +97,7 @@ func (q *inquiry) visit(fn *ir.Func) {
 
 	_, name := ir.Split(fn.Name)
 	skip := Skip{Pos: fn.Source.Pos(), Func: name}
-	w := &watcher{inquiry: q, entry: fn, sends: map[route][]send{}, own: map[string]bool{}, finished: true}
+	w := &watcher{inquiry: q, entry: fn, sends: map[route][]send{}, own: map[string]bool{}, open: hands, finished: true}
 	q.result.guard(skip, func() {
 		if !q.machine.Survey(fn, w) || !w.finished {
 			skip.Reason = fmt.Sprintf("its analysis takes more than %d steps", sim.MaxSteps)

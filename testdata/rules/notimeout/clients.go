@@ -174,3 +174,20 @@ func newStore(opts ...StoreOption) *Store {
 func (s *Store) stat(u string) (*http.Response, error) { return s.hc.Head(u) }
 
 func Stat(u string) (*http.Response, error) { return newStore(StoreTimeout(time.Second)).stat(u) }
+
+type Atlas struct {
+	http.Client
+	base string
+}
+
+func (a *Atlas) Page(name string) (*http.Response, error) {
+	return a.Get(a.base + "/" + name) // want "can hang"
+}
+
+func embeddedClientLeftZero(base string) { (&Atlas{base: base}).Page("oslo") }
+
+var onDemand = sync.OnceValue(func() *http.Client { return new(http.Client) })
+
+func madeOnDemand(u string) (*http.Response, error) {
+	return onDemand().Get(u) // want "can hang"
+}

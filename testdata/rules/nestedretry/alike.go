@@ -1,0 +1,28 @@
+package nestedretry
+
+func thrice(try func() error) (err error) {
+	for range 3 {
+		if err = try(); err == nil {
+			break
+		}
+		pause()
+	}
+	return err
+}
+
+func helperWithinItself(u string) error {
+	return thrice(func() error {
+		return thrice(func() error { return fetch(u) }) // want "3 x 3 = 9"
+	})
+}
+
+func loopWithinLoop(u string) {
+	for range 2 {
+		for range 3 {
+			if fetch(u) == nil { // want "2 x 3 = 6"
+				return
+			}
+			pause()
+		}
+	}
+}
