@@ -3,7 +3,6 @@ package keyinloop
 import (
 	"go/ast"
 	"net/http"
-	"slices"
 
 	"github.com/retrylint/retrylint/internal/carry"
 	"github.com/retrylint/retrylint/internal/send"
@@ -29,8 +28,8 @@ func (x fixer) yieldToCaller(key ast.Expr) {
 
 // stampedHeader returns the header in header.Set("Idempotency-Key", key), or nil if the key is set in another way.
 func (x fixer) stampedHeader(key ast.Expr) ast.Expr {
-	setting := x.CallAt(x.fault.Request.Key.Set)
-	if setting == nil || !slices.Contains(setting.Args, key) || http.CanonicalHeaderKey(x.fault.Request.Key.Name) != "Idempotency-Key" {
+	setting, ok := x.PathTo(key)[1].(*ast.CallExpr)
+	if !ok || len(setting.Args) != 2 || http.CanonicalHeaderKey(x.fault.Request.Key.Name) != "Idempotency-Key" {
 		return nil
 	}
 	if method, ok := setting.Fun.(*ast.SelectorExpr); ok && syntax.Is(x.Info.TypeOf(method.X), "net/http.Header") {

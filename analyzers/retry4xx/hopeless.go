@@ -42,7 +42,7 @@ func (s stopper) hopeless(pos token.Pos, affected func(cycle.Flow) bool) conditi
 
 func (s stopper) spared(affected func(cycle.Flow) bool) (statuses []int) {
 	for _, o := range s.fault.Spared() {
-		if affected(s.Under(o)) {
+		if affected(s.ForAnyCaller(o)) {
 			statuses = append(statuses, o.Status())
 		}
 	}

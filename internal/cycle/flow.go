@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strconv"
 
 	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
@@ -29,6 +30,23 @@ func (f Flow) Decides(cond ast.Expr) model.Sides { return f.conditions[cond] }
 
 // Under returns the flow through the cycle's function.
 func (c *Cycle) Under(outcomes ...model.Outcome) Flow { return FlowOf(c.Retry, c.Func, outcomes...) }
+
+// ForAnyCaller is Under without what is known only of the caller through which the retry was seen.
+// It trusts no condition but those on the attempt's results and on a status by its number.
+func (c *Cycle) ForAnyCaller(o model.Outcome) Flow {
+	results := c.Results()
+	aboutReply := func(e ast.Expr) bool {
+		v, value := syntax.Variable(c.Info, e), c.Info.Types[e].Value
+		return v != nil && slices.Contains(results, v) || value != nil && value.String() == strconv.Itoa(o.Status())
+	}
+	forced := map[ast.Expr]model.Sides{}
+	for stmt := range syntax.Nodes[*ast.IfStmt](c.Turn) {
+		if c.frame > 0 && !syntax.Has(stmt.Cond, aboutReply) {
+			forced[stmt.Cond] = either
+		}
+	}
+	return trace(c.Retry, c.Func, forced, []model.Outcome{o})
+}
 
 // FlowOf returns the flow through any function of the package that a retry runs.
 func FlowOf(r *model.Retry, fn syntax.Func, outcomes ...model.Outcome) Flow {

@@ -9,7 +9,9 @@ type marking struct{ next http.RoundTripper }
 
 func (m marking) RoundTrip(req *http.Request) (*http.Response, error) {
 	req = req.Clone(req.Context())
-	req.Header.Set("Idempotency-Key", rand.Text())
+	if req.Header.Get("Idempotency-Key") == "" {
+		req.Header.Set("Idempotency-Key", rand.Text())
+	}
 	return m.next.RoundTrip(req)
 }
 

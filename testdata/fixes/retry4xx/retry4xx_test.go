@@ -17,7 +17,7 @@ var retries = map[string]func(string) error{
 	"NumberAsError": NumberAsError, "FieldSetLater": FieldSetLater, "MadeFromTheCode": MadeFromTheCode, "ChainLost": ChainLost,
 	"ImportedError": ImportedError, "ImportedReply": ImportedReply, "Unnamed": Unnamed, "UnnamedInHeader": UnnamedInHeader,
 	"ElseIf": ElseIf, "InSelect": InSelect, "Announced": Announced, "LastInSchedule": LastInSchedule, "LastByFlag": LastByFlag,
-	"CountsItsErrors": CountsItsErrors,
+	"CountsItsErrors": CountsItsErrors, "Authorize": Authorize,
 }
 
 func TestAPermanentStatusIsNamedAtOnce(t *testing.T) {
@@ -43,6 +43,7 @@ func TestPassingStatusesAreStillRetried(t *testing.T) {
 	}
 	recovers("awaited", Spares, 404, 420)
 	recovers("new credentials", logsIn, 401)
+	recovers("another caller", Authorized, 401)
 }
 
 func TestABatchGoesOn(t *testing.T) {
