@@ -39,12 +39,13 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	return b.Fix(fmt.Sprintf("Give up after %d attempts", g.limit))
 }
 
-// outlastsSlowReplies reports whether the retry goes on when its own time limit cuts off a reply that
-// is still coming in. A cap would turn a slow download into a failure, so the limit has to change first.
+// outlastsSlowReplies reports whether the retry goes on when its own time limit, or that of a caller's client,
+// cuts off a reply that is still coming in. A cap would turn a slow download into a failure.
 func outlastsSlowReplies(_ *edit.Builder, f *model.Fault) bool {
 	endless := func(o model.Outcome) bool { return slices.Contains(f.Outcomes, o) }
 	readsBody, picksTimeouts := f.Retry.Trials[sim.Truncated] != nil, endless(sim.TimedOut) && !endless(sim.Reset)
-	return len(f.Request.Deadlines) > 0 && (endless(sim.Truncated) || readsBody && picksTimeouts)
+	limited := len(f.Request.Deadlines) > 0 || f.Request.CallersClient || f.Request.CallersLimit
+	return limited && (endless(sim.Truncated) || readsBody && picksTimeouts)
 }
 
 // A guard ends a cycle at the limit.

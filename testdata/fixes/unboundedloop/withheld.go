@@ -2,6 +2,7 @@ package unboundedloop
 
 import (
 	"io"
+	"net/http"
 	"sync"
 	"time"
 )
@@ -67,6 +68,20 @@ func SlowDownload(url string) ([]byte, error) {
 			resp.Body.Close()
 			if err == nil {
 				return body, nil
+			}
+		}
+		time.Sleep(pause())
+	}
+}
+
+// CallersClient may have such a timeout too.
+func CallersClient(client *http.Client, url string, to io.Writer) error {
+	for { // no fix
+		if resp, err := client.Get(url); err == nil {
+			_, err = io.Copy(to, resp.Body)
+			resp.Body.Close()
+			if err == nil {
+				return nil
 			}
 		}
 		time.Sleep(pause())
