@@ -3,7 +3,9 @@ package ir
 import (
 	"go/token"
 	"go/types"
+	"path"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
@@ -25,6 +27,11 @@ func Split(name string) (path, rest string) {
 
 // Last returns what follows the last dot of a name: the function, method or field.
 func Last(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
+
+var majorVersion = regexp.MustCompile(`/v\d+\b`)
+
+// Base returns the last element of a package path that is no major version.
+func Base(pkg string) string { return path.Base(majorVersion.ReplaceAllString(pkg, "")) }
 
 // Exported reports whether the last part of a name is exported.
 func Exported(name string) bool { return token.IsExported(Last(name)) }

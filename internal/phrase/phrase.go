@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/sim"
 	"github.com/retrylint/retrylint/internal/words"
@@ -83,6 +84,9 @@ func Away(f *model.Fault, what string, s *model.Site) string {
 	}
 	if s == nil || s.Source.Line == 0 || outer(s) == outer(f.At) {
 		return ""
+	}
+	if s.Package() != f.At.Package() {
+		return fmt.Sprintf(" (%s at %s/%s)", what, ir.Base(s.Package()), s)
 	}
 	return fmt.Sprintf(" (%s at %s)", what, s)
 }

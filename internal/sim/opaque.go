@@ -258,8 +258,5 @@ func shortName(name string) string {
 	if strings.Contains(rest, ".") {
 		return rest
 	}
-	path = majorVersion.ReplaceAllString(path, "")
-	return path[strings.LastIndexByte(path, '/')+1:] + "." + rest
+	return ir.Base(path) + "." + rest
 }
-
-var majorVersion = regexp.MustCompile(`/v\d+\b`)
