@@ -151,8 +151,10 @@ func (r *Retry) retryAfter() *Fault {
 		uncapped.Uncapped = true
 		return uncapped
 	}
-	// Code that reads the header for one of the two statuses knows of it, and names the other by retrying it.
-	reads := func(o Outcome) bool { return r.surely(o) && r.Trials[o].ReadsHint }
+	// Code that obeys the header for one of the two statuses knows of it, and names the other by retrying it.
+	reads := func(o Outcome) bool {
+		return r.surely(o) && slices.ContainsFunc(r.Waits(o), func(w Wait) bool { return w.Server && w.Exact })
+	}
 	knows := reads(429+sim.ShortHint) || reads(503+sim.ShortHint)
 	return r.fault(RetryAfter, func(o Outcome) bool {
 		t := r.Trials[o]

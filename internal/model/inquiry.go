@@ -13,12 +13,13 @@ import (
 // An inquiry surveys the functions of one package, callees first, and gathers the views that they give.
 type inquiry struct {
 	*program
-	result  *Result
-	visited map[*ir.Func]bool
-	methods map[string][]string // by their bare names
-	views   []*view
-	spent   map[anchor]int // on the views that callers have of each cycle
-	alike   map[uint64]*view
+	result   *Result
+	visited  map[*ir.Func]bool // in this pass
+	surveyed map[*ir.Func]bool
+	methods  map[string][]string // by their bare names
+	views    []*view
+	spent    map[anchor]int // on the views that callers have of each cycle
+	alike    map[uint64]*view
 }
 
 // The limits of an inquiry.
@@ -38,7 +39,7 @@ func newInquiry(p *program, result *Result) *inquiry {
 	result.Path = p.home.Path
 	q := &inquiry{
 		program: p, result: result,
-		visited: map[*ir.Func]bool{}, methods: map[string][]string{}, spent: map[anchor]int{}, alike: map[uint64]*view{},
+		surveyed: map[*ir.Func]bool{}, methods: map[string][]string{}, spent: map[anchor]int{}, alike: map[uint64]*view{},
 	}
 	for _, fn := range p.home.Funcs {
 		if _, ok := p.home.dir.Method[fn.Name]; ok && p.home.dir.ByName[fn.Name] != nil {
@@ -49,8 +50,10 @@ func newInquiry(p *program, result *Result) *inquiry {
 }
 
 func (q *inquiry) run() {
-	for _, fn := range q.home.Funcs {
-		if fn.Test == q.tests {
+	// Where functions call each other in a ring, a caller is visited before its callee is known to be open.
+	for known := -1; known < len(q.surveyed); {
+		known, q.visited = len(q.surveyed), map[*ir.Func]bool{}
+		for _, fn := range q.home.Funcs {
 			q.visit(fn)
 		}
 	}
@@ -59,7 +62,7 @@ func (q *inquiry) run() {
 
 // visit surveys a function, if it or an open function that it uses calls for that.
 func (q *inquiry) visit(fn *ir.Func) {
-	if q.visited[fn] || fn.Test != q.tests {
+	if q.visited[fn] || q.surveyed[fn] || fn.Test != q.tests {
 		return
 	}
 	q.visited[fn] = true
@@ -109,6 +112,7 @@ func bareLiterals(fn *ir.Func) (names []string) {
 
 // survey gathers the views that a function gives, and reports whether a caller may change any.
 func (q *inquiry) survey(fn *ir.Func) (open bool) {
+	q.surveyed[fn] = true
 	_, name := ir.Split(fn.Name)
 	skip := Skip{Pos: fn.Source.Pos(), Func: name}
 	w := &watcher{inquiry: q, entry: fn, sends: map[route][]send{}, own: map[string]bool{}, finished: true}

@@ -135,6 +135,9 @@ func (q *inquiry) chooser(v *view, f *Fault) *Site {
 		if q.local(r.Chosen) {
 			return r.Chosen
 		}
+		if q.ours(r.Chosen) && q.ours(r.Request.Made) && !q.local(r.Request.Made) {
+			return nil // another package of the user's chooses the policy, and sends under it
+		}
 		return q.lastLocal(r.Site)
 	case !q.local(r.Site):
 		if call := q.lastLocal(r.Site); call != nil && (!q.ours(r.Site) || len(within(call, r.Site)) <= maxOptionCalls+1) {

@@ -153,12 +153,12 @@ func differs(success, failure *sim.Trial) bool {
 	if !slices.ContainsFunc(success.Exits, func(e sim.Exit) bool { return ownExit(e) && e.ByReply }) {
 		return false
 	}
-	// A poll holds a retry if a failure has a wait of its own. With no waits at all, it only checks the reply.
+	// A poll holds a retry if a failure has a wait of its own, or skips the poll's. With no waits at all, it only checks the reply.
 	pollWaits, failWaits := waitsOf(polls), waitsOf(again(failure))
 	if len(pollWaits) == 0 {
 		return len(failWaits) > 0 || !slices.ContainsFunc(polls, func(a sim.Attempt) bool { return a.Pending || a.Dozed })
 	}
-	return slices.ContainsFunc(failWaits, func(w Wait) bool {
+	return len(failWaits) == 0 || slices.ContainsFunc(failWaits, func(w Wait) bool {
 		return !slices.ContainsFunc(pollWaits, func(p Wait) bool { return p.Site.Same(w.Site) })
 	})
 }

@@ -2,6 +2,7 @@ package model
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/sim"
@@ -115,12 +116,26 @@ const maxOptionCalls = 3
 
 // chosenByCaller reports whether a fault of policy is one that the retry's own function leaves to an option.
 func (v *view) chosenByCaller(f *Fault) bool {
-	return len(v.calls) <= maxOptionCalls && slices.ContainsFunc(*v.peers, func(w *view) bool {
+	return len(v.calls) <= maxOptionCalls && setsOptions(v.entry) && slices.ContainsFunc(*v.peers, func(w *view) bool {
 		if len(w.calls) > 0 || f.Kind == UnboundedLoop && !w.entry.Exported {
 			return false
 		}
 		return slices.ContainsFunc(w.retries, func(r *Retry) bool { return f.Kind == UnboundedLoop || r.mayJitter() })
 	})
+}
+
+// setsOptions reports whether a function sets a field, or passes anything that may be a policy.
+func setsOptions(fn *ir.Func) bool {
+	option := func(t ir.Type) bool {
+		return t.Kind.Numeric() || t.Kind == ir.Bool || t.Kind == ir.List || t.Kind == ir.Struct || t.Kind == ir.Function ||
+			t.Kind == ir.Interface && !strings.HasPrefix(t.Name, "io.")
+	}
+	for in := range fn.Instrs() {
+		if in.Op == ir.Store || in.IsCall() && slices.ContainsFunc(in.Call.Args, option) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayJitter reports whether some wait of a retry may be random.

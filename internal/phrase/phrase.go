@@ -39,7 +39,7 @@ func Operation(op sim.Op, req *model.Request) string {
 // Of names the operation of a fault.
 func Of(f *model.Fault) string { return Operation(f.Op, f.Request) }
 
-var origin = regexp.MustCompile(`^(\x00|[\w\x00]+://[^/]*)`)
+var origin = regexp.MustCompile(`^(.*://[^/]*|\x00)`)
 
 // path is the part of a URL that tells operations apart, with * for what is not
 // known. The host and the query are left out, since they may hold secrets.

@@ -67,6 +67,7 @@ func (m *Machine) iterate(c *cycle, in []*state) (out []exit) {
 		again, exits := c.turn(in)
 		out = append(out, exits...)
 		if len(again) == 0 || widened || r.exhausted() {
+			bequeath(again, exits)
 			break
 		}
 		m.epoch++
@@ -82,6 +83,15 @@ func (m *Machine) iterate(c *cycle, in []*state) (out []exit) {
 		m.watch(c, start, mark)
 	}
 	return out
+}
+
+// bequeath lets the exits of a cycle's last turn stand for the paths that would leave it later.
+func bequeath(again []*state, exits []exit) {
+	for _, st := range again {
+		for _, e := range exits {
+			e.st.worlds, e.st.replies = e.st.worlds|st.worlds, e.st.replies|st.replies
+		}
+	}
 }
 
 // reenter handles a call of a function that is already running, as a jump back to its start.

@@ -44,7 +44,9 @@ func (d digester) visit(v *value, depth int) (id uint64) {
 		id = d.visit(v.base, depth)
 	case choice, tuple:
 		for _, part := range v.parts {
-			id += hash(d.visit(part, depth), 8)
+			if partID := d.visit(part, depth); !part.has(altered) {
+				id += hash(partID, 8)
+			}
 		}
 	case constant:
 		id = v.id

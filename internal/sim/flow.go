@@ -122,7 +122,7 @@ func (m *Machine) block(fr *frame, b int, states []*state) (out []exit) {
 		case ir.Return:
 			results := fr.operands(st, end.Args)
 			st.failed = end.Type.Kind == ir.Error && results[len(results)-1].isSet() == yes
-			if end.Type.Kind == ir.Error && (st.failed || results[len(results)-1].isZero()) {
+			if end.Type.Kind == ir.Error && (st.failed || results[len(results)-1].isZero() && m.run.trial.mayForgive(fr)) {
 				st.rejected = st.failed && st.struck
 			}
 			st.result, st.regs = tupleOf(results...), nil

@@ -65,6 +65,7 @@ var roundTrip = &ir.Signature{
 
 // do is Client.Do. The client and its Timeout travel in the request's context.
 func (c *call) do(client, req *value) []*state {
+	req = c.unaltered(req)
 	return c.eachAlt(client, func(c *call, client *value) []*state {
 		ctx := c.newContext(ofClient, c.get(c.st, req, requestContext), client)
 		if client.kind != pointer {

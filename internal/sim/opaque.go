@@ -78,7 +78,9 @@ func (c *call) dynamic(target *value, method string, args []*value) []*state {
 	if !target.has(reply) {
 		result.id, result.taint = hash(result.id, uint64(c.epoch)), result.taint|volatile
 	}
-	c.mayWait()
+	if !target.has(picked) { // one of a list is an option or a listener
+		c.mayWait()
+	}
 	c.expose(result.taint)
 	return c.guess(result)
 }
@@ -157,7 +159,8 @@ func (c *call) mayBeCancelled() bool {
 	return false
 }
 
-// mayWait notes a call that could be a backoff out of sight. One that is given text or the request, or returns an object, is not.
+// mayWait notes a call that could be a backoff out of sight. One that returns an object is not, nor is
+// one that is given text or the request, unless it may also end the retry.
 func (c *call) mayWait() {
 	informs := func(t ir.Type) bool {
 		return t.Kind == ir.String || t.Kind == ir.List || t.Kind == ir.Bytes || t.Name == "*"+requestType
@@ -167,7 +170,8 @@ func (c *call) mayWait() {
 	if c.withinDetour() || c.withinOp() && !slices.ContainsFunc(c.sig.Args, paces) {
 		return
 	}
-	if !slices.ContainsFunc(c.sig.Args, informs) && !slices.ContainsFunc(c.sig.Results, builds) {
+	decides := c.st.struck && fallible(c.sig) && slices.ContainsFunc(c.sig.Args, paces)
+	if (decides || !slices.ContainsFunc(c.sig.Args, informs)) && !slices.ContainsFunc(c.sig.Results, builds) {
 		c.st.dozed = true
 	}
 }

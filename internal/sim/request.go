@@ -159,6 +159,17 @@ func (c *call) withContext(req, ctx *value) *value {
 	return copied
 }
 
+// unaltered takes a request that code out of sight may have replaced for the same one, with any context and headers.
+func (c *call) unaltered(req *value) *value {
+	if req.kind != choice || len(req.parts) != 2 || req.parts[0].kind != pointer || !req.parts[1].has(altered) {
+		return req
+	}
+	d := c.as("unaltered", c.sig)
+	req = d.withContext(req.parts[0], newUnknown(d.site.id, hidden))
+	c.obscure(c.st, c.get(c.st, req, requestHeader), hidden)
+	return req
+}
+
 func (c *call) cloneHeader(header *value) *value {
 	if header.has(reply) {
 		return header

@@ -190,6 +190,11 @@ func (t *trial) doubts(st *state, cond *value, id uint64) bool {
 	return cond.has(reply) || !cond.has(volatile|limit) && (st.struck || !t.passed[id])
 }
 
+// mayForgive reports whether a function that returns nil says that the operation went well. One that cleans up does not.
+func (t *trial) mayForgive(fr *frame) bool {
+	return t == nil || fr.call == nil || t.route[fr.call.id] || slices.ContainsFunc(fr.Params, func(p ir.Type) bool { return p.Kind == ir.Error })
+}
+
 // frame returns that of the cycle on trial, if any.
 func (t *trial) frame() *frame {
 	if t == nil {

@@ -59,6 +59,7 @@ const (
 	limit     // a comparison of numbers
 	picked    // one of several items, as a loop goes through them
 	remaining // the time that is left until a deadline
+	altered   // what code out of sight may have put in place of a value that is known
 	rare      // a test of the reply for one code out of many
 )
 
@@ -303,7 +304,7 @@ func derive(how string, from ...*value) *value {
 
 // inherit adds the provenance of another value to one that is still being made.
 func (v *value) inherit(from *value) {
-	v.taint |= from.taint &^ rare
+	v.taint |= from.taint &^ (altered | rare)
 	if from.drawn != nil && (v.drawn == nil || from.drawn.epoch > v.drawn.epoch) {
 		v.drawn = from.drawn
 	}
@@ -329,5 +330,5 @@ func (v *value) sharp() *value {
 	if v.kind != blurred {
 		return v
 	}
-	return join(v.base, newUnknown(hashText(v.id, "blurred"), v.taint))
+	return join(v.base, newUnknown(hashText(v.id, "blurred"), v.taint|altered))
 }

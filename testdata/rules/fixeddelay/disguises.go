@@ -3,6 +3,7 @@ package fixeddelay
 import (
 	"context"
 	"math/rand/v2"
+	"net/http"
 	"time"
 )
 
@@ -52,3 +53,47 @@ func timerIsALimit(u string) {
 	for i := 0; i < 3 && fetchWithin(time.Second, u) != nil; i++ { // want "no wait"
 	}
 }
+
+func failureSkipsThePollsWait(u string) {
+	for failures := 0; failures < 3; { // want "no wait"
+		resp, err := client.Get(u)
+		if err != nil {
+			failures++
+			continue
+		}
+		if resp.Header.Get("X-State") == "done" {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+type draft struct{ req *http.Request }
+
+func optionsMayReplaceTheRequest(u string, options ...func(*draft)) {
+	for range 3 {
+		d := new(draft)
+		d.req, _ = http.NewRequest(http.MethodGet, u, nil)
+		for _, option := range options {
+			option(d)
+		}
+		if _, err := client.Do(d.req); err == nil {
+			return
+		}
+		time.Sleep(time.Second) // want "no jitter"
+	}
+}
+
+// No caller picks the default, so it is one fault.
+type Pacer struct{ Wait func() time.Duration }
+
+func NewPacer() *Pacer { return &Pacer{Wait: func() time.Duration { return time.Second }} }
+
+func (p *Pacer) Fetch(u string) {
+	for i := 0; i < 3 && fetch(u) != nil; i++ {
+		time.Sleep(p.Wait()) // want "no jitter"
+	}
+}
+
+func pacedOrders(base string) { NewPacer().Fetch(base + "/orders") }
+func pacedUsers(base string)  { NewPacer().Fetch(base + "/users") }

@@ -43,3 +43,18 @@ func keyFieldIsTheCallers(u string, v voucher) {
 		pause()
 	}
 }
+
+func failureIsDecodedInALoop(u string) {
+	for range 3 {
+		resp, err := client.Post(u, "text/plain", nil) // want "no idempotency key"
+		if err != nil || resp.StatusCode != 503 {
+			return
+		}
+		var problems []string
+		json.NewDecoder(resp.Body).Decode(&problems)
+		for _, problem := range problems {
+			println(problem)
+		}
+		pause()
+	}
+}

@@ -65,3 +65,26 @@ func dispatches(ctx context.Context, u string, due <-chan time.Time) {
 		go get(ctx, u)
 	}
 }
+
+// The code names 429 alone, and reads the server's own header for it.
+func vendorsHeader(ctx context.Context, u string) {
+	for range 3 {
+		req, _ := http.NewRequestWithContext(ctx, http.MethodGet, u, nil)
+		resp, err := client.Do(req)
+		if err != nil || resp.StatusCode < 500 && resp.StatusCode != http.StatusTooManyRequests {
+			return
+		}
+		if resp.StatusCode == http.StatusTooManyRequests && resp.Header.Get("RateLimit-Reset") == "never" || !rest(ctx) {
+			return
+		}
+	}
+}
+
+// The hook may wait before it allows another attempt.
+func hookDecides(ctx context.Context, u string, allow func(ctx context.Context, u string, err error) error) {
+	for range 3 {
+		if err := get(ctx, u); err == nil || allow(ctx, u, err) != nil {
+			return
+		}
+	}
+}
