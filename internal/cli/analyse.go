@@ -31,20 +31,23 @@ func (a *app) analyse(t target, analyzers []*analysis.Analyzer, overlay map[stri
 	return lint.Run(cfg, analyzers, p.update)
 }
 
-// noteGaps names what a run did not analyse. It returns errIncomplete if that includes a package.
+// noteGaps names what a run did not analyse. It returns errIncomplete unless a work limit is the only cause.
 func (a *app) noteGaps(t target, result *lint.Result) error {
-	if t.verbose {
-		for _, pkg := range result.Packages {
-			for _, skip := range pkg.Model.Skipped {
+	incomplete := len(result.Problems) > 0
+	for _, pkg := range result.Packages {
+		for _, skip := range pkg.Model.Skipped {
+			if incomplete = incomplete || skip.Bug; t.verbose || skip.Bug {
 				notef("%s: skipped %s: %s", output.Position(a.dir, pkg.Fset.Position(skip.Pos)), skip.Func, skip.Reason)
 			}
 		}
+	}
+	if t.verbose {
 		notef("analysed %s", output.Count(len(result.Packages), "package"))
 	}
 	for _, p := range result.Problems {
 		notef("%s%s", output.Problem(a.dir, p), a.advice(t, p))
 	}
-	if len(result.Problems) > 0 {
+	if incomplete {
 		return errIncomplete
 	}
 	return nil

@@ -73,7 +73,7 @@ func wholePackage(pass *analysis.Pass) Skip {
 func (r *Result) guard(skip Skip, f func()) {
 	defer func() {
 		if p := recover(); p != nil {
-			skip.Reason = fmt.Sprintf("internal error: %v", p)
+			skip.Reason, skip.Bug = fmt.Sprintf("internal error: %v", p), true
 			r.Skipped = append(r.Skipped, skip)
 		}
 	}()

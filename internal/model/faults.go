@@ -97,7 +97,7 @@ func (r *Retry) fixedDelay() *Fault {
 		if o.Hinted() || !r.remote(o) || r.Mends(o) {
 			return false
 		}
-		if waits := r.Waits(o); len(waits) > 0 {
+		if waits := r.Waits(o); slices.ContainsFunc(waits, func(w Wait) bool { return w.Most > 0 || w.Server }) {
 			return every(waits, func(w Wait) bool { return !w.Random && !w.Server && !w.Hidden })
 		}
 		return every(r.Trials[o].Attempts[1:], func(paths []sim.Attempt) bool {

@@ -167,11 +167,22 @@ func (q *inquiry) holder(r *Retry) *Site {
 			return q.lastLocal(r.Site.Caller)
 		}
 	}
-	at := q.lastLocal(below(r.Site, r.Op.Site))
-	if at != nil && q.ours(r.Site) && !q.local(r.Site) && !q.local(r.Request.Made) && len(within(at, r.Site)) > maxOptionCalls {
-		return nil // this package chooses nothing of it
+	if at := q.lastLocal(below(r.Site, r.Op.Site)); at != nil && !q.bystander(at, r) {
+		return at
 	}
-	return at
+	return nil
+}
+
+// bystander reports whether a call is too far above a retry in another package of the user's to have chosen anything of it.
+func (q *inquiry) bystander(call *Site, r *Retry) bool {
+	switch made := r.Request.Made; {
+	case q.local(r.Site) || q.local(made):
+		return false
+	case q.ours(r.Site):
+		return len(within(call, r.Site)) > maxOptionCalls
+	default:
+		return q.ours(made) && len(within(call, made)) >= maxOptionCalls
+	}
 }
 
 // below returns the call, in the function of a cycle, that leads to a site within the cycle.

@@ -32,6 +32,7 @@ type Skip struct {
 	Pos    token.Pos
 	Func   string
 	Reason string
+	Bug    bool // it is retrylint's own fault, and no work limit
 }
 
 // A Kind is a kind of fault. Each has its rule.

@@ -1,6 +1,8 @@
 package model
 
 import (
+	"slices"
+
 	"github.com/retrylint/retrylint/internal/sim"
 )
 
@@ -30,7 +32,7 @@ func (w *watcher) judgeSends() {
 		paths := w.sends[id]
 		s := paths[0]
 		v, op := w.newView(w.entry, s.req.Send), sim.Op{Site: s.site}
-		if every(paths, func(t send) bool { return hangs(t.req) }) {
+		if every(paths, func(t send) bool { return hangs(t.req) }) && !w.fallsBack(s.req) {
 			v.faults = append(v.faults, &Fault{Kind: NoTimeout, Op: op, Request: s.req})
 		}
 		if k := s.req.Key; k != nil && k.Sure && k.Constant && s.req.Varies && Writes(s.req) {
@@ -42,3 +44,9 @@ func (w *watcher) judgeSends() {
 }
 
 func hangs(req *Request) bool { return !req.Bounded() && !req.Guarded && !req.CallersClient }
+
+// fallsBack reports whether a library makes the client within the send, in case a caller's has none.
+func (w *watcher) fallsBack(req *Request) bool {
+	return req.Client.Same(req.Send) && !req.DefaultClient &&
+		slices.ContainsFunc(w.routes, func(r route) bool { return r.send == req.Send.ID() && r.callers })
+}

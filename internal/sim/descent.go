@@ -67,9 +67,11 @@ func (c *call) help(callee *code) []*state {
 	return out
 }
 
-// wanted reports whether a call may lead to an operation that this run is about.
+// wanted reports whether a call may lead to an operation that this run is about, or builds its request.
 func (c *call) wanted(callee *code) bool {
 	switch r := c.run; {
+	case r.harvest == nil && r.helperEnd == 0 && len(c.sig.Results) > 0 && c.sig.Results[0].Name == "*"+requestType:
+		return true
 	case r.trial != nil:
 		return r.trial.route[c.site.id]
 	case r.survey != nil && r.helperEnd == 0:
