@@ -66,29 +66,19 @@ func (s stopper) namedByCallers() (statuses []int) {
 	if !ok || edit.Contains(helper, s.fault.Pos()) {
 		return nil
 	}
-	info := s.Info
-	callers := 0
-	for _, file := range s.Pass.Files {
-		for _, decl := range file.Decls {
-			var named []int
-			before := callers
-			for node := range ast.Preorder(decl) {
-				e, _ := node.(ast.Expr)
-				if id, ok := e.(*ast.Ident); ok && info.Uses[id] != nil && info.Uses[id].Pos() == helper.Name.Pos() {
-					callers++
-				} else if value := info.Types[e].Value; value != nil {
-					if n, err := strconv.Atoi(value.String()); err == nil && n != http.StatusBadRequest && retrykit.Hopeless(n) {
-						named = append(named, n)
-					}
+	callers := s.Files.Uses(s.Info.Defs[helper.Name])
+	if len(callers) < 2 {
+		return nil
+	}
+	for _, use := range callers {
+		path := use.Path()
+		for node := range ast.Preorder(path[len(path)-2]) {
+			if e, ok := node.(ast.Expr); ok && s.Info.Types[e].Value != nil {
+				if n, err := strconv.Atoi(s.Info.Types[e].Value.String()); err == nil && n != http.StatusBadRequest && retrykit.Hopeless(n) {
+					statuses = append(statuses, n)
 				}
 			}
-			if callers > before {
-				statuses = append(statuses, named...)
-			}
 		}
-	}
-	if callers < 2 {
-		return nil
 	}
 	return statuses
 }

@@ -3,9 +3,9 @@ package retry4xx
 import (
 	"go/ast"
 	"go/types"
+	"slices"
 
-	"golang.org/x/tools/go/ast/astutil"
-
+	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/syntax"
 )
 
@@ -27,19 +27,12 @@ func (s stopper) isPrivate(identity types.Object, kind func(parent ast.Node) boo
 	if identity.Parent() != s.Pass.Pkg.Scope() || identity.Exported() {
 		return false
 	}
-	for _, file := range s.Pass.Files {
-		for node := range ast.Preorder(file) {
-			if id, ok := node.(*ast.Ident); ok && s.Info.Uses[id] == identity && kind(userOf(file, id)) {
-				return false
-			}
-		}
-	}
-	return true
+	return !slices.ContainsFunc(s.Files.Uses(identity), func(use edit.Use) bool { return kind(userOf(use)) })
 }
 
 // userOf returns the node that uses a name, or a pointer to the type of that name.
-func userOf(file *ast.File, id *ast.Ident) ast.Node {
-	path, _ := astutil.PathEnclosingInterval(file, id.Pos(), id.End())
+func userOf(use edit.Use) ast.Node {
+	path := use.Path()
 	if _, ok := path[1].(*ast.StarExpr); ok {
 		return path[2]
 	}

@@ -18,7 +18,7 @@ import (
 
 // gcPercent lets the heap grow further between collections than Go's default:
 // most of what loading allocates stays alive, so early collections free little.
-const gcPercent = 300
+const gcPercent = 175
 
 // analyse runs analyzers on the target, with the files of overlay in place of those on disk.
 func (a *app) analyse(t target, analyzers []*analysis.Analyzer, overlay map[string][]byte) (*lint.Result, error) {

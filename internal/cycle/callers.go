@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/syntax"
 )
@@ -53,14 +54,12 @@ func (c *Cycle) Unheeded() bool {
 	if !ok {
 		return false
 	}
-	for _, file := range c.Pass.Files {
-		if strings.HasSuffix(c.Pass.Fset.File(file.FileStart).Name(), "_test.go") {
+	for _, use := range c.Files.Uses(c.Info.Defs[decl.Name]) {
+		if strings.HasSuffix(c.Pass.Fset.File(use.Pos()).Name(), "_test.go") {
 			continue // some hosts show a package with its tests, and all must make the same edits
 		}
-		for node := range ast.Preorder(file) {
-			if call := dropped(node); call != nil && typeutil.StaticCallee(c.Info, call) == c.Info.Defs[decl.Name] {
-				return true
-			}
+		if call := dropped(edit.Innermost[ast.Stmt](use.Path())); call != nil && typeutil.StaticCallee(c.Info, call) == c.Info.Defs[decl.Name] {
+			return true
 		}
 	}
 	return false

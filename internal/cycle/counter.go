@@ -22,8 +22,12 @@ func (c *Cycle) counts(v *types.Var) bool {
 		return true
 	}
 	steps := func(e *ast.BinaryExpr) bool { return (e.Op == token.ADD || e.Op == token.SUB) && is(e.X) }
-	return syntax.Has(c.Body, func(s *ast.IncDecStmt) bool { return c.Contains(s.Pos()) && is(s.X) }) ||
-		syntax.Has(c.Body, func(s *ast.AssignStmt) bool {
+	var code ast.Node = c.Body
+	if syntax.LoopBody(c.Loop) != nil {
+		code = c.Loop
+	}
+	return syntax.Has(code, func(s *ast.IncDecStmt) bool { return c.Contains(s.Pos()) && is(s.X) }) ||
+		syntax.Has(code, func(s *ast.AssignStmt) bool {
 			return c.Contains(s.Pos()) && is(s.Lhs[0]) && (s.Tok != token.ASSIGN && s.Tok != token.DEFINE || syntax.Has(s.Rhs[0], steps))
 		}) ||
 		slices.ContainsFunc(c.Recursions(), func(call *ast.CallExpr) bool { return syntax.Has(call, steps) })

@@ -23,31 +23,16 @@ import (
 // A Builder collects the edits of one fix. A step that cannot be taken safely
 // spoils the whole fix, so callers need not check each step: see [Builder.Fix].
 type Builder struct {
-	Pass *analysis.Pass
-	Info *types.Info
-	File *ast.File
+	Pass  *analysis.Pass
+	Info  *types.Info
+	File  *ast.File
+	Files *Files
 
+	*file
 	fault   *model.Fault
-	lines   *token.File
-	source  []byte
 	edits   []analysis.TextEdit
 	usesKit bool
 	spoiled bool
-}
-
-// New returns a builder for the file in which a fault is reported, or nil if that file cannot be read.
-func New(pass *analysis.Pass, f *model.Fault) *Builder {
-	for _, file := range pass.Files {
-		if file.FileStart <= f.Pos() && f.Pos() <= file.FileEnd {
-			lines := pass.Fset.File(file.FileStart)
-			source, err := pass.ReadFile(lines.Name())
-			if err != nil || len(source) != lines.Size() {
-				return nil
-			}
-			return &Builder{Pass: pass, Info: pass.TypesInfo, File: file, fault: f, lines: lines, source: source}
-		}
-	}
-	return nil
 }
 
 // Fix returns the edits under a title, such as "Add jitter". It returns nil if there are none, or if the fix is spoiled.

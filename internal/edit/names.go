@@ -5,6 +5,8 @@ import (
 	"go/token"
 	"go/types"
 	"strconv"
+
+	"github.com/retrylint/retrylint/internal/model"
 )
 
 // Fresh returns base, or base and a number, as a name to declare in the function that holds pos.
@@ -47,8 +49,20 @@ func (b *Builder) Lookup(pos token.Pos, name string) types.Object {
 
 // rank counts the earlier faults of the same kind whose fixes may declare a name in decl.
 func (b *Builder) rank(decl ast.Node) (earlier int) {
-	for f := range b.model().Of(b.fault.Kind) {
-		if f.Pos() < b.fault.Pos() && (Contains(decl, f.Pos()) || f.Retry != nil && Contains(decl, b.PosAt(f.Retry.Site))) {
+	if b.faults == nil {
+		b.faults = map[ast.Node][]*model.Fault{}
+		for f := range b.model().Of(b.fault.Kind) {
+			at := declAt(b.File, f.Pos())
+			b.faults[at] = append(b.faults[at], f)
+			if f.Retry != nil {
+				if holder := declAt(b.File, b.PosAt(f.Retry.Site)); holder != at {
+					b.faults[holder] = append(b.faults[holder], f)
+				}
+			}
+		}
+	}
+	for _, f := range b.faults[decl] {
+		if f.Pos() < b.fault.Pos() {
 			earlier++
 		}
 	}
@@ -57,7 +71,11 @@ func (b *Builder) rank(decl ast.Node) (earlier int) {
 
 // namesIn returns the names that a node declares or uses, other than those of fields and methods.
 func (b *Builder) namesIn(root ast.Node) map[string]bool {
+	if names := b.names[root]; names != nil {
+		return names
+	}
 	names := map[string]bool{}
+	b.names[root] = names
 	for node := range ast.Preorder(root) {
 		if id, ok := node.(*ast.Ident); ok && !isMember(b.Info.ObjectOf(id)) {
 			names[id.Name] = true
@@ -87,14 +105,4 @@ func numbered(base string, n int) string {
 		return base
 	}
 	return base + strconv.Itoa(n)
-}
-
-// Uses returns the identifiers in the file that refer to an object, without the one that declares it.
-func (b *Builder) Uses(obj types.Object) (uses []*ast.Ident) {
-	for node := range ast.Preorder(b.File) {
-		if id, ok := node.(*ast.Ident); ok && b.Info.Uses[id] == obj {
-			uses = append(uses, id)
-		}
-	}
-	return uses
 }

@@ -3,24 +3,11 @@ package edit
 import (
 	"go/ast"
 	"go/token"
-	"go/version"
 	"strings"
-
-	"golang.org/x/tools/go/ast/astutil"
 )
 
 // Holds reports whether a position is in the file.
 func (b *Builder) Holds(pos token.Pos) bool { return b.File.FileStart <= pos && pos <= b.File.FileEnd }
-
-// Path returns the nodes that enclose a position, innermost first and the file last.
-// It returns nil for a position in another file.
-func (b *Builder) Path(pos token.Pos) []ast.Node {
-	if !b.Holds(pos) {
-		return nil
-	}
-	path, _ := astutil.PathEnclosingInterval(b.File, pos, pos+1)
-	return path
-}
 
 // PathTo returns a node of the file and those that enclose it, innermost first.
 func (b *Builder) PathTo(node ast.Node) []ast.Node {
@@ -80,7 +67,7 @@ func (b *Builder) Indent(pos token.Pos) string {
 
 // LineStart returns the first position on the line of pos.
 func (b *Builder) LineStart(pos token.Pos) token.Pos {
-	return b.lines.LineStart(b.lines.PositionFor(pos, false).Line)
+	return b.lines.LineStart(b.line(pos))
 }
 
 // LineEnd returns the position of the line end that follows pos.
@@ -90,13 +77,4 @@ func (b *Builder) LineEnd(pos token.Pos) token.Pos {
 		offset++
 	}
 	return b.lines.Pos(offset)
-}
-
-// GoAtLeast reports whether the file may use the language of a version, such as "go1.21".
-func (b *Builder) GoAtLeast(v string) bool {
-	have := b.Info.FileVersions[b.File]
-	if have == "" && b.Pass.Module != nil {
-		have = "go" + strings.TrimPrefix(b.Pass.Module.GoVersion, "go")
-	}
-	return version.Compare(have, v) >= 0
 }

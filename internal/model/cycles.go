@@ -19,7 +19,7 @@ func (w *watcher) Loop(loop *sim.Loop) bool {
 	likeness := loop.Likeness()
 	if like := w.alike[likeness]; like != nil && len(v.calls) > 0 && !settings.Current.Map {
 		v.like, v.retries = like, like.retries
-		w.open = w.open || like.open
+		w.note(loop, like.open)
 		return len(v.retries) > 0
 	}
 
@@ -30,15 +30,18 @@ func (w *watcher) Loop(loop *sim.Loop) bool {
 			w.spent[at] += cost
 		}
 	}
-	w.open = w.open || v.open
+	w.note(loop, v.open)
 	// What is reported at a caller must be found anew for each caller.
 	if len(v.calls) > 0 && every(v.faults, func(f *Fault) bool { return w.atHome(v, f) }) {
 		w.alike[likeness] = v
 	}
-	if len(v.calls) == 0 && loop.Library == nil {
-		w.own[lineOf(loop.Site)] = w.own[lineOf(loop.Site)] || v.open
-	}
 	return len(v.retries) > 0
+}
+
+// note records whether a caller of the entry may change what was seen of a cycle.
+func (w *watcher) note(loop *sim.Loop, open bool) {
+	line := lineOf(loop.Site)
+	w.open, w.cycles[line] = w.open || open, w.cycles[line] || open
 }
 
 // tryOps finds the retries and the faults of a view of a cycle.

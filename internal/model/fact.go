@@ -21,13 +21,19 @@ type summary struct {
 	Offline    []string // the packages that it imports and that cannot reach the network
 	Open       []opening
 	Blamed     []blame
-	Dull       []string // the lines of the cycles that are no retry for any caller
+	Dull       []sight // to which no caller can add anything
 }
 
 // An opening is a function whose sends or retries depend on its callers.
 type opening struct {
 	Func   string
 	Height int // how many calls above them it is
+}
+
+// A sight is a cycle, as one function leads to it.
+type sight struct {
+	From string
+	Line string
 }
 
 // A blame is a line on the way to a fault that has been reported, so that callers leave that fault alone.

@@ -115,7 +115,7 @@ func (q *inquiry) survey(fn *ir.Func) (open bool) {
 	q.surveyed[fn] = true
 	_, name := ir.Split(fn.Name)
 	skip := Skip{Pos: fn.Source.Pos(), Func: name}
-	w := &watcher{inquiry: q, entry: fn, sends: map[route][]send{}, own: map[string]bool{}, finished: true}
+	w := &watcher{inquiry: q, entry: fn, sends: map[route][]send{}, cycles: map[string]bool{}, finished: true}
 	q.result.guard(skip, func() {
 		if !q.machine.Survey(fn, w) || !w.finished {
 			skip.Reason = fmt.Sprintf("its analysis takes more than %d steps", sim.MaxSteps)
@@ -123,9 +123,10 @@ func (q *inquiry) survey(fn *ir.Func) (open bool) {
 		}
 		w.judgeSends()
 	})
-	for _, line := range slices.Sorted(maps.Keys(w.own)) {
-		if q.dull[line] = !w.own[line]; q.dull[line] && !q.tests {
-			q.home.Dull = append(q.home.Dull, line)
+	for _, line := range slices.Sorted(maps.Keys(w.cycles)) {
+		s := sight{fn.Name, line}
+		if q.dull[s] = !w.cycles[line]; q.dull[s] && !q.tests {
+			q.home.Dull = append(q.home.Dull, s)
 		}
 	}
 	return w.open || slices.ContainsFunc(bareLiterals(fn), func(name string) bool {
@@ -140,7 +141,7 @@ type watcher struct {
 	entry    *ir.Func
 	sends    map[route][]send
 	routes   []route         // in the order seen
-	own      map[string]bool // the lines of the entry's own cycles, and whether each is open
+	cycles   map[string]bool // the lines of the cycles that were seen, and whether each is open
 	open     bool            // a caller may change the answer
 	finished bool
 

@@ -20,13 +20,13 @@ type program struct {
 	offline map[string]bool
 	heights map[string]int // of the open functions
 	blamed  map[blame]bool
-	dull    map[string]bool
+	dull    map[sight]bool
 }
 
 func newProgram(s *summary, in *imports, tests bool) *program {
 	p := &program{
 		home: &contents{s, ir.NewDirectory(s.Unit, tests)}, tests: tests, parcels: in.parcels,
-		opened: map[string]*contents{}, offline: map[string]bool{}, heights: map[string]int{}, blamed: map[blame]bool{}, dull: map[string]bool{},
+		opened: map[string]*contents{}, offline: map[string]bool{}, heights: map[string]int{}, blamed: map[blame]bool{}, dull: map[sight]bool{},
 	}
 	p.admit(p.home)
 	p.machine = sim.New(p, settings.Current.Strict)
@@ -44,8 +44,8 @@ func (p *program) admit(c *contents) {
 	for _, b := range c.Blamed {
 		p.blamed[b] = true
 	}
-	for _, line := range c.Dull {
-		p.dull[line] = true
+	for _, s := range c.Dull {
+		p.dull[s] = true
 	}
 }
 
@@ -90,7 +90,15 @@ func (p *program) Open(fn *ir.Func) bool {
 }
 
 // Dull implements sim.Program.
-func (p *program) Dull(head *Site) bool { return p.dull[lineOf(head)] }
+func (p *program) Dull(head *Site) bool {
+	line := lineOf(head)
+	for s := range head.Stack() {
+		if p.dull[sight{s.Func.Name, line}] {
+			return true
+		}
+	}
+	return false
+}
 
 // height returns how many calls an open function is above its sends and retries.
 func (p *program) height(name string) (height int, open bool) {

@@ -28,7 +28,7 @@ func Fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 			if remedy.Rule != rules[f.Kind] || len(at) != 1 {
 				continue
 			}
-			x := &fixer{Builder: edit.New(b.Pass, f), fault: f, use: at[0]}
+			x := &fixer{Builder: b.Files.Builder(f), fault: f, use: at[0]}
 			if x.allows(remedy) {
 				x.apply(remedy.Edit)
 			}
@@ -51,9 +51,12 @@ func (x *fixer) allows(remedy library.Remedy) bool {
 	if remedy.Major != 0 && remedy.Major != x.pkg.Major() || remedy.Shortens && x.obeysServer() {
 		return false
 	}
+	if remedy.Unless == "" {
+		return true
+	}
 	for _, file := range x.Pass.Files {
 		for node := range ast.Preorder(file) {
-			if id, ok := node.(*ast.SelectorExpr); ok && remedy.Unless != "" {
+			if id, ok := node.(*ast.SelectorExpr); ok {
 				if u, known := memberOf(x.Info, id); known && u.pkg.Library == x.pkg.Library && u.pkg.Among(remedy.Unless, u.member) {
 					return false
 				}

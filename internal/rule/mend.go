@@ -29,8 +29,9 @@ func (r Mender) Check(pass *analysis.Pass, m *model.Result) (findings []Finding)
 	if cause == nil {
 		cause = phrase.Retry
 	}
+	files := edit.Open(pass)
 	for f := range m.Of(r.Kind) {
-		finding := Finding{Pos: f.Pos(), Message: r.Message(f), Cause: cause(f), Fix: r.fix(pass, f)}
+		finding := Finding{Pos: f.Pos(), Message: r.Message(f), Cause: cause(f), Fix: r.fix(files.Builder(f), f)}
 		if finding.Fix == nil && r.Advice != "" {
 			finding.Message += "; " + r.Advice
 		}
@@ -39,8 +40,7 @@ func (r Mender) Check(pass *analysis.Pass, m *model.Result) (findings []Finding)
 	return findings
 }
 
-func (r Mender) fix(pass *analysis.Pass, f *model.Fault) *analysis.SuggestedFix {
-	b := edit.New(pass, f)
+func (r Mender) fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	if b == nil || r.Spares != nil && r.Spares(b, f) {
 		return nil
 	}

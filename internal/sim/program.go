@@ -20,7 +20,7 @@ type Program interface {
 	Networked(path string) bool
 	// Open reports whether what a function sends or retries depends on its caller.
 	Open(fn *ir.Func) bool
-	// Dull reports whether the cycle at a site is known to be no retry, for any caller.
+	// Dull reports whether the cycle at a site is one of which nothing more is to be learnt, along those calls.
 	Dull(head *Site) bool
 }
 
