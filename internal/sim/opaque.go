@@ -87,6 +87,9 @@ func (c *call) dynamic(target *value, method string, args []*value) []*state {
 
 func (c *call) dynamicOp(iface ir.Type, method string) Op {
 	if method == "" {
+		if field := c.calledField(); field != "" {
+			return Op{Kind: Unseen, Name: field} // like a method, it may be anything
+		}
 		return Op{Kind: Callback}
 	}
 	op := Op{Kind: Unseen, Name: ir.Last(iface.Name) + "." + method}
@@ -95,6 +98,21 @@ func (c *call) dynamicOp(iface ir.Type, method string) Op {
 		op.Kind = Remote
 	}
 	return op
+}
+
+// calledField returns "T.F" if the call is of a func value in a field, and else "".
+func (c *call) calledField() string {
+	if c.site.Instr.Op != ir.CallValue {
+		return ""
+	}
+	def := c.fr.def(c.site.Instr.Args[0])
+	if def.Op == ir.Load {
+		def = c.fr.def(def.Args[0])
+	}
+	if def.Op != ir.Field && def.Op != ir.FieldAddr {
+		return ""
+	}
+	return shortName(def.Name)
 }
 
 // summary is an unknown that depends on the callee and all its arguments.

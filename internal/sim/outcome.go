@@ -61,8 +61,8 @@ type OpKind uint8
 const (
 	HTTP     OpKind = iota
 	Remote          // a dial, a query, or a call into a package that uses the network
-	Unseen          // a method of an interface
-	Callback        // a func value
+	Unseen          // a method of an interface, or a func value in a field
+	Callback        // any other func value
 )
 
 // perform runs an operation. It returns the outcome, which is 0 in a survey, and the unknown that the reply derives from.

@@ -88,3 +88,10 @@ func hookDecides(ctx context.Context, u string, allow func(ctx context.Context, 
 		}
 	}
 }
+
+type question struct{ valid func() error }
+
+func (q question) untilValid() {
+	for q.valid() != nil {
+	}
+}
