@@ -16,15 +16,22 @@ import (
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
-// gcPercent lets the heap grow further between collections than Go's default:
-// most of what loading allocates stays alive, so early collections free little.
-const gcPercent = 175
+// The heap may grow further between collections than by Go's default: most of what loading
+// allocates stays alive, so early collections free little. Under go vet it holds one package only.
+const (
+	gcPercent    = 175
+	vetGCPercent = 600
+)
+
+func collectLess(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
+}
 
 // analyse runs analyzers on the target, with the files of overlay in place of those on disk.
 func (a *app) analyse(t target, analyzers []*analysis.Analyzer, overlay map[string][]byte) (*lint.Result, error) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
-	}
+	collectLess(gcPercent)
 	p := startProgress()
 	defer p.stop()
 	cfg := load.Config{Dir: a.dir, Patterns: t.patterns, Tags: t.tags, Tests: settings.Current.Tests, Overlay: overlay}
