@@ -19,7 +19,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	if !f.Retry.Request.InMemory {
 		return nil
 	}
-	attempt := send.Attempt(f)
+	attempt := f.Retry.Calls()
 	if made := madeWithin(f.Request, attempt[0]); made != nil {
 		copyReader(b, f, made)
 	} else {

@@ -64,7 +64,7 @@ func takesTime(w model.Wait) bool { return w.Most > 0 }
 // limitsAttempt reports whether a timer is set by the cycle and handed to the attempt, which races it against the operation.
 func limitsAttempt(f *model.Fault, w model.Wait) bool {
 	own := f.Retry.Site.Func
-	return w.Set != nil && w.Set.Func == own && w.Site.Func != own && send.Within(w.Site, send.Attempt(f)[0])
+	return w.Set != nil && w.Set.Func == own && w.Site.Func != own && send.Within(w.Site, f.Retry.Calls()[0])
 }
 
 // addJitter lengthens a wait by a random amount, and reports whether its length is set in the file.

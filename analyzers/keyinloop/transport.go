@@ -12,7 +12,7 @@ import (
 // yieldToCaller makes the key before the retry, and has the transport or the helper that stamps the request prefer it to its own.
 func (x fixer) yieldToCaller(key ast.Expr) {
 	f := x.fault
-	carrier, header := send.Carrier(x.Builder, f, send.Attempt(f)...), x.stampedHeader(key)
+	carrier, header := send.Carrier(x.Builder, f, f.Retry.Calls()...), x.stampedHeader(key)
 	if carrier == nil || header == nil || !send.Within(f.At, carrier) {
 		return
 	}

@@ -18,7 +18,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	}
 	newKey := func(pos token.Pos) string { return b.Kit(pos, "NewKey") + "()" }
 	key := carry.Value{Name: "idempotencyKey", Type: "string", Make: newKey, Alone: `""`}
-	switch site, keyed := send.Carrier(b, f, send.Attempt(f)...), toTwin(b, f); {
+	switch site, keyed := send.Carrier(b, f, f.Retry.Calls()...), toTwin(b, f); {
 	case keyed != nil:
 		keyed.Carry(key)
 	case site != nil && site.Instr != f.Retry.Site.Instr:
@@ -35,7 +35,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 
 // toTwin returns the route to a helper that an earlier fix has taught to send a key, or nil.
 func toTwin(b *edit.Builder, f *model.Fault) *carry.Route {
-	for _, site := range send.Attempt(f) {
+	for _, site := range f.Retry.Calls() {
 		if route := carry.To(b, f.Retry, site); route != nil && route.Reuses() && route.Primer == nil {
 			return route
 		}

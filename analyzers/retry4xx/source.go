@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ast/astutil"
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/cycle"
@@ -133,13 +132,7 @@ func (s search) callee(e ast.Expr) syntax.Func {
 			pos = site.Source.Pos()
 		}
 	}
-	for _, file := range s.Pass.Files {
-		if file.FileStart <= pos && pos < file.FileEnd {
-			path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
-			return syntax.FuncAt(s.Info, path)
-		}
-	}
-	return syntax.Func{}
+	return syntax.FuncAt(s.Info, s.Files.Path(pos))
 }
 
 // wrapped returns the error that a call wraps, or nil.

@@ -38,13 +38,29 @@ func Open(pass *analysis.Pass) *Files { return &Files{pass: pass, opened: map[*a
 // Builder returns one for the file in which a fault is reported.
 // It returns nil if that file cannot be read, or the fault's function is too long.
 func (fs *Files) Builder(f *model.Fault) *Builder {
-	for _, syntax := range fs.pass.Files {
-		if syntax.FileStart <= f.Pos() && f.Pos() <= syntax.FileEnd {
-			shared, decl := fs.open(syntax), declAt(syntax, f.Pos())
-			if shared == nil || decl != nil && shared.line(decl.End())-shared.line(decl.Pos()) > maxLines {
-				return nil
-			}
-			return &Builder{Pass: fs.pass, Info: fs.pass.TypesInfo, File: syntax, Files: fs, fault: f, file: shared}
+	syntax := fs.holding(f.Pos())
+	if syntax == nil {
+		return nil
+	}
+	shared, decl := fs.open(syntax), declAt(syntax, f.Pos())
+	if shared == nil || decl != nil && shared.line(decl.End())-shared.line(decl.Pos()) > maxLines {
+		return nil
+	}
+	return &Builder{Pass: fs.pass, Info: fs.pass.TypesInfo, File: syntax, Files: fs, fault: f, file: shared}
+}
+
+// Path is [Builder.Path] for a position anywhere in the package.
+func (fs *Files) Path(pos token.Pos) []ast.Node {
+	if file := fs.holding(pos); file != nil {
+		return pathIn(file, pos)
+	}
+	return nil
+}
+
+func (fs *Files) holding(pos token.Pos) *ast.File {
+	for _, file := range fs.pass.Files {
+		if file.FileStart <= pos && pos <= file.FileEnd {
+			return file
 		}
 	}
 	return nil

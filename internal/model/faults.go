@@ -44,16 +44,11 @@ func every[T any](items []T, holds func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
 }
 
-// Writes reports whether a request is known to be a POST or a PATCH on some path.
-func Writes(req *Request) bool {
-	return slices.Contains(req.Methods, http.MethodPost) || slices.Contains(req.Methods, http.MethodPatch)
-}
-
 func (r *Retry) noKey() *Fault {
 	return r.fault(NoKey, func(o Outcome) bool {
 		repeats := again(r.Trials[o])
 		return slices.Contains(ambiguous, o) && r.surely(o) &&
-			slices.ContainsFunc(repeats, func(a sim.Attempt) bool { return Writes(a.Request) }) &&
+			slices.ContainsFunc(repeats, func(a sim.Attempt) bool { return a.Writes() }) &&
 			every(repeats, func(a sim.Attempt) bool {
 				return a.Key == nil && !a.Conditional && !a.Unsure && !words.ReadPath.MatchString(a.URL)
 			})
@@ -68,7 +63,7 @@ func (r *Retry) keyInLoop() *Fault {
 		attempts := r.Trials[o].Attempts
 		for i := 1; i < len(attempts); i++ {
 			before := attempts[i-1][0].Key
-			if !every(attempts[i], func(a sim.Attempt) bool { return (Writes(a.Request) || len(a.Methods) == 0) && renewed(before, a.Key) }) {
+			if !every(attempts[i], func(a sim.Attempt) bool { return (a.Writes() || len(a.Methods) == 0) && renewed(before, a.Key) }) {
 				return false
 			}
 		}
@@ -115,7 +110,7 @@ func (r *Retry) unboundedLoop() *Fault {
 }
 
 func (r *Retry) retry4xx() *Fault {
-	if !Writes(r.Request) && words.ProbePath.MatchString(r.Request.URL) {
+	if !r.Request.Writes() && words.ProbePath.MatchString(r.Request.URL) {
 		return nil
 	}
 	return r.fault(Retry4xx, func(o Outcome) bool {
@@ -228,7 +223,7 @@ func sharedKey(loop *sim.Loop, op sim.Op, success *sim.Trial) *Fault {
 	}
 	first := success.Attempts[0][0]
 	k := first.Key
-	if k == nil || !k.Sure || k.Hidden && k.Drawn == nil || !Writes(first.Request) ||
+	if k == nil || !k.Sure || k.Hidden && k.Drawn == nil || !first.Writes() ||
 		!every(next, func(a sim.Attempt) bool { return a.Key != nil && a.Key.ID == k.ID && a.Key.Epoch == k.Epoch }) {
 		return nil
 	}

@@ -194,8 +194,8 @@ func within(cycle, s *Site) []*Site {
 	return path[min(len(cycle.Path()), len(path))-1:]
 }
 
-// inner returns the calls that lead from the cycle's function to the operation.
-func (r *Retry) inner() []*Site { return within(r.Site, r.Op.Site) }
+// Calls returns those that lead from the cycle's function to the operation, outermost first.
+func (r *Retry) Calls() []*Site { return within(r.Site, r.Op.Site) }
 
 // callback returns the call that leads to the operation, in the innermost
 // function that was handed to the cycle's function. It returns nil if there is none.
@@ -203,7 +203,7 @@ func (r *Retry) callback() (call *Site) {
 	if r.Site.Caller == nil && r.Library == nil {
 		return nil
 	}
-	inner := r.inner()
+	inner := r.Calls()
 	for i, s := range inner[1:] {
 		by := inner[i].Instr
 		passed := by.Op == ir.CallValue || i == 0 && r.Library != nil && r.Library.Callback

@@ -35,7 +35,7 @@ func (w *watcher) judgeSends() {
 		if every(paths, func(t send) bool { return hangs(t.req) }) && !w.fallsBack(s.req) {
 			v.faults = append(v.faults, &Fault{Kind: NoTimeout, Op: op, Request: s.req})
 		}
-		if k := s.req.Key; k != nil && k.Sure && k.Constant && s.req.Varies && Writes(s.req) {
+		if k := s.req.Key; k != nil && k.Sure && k.Constant && s.req.Varies && s.req.Writes() {
 			v.faults = append(v.faults, &Fault{Kind: KeyReuse, Op: op, Request: s.req})
 		}
 		bounded := s.req.Hidden || s.req.Guarded || len(s.req.Deadlines) > 0

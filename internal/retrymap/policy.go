@@ -64,7 +64,7 @@ func keyOf(r *model.Retry) key {
 		return key{keyRenewed, printable.Line(req.Key.Name)}
 	case req.Key != nil:
 		return key{keySent, printable.Line(req.Key.Name)}
-	case len(req.Methods) > 0 && !model.Writes(req) || req.Conditional:
+	case len(req.Methods) > 0 && !req.Writes() || req.Conditional:
 		return key{State: keyNotNeeded}
 	case req.Unsure || len(req.Methods) == 0:
 		return key{State: keyUnknown}

@@ -50,7 +50,7 @@ func viewsOf(pkgs []lint.Package, a *atlas) []*view {
 // worstOperationFirst prefers more requests, and then a write.
 func worstOperationFirst(a, b *model.Retry) int {
 	writes := func(r *model.Retry) int {
-		if model.Writes(r.Request) {
+		if r.Request.Writes() {
 			return 1
 		}
 		return 0

@@ -11,7 +11,7 @@ import (
 // Nested reports whether two retries repeat the write of a fault. A key for the inner one would differ between the outer one's attempts.
 func Nested(b *edit.Builder, f *model.Fault) bool {
 	return b.Finds(func(other *model.Fault) bool {
-		return other.Kind == model.NestedRetry && other.Request.Send.Instr == f.Request.Send.Instr && model.Writes(other.Request)
+		return other.Kind == model.NestedRetry && other.Request.Send.Instr == f.Request.Send.Instr && other.Request.Writes()
 	})
 }
 

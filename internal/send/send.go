@@ -54,9 +54,3 @@ func Within(site, call *model.Site) bool {
 	path, prefix := site.Path(), call.Path()
 	return len(path) >= len(prefix) && slices.EqualFunc(path[:len(prefix)], prefix, func(a, b *model.Site) bool { return a.Instr == b.Instr })
 }
-
-// Attempt returns the calls that lead from a fault's cycle to its operation, outermost first.
-func Attempt(f *model.Fault) []*model.Site {
-	path := f.Op.Site.Path()
-	return path[min(len(f.Retry.Site.Path()), len(path))-1:]
-}

@@ -172,13 +172,16 @@ func (c *call) enter(callee *code) []*state {
 }
 
 // ask calls a method for its one result alone, and drops its effects.
-func (c *call) ask(recv *value, name string, result ir.Kind, args ...*value) (answer *value) {
+func (c *call) ask(recv *value, name string, result ir.Kind, args ...*value) *value {
 	sig := &ir.Signature{Results: []ir.Type{{Kind: result}}}
-	for _, st := range c.as(name, sig).on(c.st.clone()).invoke(recv, name, args) {
-		answer = join(answer, st.result)
+	out := c.as(name, sig).on(c.st.clone()).invoke(recv, name, args)
+	return first(resultOf(out), derive(name, recv).tainted(hidden))
+}
+
+// resultOf returns what a call gives on any of its paths, or nil if it never returns.
+func resultOf(out []*state) (all *value) {
+	for _, st := range out {
+		all = join(all, st.result)
 	}
-	if answer == nil {
-		return derive(name, recv).tainted(hidden)
-	}
-	return answer
+	return all
 }

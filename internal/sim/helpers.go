@@ -79,34 +79,36 @@ func (c *call) mayFail() *value {
 }
 
 func contains(c *call) *value {
-	elems, known := c.elements(c.st, c.args[0])
-	for _, elem := range elems {
-		c.run.trial.pivot(c.args[1], elem)
-		switch equal(elem, c.args[1]) {
-		case yes:
-			if t := c.run.trial; t != nil && c.args[1].has(status) {
-				t.Listed = true
-			}
-			return truth
-		case maybe:
-			known = false
-		}
+	sought := c.args[1]
+	found := c.anyElement(c.args, func(elem *value) verdict {
+		c.run.trial.pivot(sought, elem)
+		return equal(elem, sought)
+	})
+	if t := c.run.trial; t != nil && found == truth && sought.has(status) {
+		t.Listed = true
 	}
-	if known {
-		return zero
-	}
-	return c.digest(c.st, "contains", c.args...)
+	return found
 }
 
-// containsFunc is slices.ContainsFunc.
 func containsFunc(c *call) *value {
+	list, test := c.args[0], c.args[1]
+	found := c.anyElement(append(slices.Clip(test.parts), list), func(elem *value) verdict {
+		out := c.as("test", testSignature).on(c.st.clone()).apply(test, []*value{elem})
+		return first(resultOf(out), c.fresh(c.site, hidden)).isSet()
+	})
+	if t := c.run.trial; t != nil && found == truth && c.digest(c.st, "", test.parts...).has(status) {
+		t.Listed = true
+	}
+	return found
+}
+
+// anyElement tells whether an element of the call's first argument passes a test.
+// Where that is not known, the result depends on the inputs.
+func (c *call) anyElement(inputs []*value, passes func(elem *value) verdict) *value {
 	elems, known := c.elements(c.st, c.args[0])
 	for _, elem := range elems {
-		switch c.answer(c.args[1], elem).isSet() {
+		switch passes(elem) {
 		case yes:
-			if t := c.run.trial; t != nil && c.digest(c.st, "", c.args[1].parts...).has(status) {
-				t.Listed = true
-			}
 			return truth
 		case maybe:
 			known = false
@@ -115,16 +117,7 @@ func containsFunc(c *call) *value {
 	if known {
 		return zero
 	}
-	return c.digest(c.st, "contains", append(slices.Clip(c.args[1].parts), c.args[0])...)
-}
-
-// answer calls a test for its result alone, and drops its effects.
-func (c *call) answer(test, arg *value) *value {
-	var result *value
-	for _, st := range c.as("test", testSignature).on(c.st.clone()).apply(test, []*value{arg}) {
-		result = join(result, st.result)
-	}
-	return first(result, c.fresh(c.site, hidden))
+	return c.digest(c.st, "contains", inputs...)
 }
 
 // onceFunc is what sync.OnceValue and its like return. It captures an object of its own and the function to call.

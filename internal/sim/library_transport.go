@@ -1,9 +1,6 @@
 package sim
 
 import (
-	"net/http"
-	"slices"
-
 	"github.com/retrylint/retrylint/internal/ir"
 	lib "github.com/retrylint/retrylint/internal/library"
 )
@@ -93,5 +90,5 @@ func (c *call) keyed(req, key *value) *value {
 // needsKey reports whether a request may be a POST or a PATCH, and is not known to have a key.
 func (c *call) needsKey(req *value) bool {
 	r := c.describe(req)
-	return r.Key == nil && (slices.Contains(r.Methods, http.MethodPost) || slices.Contains(r.Methods, http.MethodPatch))
+	return r.Key == nil && r.Writes()
 }

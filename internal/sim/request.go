@@ -51,6 +51,11 @@ type Request struct {
 	Guarded       bool // something out of sight, or a racing timer, may bound the call
 }
 
+// Writes reports whether the request is known to be a POST or a PATCH on some path.
+func (r *Request) Writes() bool {
+	return slices.Contains(r.Methods, http.MethodPost) || slices.Contains(r.Methods, http.MethodPatch)
+}
+
 // A Key is the idempotency key of a request.
 type Key struct {
 	Name     string
