@@ -14,5 +14,5 @@ import "embed"
 //go:embed retrykit/call.go retrykit/classify.go retrykit/do.go retrykit/doc.go
 //go:embed retrykit/error.go retrykit/failure.go retrykit/inner.go retrykit/key.go retrykit/policy.go
 //go:embed retrykit/retryafter.go retrykit/rewind.go retrykit/transport.go retrykit/wait.go
-//go:embed retrykit/watchdog.go
+//go:embed retrykit/response.go retrykit/vigil.go retrykit/watchdog.go
 var HelperSource embed.FS

@@ -4,7 +4,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptrace"
-	"strconv"
 	"sync/atomic"
 	"time"
 )
@@ -66,14 +65,16 @@ func (a *attempt) failure(req *http.Request, resp *http.Response, err error) fai
 	var f failure
 	if err != nil {
 		f = failureOf(err)
+		f.effect = mayBeRunning
+		if a.neverLeft() {
+			f.effect = unapplied
+		}
 	} else {
-		f = failure{err: statusError(resp.StatusCode), status: resp.StatusCode, asked: askedWait(resp.Header, time.Now())}
+		f = failureOfResponse(req, resp)
 	}
-	unapplied := f.status == http.StatusTooManyRequests || err != nil && a.neverLeft()
 	switch {
-	case f.final != "", err == nil && !Retryable(f.status):
-		f.final = NotRetryable
-	case !unapplied && !repeatable(req):
+	case f.final != "":
+	case f.effect != unapplied && !repeatable(req):
 		f.final = UnsafeWrite
 	case hasBody(req) && req.GetBody == nil:
 		f.final = BodySpent
@@ -92,7 +93,3 @@ func (a *attempt) discard(resp *http.Response) {
 	_, _ = io.CopyN(io.Discard, resp.Body, drainBytes)
 	_ = resp.Body.Close()
 }
-
-type statusError int
-
-func (e statusError) Error() string { return "HTTP status " + strconv.Itoa(int(e)) }

@@ -16,6 +16,7 @@ type call struct {
 
 	attempts int
 	last     failure
+	vigil    vigil
 }
 
 // A failure is the outcome of an attempt that did not succeed.
@@ -24,7 +25,18 @@ type failure struct {
 	status int           // 0 without a response
 	asked  time.Duration // by Retry-After; 0 if nothing was
 	final  Reason        // what rules out another attempt, whatever the policy
+	effect effect
 }
+
+// An effect is what became of a failed attempt at the server.
+type effect int
+
+const (
+	mayBeApplied effect = iota
+	mayBeRunning        // nobody saw the server finish
+	unapplied
+	keyInUse // refused, because a request with its key may still be running
+)
 
 func failureOf(err error) failure {
 	if IsPermanent(err) {
@@ -73,15 +85,20 @@ func (c *call) fail(ctx context.Context, f failure) (time.Duration, Reason) {
 		p.breaker.succeed(c.host) // the fault is the request's
 		return 0, NotRetryable
 	}
-	open := p.breaker.fail(c.host)
-	wait := c.nextWait()
+	open := false
+	if f.effect == keyInUse {
+		p.breaker.succeed(c.host)
+	} else {
+		open = p.breaker.fail(c.host)
+	}
+	wait, free := c.vigil.extend(f.effect, c.nextWait(), p.timeout)
 	deadline, hasDeadline := ctx.Deadline()
 	switch {
 	case ctx.Err() != nil:
 		return 0, ended(ctx)
 	case f.final != "":
 		return 0, f.final
-	case c.attempts >= p.attempts:
+	case c.attempts-c.vigil.polls >= p.attempts:
 		return 0, OutOfAttempts
 	case open:
 		return 0, CircuitOpen
@@ -89,7 +106,7 @@ func (c *call) fail(ctx context.Context, f failure) (time.Duration, Reason) {
 		return 0, WaitTooLong
 	case hasDeadline && wait >= time.Until(deadline):
 		return 0, OutOfTime
-	case !p.budget.spend():
+	case !free && !p.budget.spend():
 		return 0, OutOfBudget
 	}
 	return wait, ""

@@ -144,7 +144,7 @@ func TestStatusClassifiers(t *testing.T) {
 			spared = append(spared, status)
 		}
 	}
-	assert.Equal(t, []int{408, 425, 429, 500, 502, 503, 504}, retryable)
+	assert.Equal(t, []int{408, 425, 429, 500, 502, 503, 504, 520, 521, 522, 523, 524, 529}, retryable)
 	assert.Equal(t, []int{408, 409, 421, 423, 425, 429}, spared)
 }
 

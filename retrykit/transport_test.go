@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -43,14 +44,14 @@ func TestRetriesUntilSuccess(t *testing.T) {
 }
 
 func TestWhichStatusesAreRetried(t *testing.T) {
-	retried := []int{408, 425, 429, 500, 502, 503, 504}
+	retried := []int{408, 421, 425, 429, 500, 502, 503, 504, 522, 529}
 	eachWire(t, func(t *testing.T, w wire) {
-		for _, status := range append([]int{400, 401, 403, 404, 409, 421, 422, 501, 505}, retried...) {
+		for _, status := range append([]int{400, 401, 403, 404, 409, 422, 501, 505}, retried...) {
 			r := w.start(t, retrytest.Status(status))
 			got := send(r.client(), r.get())
 
 			assert.Equal(t, status, got.status)
-			assert.Contains(t, got.body, http.StatusText(status), "the last response is handed over unread")
+			assert.Contains(t, got.body, strconv.Quote(http.StatusText(status)), "the last response is handed over unread")
 			if slices.Contains(retried, status) {
 				assert.Len(t, r.attempts(), 4, status)
 				assert.Equal(t, retrykit.OutOfAttempts, got.why)

@@ -1,0 +1,49 @@
+package retrykit
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// failureOfResponse judges a response with a status of 400 or more.
+func failureOfResponse(req *http.Request, resp *http.Response) failure {
+	f := failure{err: statusError(resp.StatusCode), status: resp.StatusCode, asked: askedWait(resp.Header, time.Now())}
+	worthwhile := Retryable(f.status)
+	switch f.status {
+	case http.StatusTooManyRequests, http.StatusMisdirectedRequest:
+		f.effect, worthwhile = unapplied, true
+	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout, 520, 524:
+		f.effect = mayBeRunning // a proxy may have stopped waiting for it
+	case http.StatusForbidden:
+		worthwhile = resp.Header.Get("Retry-After") != "" // a rate limit
+	case http.StatusConflict:
+		replayed, _ := flag(resp.Header, "Idempotency-Replay", "Idempotent-Replayed")
+		if keyOf(req.Header) != "" && !replayed {
+			f.effect = keyInUse
+		}
+		worthwhile = f.effect == keyInUse || resp.Header.Get("Retry-After") != ""
+	}
+	if advice, given := flag(resp.Header, "Stripe-Should-Retry", "X-Should-Retry"); given {
+		worthwhile = advice
+	}
+	if !worthwhile {
+		f.final = NotRetryable
+	}
+	return f
+}
+
+// flag returns the first of the named headers that says true or false.
+func flag(header http.Header, names ...string) (value, given bool) {
+	for _, name := range names {
+		if value, err := strconv.ParseBool(strings.TrimSpace(header.Get(name))); err == nil {
+			return value, true
+		}
+	}
+	return false, false
+}
+
+type statusError int
+
+func (e statusError) Error() string { return "HTTP status " + strconv.Itoa(int(e)) }
