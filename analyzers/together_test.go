@@ -4,8 +4,8 @@ import (
 	"testing"
 
 	"github.com/retrylint/retrylint/analyzers"
-	"github.com/retrylint/retrylint/internal/ruletest"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/testkit/ruletest"
 )
 
 func TestLookAlikesAndSoundCodeGetNoFalseFinding(t *testing.T) {
@@ -13,7 +13,6 @@ func TestLookAlikesAndSoundCodeGetNoFalseFinding(t *testing.T) {
 }
 
 func TestStrictCountsNoCallersContextAsABound(t *testing.T) {
-	settings.Current.Strict = true
-	t.Cleanup(func() { settings.Current.Strict = false })
-	ruletest.RunTogether(t, analyzers.All(), "strict")
+	strict := &settings.Settings{Strict: true}
+	ruletest.RunTogether(t, strict.Bind(analyzers.All()), "strict")
 }

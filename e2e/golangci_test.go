@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/retrylint/retrylint/internal/clitest"
+	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
 // golangci is golangci-lint with the plugin, set up by the .golangci.yml that users copy.

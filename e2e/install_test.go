@@ -14,7 +14,7 @@ import (
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
 
-	"github.com/retrylint/retrylint/internal/clitest"
+	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
 // release is the version that the tests publish, to a directory of their own.

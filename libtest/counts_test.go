@@ -8,14 +8,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // TestCounts compares the map's worst cases with the requests that the real libraries make.
 func TestCounts(t *testing.T) {
-	defer func(was bool) { settings.Current.Map = was }(settings.Current.Map)
-	settings.Current.Map = true
-
 	module := newModule(t)
 	result, err := analyse(module, "./counts", nil)
 	require.NoError(t, err)

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/retrylint/retrylint/internal/library"
+	"github.com/retrylint/retrylint/internal/known/library"
 )
 
 func TestFindings(t *testing.T) {

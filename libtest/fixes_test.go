@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/retrylint/retrylint/internal/fix"
-	"github.com/retrylint/retrylint/internal/lint"
+	"github.com/retrylint/retrylint/internal/driver/fix"
+	"github.com/retrylint/retrylint/internal/driver/lint"
 )
 
 var update = flag.Bool("update", false, "write the golden files")

@@ -12,9 +12,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retrylint/retrylint/analyzers"
-	"github.com/retrylint/retrylint/internal/clitest"
-	"github.com/retrylint/retrylint/internal/lint"
-	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
 // newModule returns a scratch copy of the fixture module, whose program is the go command.
@@ -30,7 +31,7 @@ func newModule(t *testing.T) *clitest.Project {
 
 func analyse(module *clitest.Project, pattern string, overlay map[string][]byte) (*lint.Result, error) {
 	cfg := load.Config{Dir: module.Dir, Patterns: []string{pattern}, Overlay: overlay}
-	return lint.Run(cfg, analyzers.All(), func(string, int, int) {})
+	return lint.Run(cfg, settings.Settings{Map: true}, analyzers.All(), func(string, int, int) {})
 }
 
 // checkWants compares the findings in each file with its want comments.

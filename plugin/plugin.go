@@ -65,8 +65,8 @@ func newLinter(raw any) (register.LinterPlugin, error) {
 			return nil, fmt.Errorf("helper: %w", err)
 		}
 	}
-	settings.Current = settings.Settings{Strict: c.Strict, Tests: c.Tests, Helper: c.Helper}
-	return linter(rules), nil
+	s := &settings.Settings{Strict: c.Strict, Tests: c.Tests, Helper: c.Helper}
+	return linter(s.Bind(rules)), nil
 }
 
 func (l linter) BuildAnalyzers() ([]*analysis.Analyzer, error) { return l, nil }

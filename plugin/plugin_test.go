@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"encoding/json"
+	"fmt"
 	"testing"
 
 	"github.com/golangci/plugin-module-register/register"
@@ -17,7 +18,6 @@ import (
 
 // load returns the analyzers that the registered plugin offers, given its settings as JSON.
 func load(t *testing.T, config string) ([]*analysis.Analyzer, error) {
-	t.Cleanup(func() { settings.Current = settings.Settings{} })
 	newPlugin, err := register.GetPlugin("retrylint")
 	require.NoError(t, err)
 	linter, err := newPlugin(json.RawMessage(config))
@@ -37,14 +37,16 @@ func TestRules(t *testing.T) {
 	} {
 		rules, err := load(t, config)
 		require.NoError(t, err, config)
-		assert.Equal(t, want, rules, config)
+		assert.Equal(t, fmt.Sprint(want), fmt.Sprint(rules), config)
 	}
 }
 
 func TestSettingsReachTheAnalyzers(t *testing.T) {
-	_, err := load(t, `{"strict": true, "tests": true, "helper": "example.com/kit"}`)
+	rules, err := load(t, `{"strict": true, "tests": true, "helper": "example.com/kit"}`)
 	require.NoError(t, err)
-	assert.Equal(t, settings.Settings{Strict: true, Tests: true, Helper: "example.com/kit"}, settings.Current)
+	got, err := rules[0].Requires[0].Run(nil)
+	require.NoError(t, err)
+	assert.Equal(t, &settings.Settings{Strict: true, Tests: true, Helper: "example.com/kit"}, got)
 }
 
 func TestBadSettings(t *testing.T) {

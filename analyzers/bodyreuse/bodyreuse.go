@@ -3,9 +3,9 @@ package bodyreuse
 import (
 	"fmt"
 
+	"github.com/retrylint/retrylint/internal/finding/phrase"
+	"github.com/retrylint/retrylint/internal/finding/rule"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/phrase"
-	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // Analyzer reports retries that send a body which the first attempt used up.

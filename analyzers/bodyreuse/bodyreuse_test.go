@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/retrylint/retrylint/analyzers/bodyreuse"
-	"github.com/retrylint/retrylint/internal/ruletest"
+	"github.com/retrylint/retrylint/internal/testkit/ruletest"
 )
 
 func TestFindings(t *testing.T) { ruletest.Run(t, bodyreuse.Analyzer) }

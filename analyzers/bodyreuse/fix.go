@@ -7,11 +7,11 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/carry"
-	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/send"
-	"github.com/retrylint/retrylint/internal/syntax"
+	"github.com/retrylint/retrylint/internal/rewrite/carry"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/send"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // fix gives each attempt a reader of its own. Only a body that is in memory can have several.

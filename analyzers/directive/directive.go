@@ -7,8 +7,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/ignore"
-	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/finding/ignore"
+	"github.com/retrylint/retrylint/internal/finding/rule"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // New returns the analyzer for directives that may name the given rules.
@@ -18,9 +19,10 @@ func New(rules []*analysis.Analyzer) *analysis.Analyzer {
 		known = append(known, r.Name)
 	}
 	return &analysis.Analyzer{
-		Name: "directive",
-		Doc:  rule.Doc(doc),
-		URL:  rule.Docs + "rules/directive.md",
+		Name:     "directive",
+		Doc:      rule.Doc(doc),
+		URL:      rule.Docs + "rules/directive.md",
+		Requires: []*analysis.Analyzer{settings.Analyzer},
 		Run: func(pass *analysis.Pass) (any, error) {
 			for file := range rule.Files(pass) {
 				for _, d := range ignore.Directives(pass.Fset, file) {

@@ -5,9 +5,9 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/cycle"
-	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
 
 // A pacer adds waits to a cycle.

@@ -8,11 +8,11 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/cycle"
-	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/send"
-	"github.com/retrylint/retrylint/internal/syntax"
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/send"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // fix adds jitter to the waits of a retry, and a backoff after the failures that have none.

@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/carry"
-	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/rewrite/carry"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
 
 const keyName = "operationKey"

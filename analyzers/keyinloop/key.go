@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
 
 // locate returns an expression that yields a new key, or a new part of it, for each attempt, and a site

@@ -7,8 +7,8 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/carry"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/carry"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
 
 // movable reports whether the key can be made before the retry, from the same things as within it.

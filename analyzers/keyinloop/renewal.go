@@ -5,8 +5,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/carry"
-	"github.com/retrylint/retrylint/internal/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/carry"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
 
 // renews reports whether the first attempt's key is made in one place, and those of the others in another.

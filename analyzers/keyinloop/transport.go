@@ -4,9 +4,9 @@ import (
 	"go/ast"
 	"net/http"
 
-	"github.com/retrylint/retrylint/internal/carry"
-	"github.com/retrylint/retrylint/internal/send"
-	"github.com/retrylint/retrylint/internal/syntax"
+	"github.com/retrylint/retrylint/internal/rewrite/carry"
+	"github.com/retrylint/retrylint/internal/rewrite/send"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // yieldToCaller makes the key before the retry, and has the transport or the helper that stamps the request prefer it to its own.

@@ -6,9 +6,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/finding/phrase"
+	"github.com/retrylint/retrylint/internal/finding/rule"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/phrase"
-	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // Analyzer reports retries around code that retries the same failure.

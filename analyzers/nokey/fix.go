@@ -5,10 +5,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/carry"
-	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/send"
+	"github.com/retrylint/retrylint/internal/rewrite/carry"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/send"
 )
 
 // fix makes one key before the first attempt, and attaches it to the first call that has the client or the request.

@@ -6,8 +6,8 @@ import (
 	"go/types"
 	"regexp"
 
-	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
 
 // patient matches the URLs and media types of event streams and long polls.

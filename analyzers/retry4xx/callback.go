@@ -7,8 +7,8 @@ import (
 	"go/types"
 	"strconv"
 
-	"github.com/retrylint/retrylint/internal/edit"
-	"github.com/retrylint/retrylint/internal/syntax"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // inCallback has the callback of a retry function in another file ask it to stop, and reports whether it can.

@@ -3,8 +3,8 @@ package retry4xx
 import (
 	"go/ast"
 
-	"github.com/retrylint/retrylint/internal/cycle"
-	"github.com/retrylint/retrylint/internal/syntax"
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // canExtend reports whether a permanent status may take the way out of a cap. The status

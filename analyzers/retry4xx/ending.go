@@ -6,8 +6,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/edit"
-	"github.com/retrylint/retrylint/internal/syntax"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // saysLittle reports whether some statements do nothing but return an error that tells nothing of the last failure.

@@ -8,9 +8,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/cycle"
-	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/retrykit"
 )
 

@@ -5,8 +5,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/edit"
-	"github.com/retrylint/retrylint/internal/syntax"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // canWrap reports whether no code can tell an error from a wrapping of it, as == or a type assertion could.

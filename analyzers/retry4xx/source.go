@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/retrylint/retrylint/internal/cycle"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/syntax"
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // A source is an expression that makes a result of the attempt.

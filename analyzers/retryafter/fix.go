@@ -7,10 +7,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/cycle"
-	"github.com/retrylint/retrylint/internal/edit"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/syntax"
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {

@@ -3,9 +3,9 @@ package retryafter
 import (
 	"fmt"
 
+	"github.com/retrylint/retrylint/internal/finding/phrase"
+	"github.com/retrylint/retrylint/internal/finding/rule"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/phrase"
-	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // Analyzer reports retries that ignore Retry-After, or obey it without a cap.

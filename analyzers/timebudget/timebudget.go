@@ -5,9 +5,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/finding/phrase"
+	"github.com/retrylint/retrylint/internal/finding/rule"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/phrase"
-	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // Analyzer reports retries whose first attempt can use up all their time.

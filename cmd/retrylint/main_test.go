@@ -8,7 +8,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/retrylint/retrylint/internal/clitest"
+	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
 // binary is the built command, which these tests use as a person would.

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/retrylint/retrylint/internal/clitest"
+	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
 func newKitProject(t *testing.T, body string) *clitest.Project {

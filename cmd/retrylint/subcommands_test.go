@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/retrylint/retrylint/analyzers"
-	"github.com/retrylint/retrylint/internal/clitest"
+	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
 func TestHelpAndExplain(t *testing.T) {

@@ -9,11 +9,10 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/retrylint/retrylint/internal/lint"
-	"github.com/retrylint/retrylint/internal/load"
-	"github.com/retrylint/retrylint/internal/output"
-	"github.com/retrylint/retrylint/internal/printable"
-	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/report/printable"
 )
 
 // The heap may grow further between collections than by Go's default: most of what loading
@@ -34,8 +33,8 @@ func (a *app) analyse(t target, analyzers []*analysis.Analyzer, overlay map[stri
 	collectLess(gcPercent)
 	p := startProgress()
 	defer p.stop()
-	cfg := load.Config{Dir: a.dir, Patterns: t.patterns, Tags: t.tags, Tests: settings.Current.Tests, Overlay: overlay}
-	return lint.Run(cfg, analyzers, p.update)
+	cfg := load.Config{Dir: a.dir, Patterns: t.patterns, Tags: t.tags, Tests: t.settings.Tests, Overlay: overlay}
+	return lint.Run(cfg, t.settings, analyzers, p.update)
 }
 
 // noteGaps names what a run did not analyse. It returns errIncomplete unless a work limit is the only cause.
@@ -44,15 +43,15 @@ func (a *app) noteGaps(t target, result *lint.Result) error {
 	for _, pkg := range result.Packages {
 		for _, skip := range pkg.Model.Skipped {
 			if incomplete = incomplete || skip.Bug; t.verbose || skip.Bug {
-				notef("%s: skipped %s: %s", output.Position(a.dir, pkg.Fset.Position(skip.Pos)), skip.Func, skip.Reason)
+				notef("%s: skipped %s: %s", report.Position(a.dir, pkg.Fset.Position(skip.Pos)), skip.Func, skip.Reason)
 			}
 		}
 	}
 	if t.verbose {
-		notef("analysed %s", output.Count(len(result.Packages), "package"))
+		notef("analysed %s", report.Count(len(result.Packages), "package"))
 	}
 	for _, p := range result.Problems {
-		notef("%s%s", output.Problem(a.dir, p), a.advice(t, p))
+		notef("%s%s", report.Problem(a.dir, p), a.advice(t, p))
 	}
 	if incomplete {
 		return errIncomplete

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io/fs"
 
-	"github.com/retrylint/retrylint/internal/baseline"
-	"github.com/retrylint/retrylint/internal/lint"
-	"github.com/retrylint/retrylint/internal/output"
-	"github.com/retrylint/retrylint/internal/printable"
+	"github.com/retrylint/retrylint/internal/driver/baseline"
+	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/report/printable"
 )
 
 // writeBaseline records the findings. It replaces a damaged baseline, but no other kind of file.
@@ -31,9 +31,9 @@ func (a *app) writeBaseline(o *options) error {
 	if err := updated.Write(o.writeBaseline); err != nil {
 		return err
 	}
-	notef("recorded %s in %s", output.Count(len(result.Findings), "finding"), o.writeBaseline)
+	notef("recorded %s in %s", report.Count(len(result.Findings), "finding"), o.writeBaseline)
 	if kept := len(updated) - len(result.Findings); kept > 0 {
-		notef("kept %s for files or rules outside this run", output.Count(kept, "entry"))
+		notef("kept %s for files or rules outside this run", report.Count(kept, "entry"))
 	}
 	return nil
 }
@@ -57,5 +57,5 @@ func noteStale(file string, stale []baseline.Entry) {
 	for _, e := range stale {
 		list += "\n\t" + printable.Line(fmt.Sprintf("%s/%s: %s: %s (%s)", e.Package, e.File, e.In, e.Code, e.Rule))
 	}
-	notef("%s has %s, which -write-baseline will drop:%s", file, output.Count(len(stale), "stale entry"), list)
+	notef("%s has %s, which -write-baseline will drop:%s", file, report.Count(len(stale), "stale entry"), list)
 }

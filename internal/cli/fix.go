@@ -8,13 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/baseline"
-	"github.com/retrylint/retrylint/internal/fix"
-	"github.com/retrylint/retrylint/internal/kitcopy"
-	"github.com/retrylint/retrylint/internal/lint"
-	"github.com/retrylint/retrylint/internal/output"
-	"github.com/retrylint/retrylint/internal/printable"
-	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/driver/baseline"
+	"github.com/retrylint/retrylint/internal/driver/fix"
+	"github.com/retrylint/retrylint/internal/driver/kitcopy"
+	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/report"
+	"github.com/retrylint/retrylint/internal/report/printable"
 )
 
 // fix applies or shows the fixes of the findings that are not accepted.
@@ -26,7 +25,7 @@ func (a *app) fix(o *options, accepted baseline.Baseline) error {
 		}
 		return result, err
 	}
-	plan, err := fix.NewPlan(run, settings.Current.Helper == "")
+	plan, err := fix.NewPlan(run, o.settings.Helper == "")
 	if err != nil {
 		return err
 	}
@@ -67,7 +66,7 @@ func (a *app) noteFixes(plan *fix.Plan, left *lint.Result, fixed, wrote string) 
 		for _, f := range plan.Files[name].Fixed {
 			rules = append(rules, f.Rule)
 			if f.Rule == "nokey" {
-				keys += "\n\t" + output.Position(a.dir, f.Position) + ": " + f.Message
+				keys += "\n\t" + report.Position(a.dir, f.Position) + ": " + f.Message
 			}
 		}
 		total += len(rules)
@@ -85,10 +84,10 @@ func (a *app) noteFixes(plan *fix.Plan, left *lint.Result, fixed, wrote string) 
 	if keys != "" {
 		notef("a key prevents duplicates only if the server honours it; check the server for the fixes of:%s", keys)
 	}
-	notef("%s %s in %s, leaving %d", fixed, output.Count(total, "finding"), output.Count(len(plan.Files), "file"), len(left.Findings))
+	notef("%s %s in %s, leaving %d", fixed, report.Count(total, "finding"), report.Count(len(plan.Files), "file"), len(left.Findings))
 }
 
 func (a *app) relative(file string) string {
-	name, _ := output.Relative(a.dir, file)
+	name, _ := report.Relative(a.dir, file)
 	return name
 }

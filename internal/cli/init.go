@@ -3,8 +3,8 @@ package cli
 import (
 	"path/filepath"
 
-	"github.com/retrylint/retrylint/internal/kitcopy"
-	"github.com/retrylint/retrylint/internal/load"
+	"github.com/retrylint/retrylint/internal/driver/kitcopy"
+	"github.com/retrylint/retrylint/internal/driver/load"
 )
 
 // initKit writes or updates the copy of retrykit in the module that holds the working directory.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/baseline"
-	"github.com/retrylint/retrylint/internal/lint"
-	"github.com/retrylint/retrylint/internal/output"
+	"github.com/retrylint/retrylint/internal/driver/baseline"
+	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/report"
 )
 
 // lint reports, fixes or records the findings in the packages that args name.
@@ -40,7 +40,7 @@ func (a *app) lint(args []string) error {
 // report prints the findings that are not accepted, and returns the outcome of the run.
 func (a *app) report(o *options, result *lint.Result, accepted baseline.Baseline, fixCommand string) error {
 	fresh, stale := subtract(result, accepted)
-	report := output.Report{
+	r := report.Report{
 		Result:     fresh,
 		Dir:        a.dir,
 		Version:    version(),
@@ -48,9 +48,9 @@ func (a *app) report(o *options, result *lint.Result, accepted baseline.Baseline
 		FixCommand: fixCommand,
 	}
 	if o.baseline == "" && !o.fix {
-		report.BaselineCommand = a.again("-write-baseline", "retrylint-baseline.json")
+		r.BaselineCommand = a.again("-write-baseline", "retrylint-baseline.json")
 	}
-	out, err := render(o.format, report)
+	out, err := render(o.format, r)
 	if err != nil {
 		return err
 	}
@@ -61,18 +61,18 @@ func (a *app) report(o *options, result *lint.Result, accepted baseline.Baseline
 	return cmp.Or(a.noteGaps(o.target, result), failIf(len(fresh.Findings) > 0, errFindings))
 }
 
-func render(format string, report output.Report) ([]byte, error) {
+func render(format string, r report.Report) ([]byte, error) {
 	switch {
 	case format == "json":
-		return report.JSON()
+		return r.JSON()
 	case format == "sarif":
-		return report.SARIF()
+		return r.SARIF()
 	case format == "github":
-		return report.GitHub(), nil
+		return r.GitHub(), nil
 	case isTerminal(os.Stdout):
-		return report.Terminal(wantsColour()), nil
+		return r.Terminal(wantsColour()), nil
 	}
-	return report.Text(), nil
+	return r.Text(), nil
 }
 
 func failIf(failed bool, err error) error {

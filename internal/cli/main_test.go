@@ -11,10 +11,10 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/cli"
-	"github.com/retrylint/retrylint/internal/clitest"
+	"github.com/retrylint/retrylint/internal/finding/rule"
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
 // These tests run the command with rules that misbehave on request, as the real ones must
@@ -82,7 +82,7 @@ func act(script string, pass *analysis.Pass, file *ast.File, call *ast.CallExpr)
 	case "notimeout unfixable":
 		return found()
 	case "notimeout kit":
-		helper := settings.Current.Helper
+		helper := settings.Of(pass).Helper
 		if helper == "" {
 			helper = pass.Module.Path + "/internal/retrykit"
 		}

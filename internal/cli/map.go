@@ -4,8 +4,7 @@ import (
 	"flag"
 	"os"
 
-	"github.com/retrylint/retrylint/internal/retrymap"
-	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/report/retrymap"
 )
 
 // drawMap lists the retries of the packages that args name.
@@ -22,7 +21,7 @@ func (a *app) drawMap(args []string) error {
 		return err
 	}
 
-	settings.Current.Map = true
+	t.settings.Map = true
 	result, err := a.analyse(t, nil, nil)
 	if err != nil {
 		return err

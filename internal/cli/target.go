@@ -15,13 +15,14 @@ import (
 
 // A target is the code to analyse, as every analysing subcommand takes it.
 type target struct {
+	settings settings.Settings
 	patterns []string
 	tags     string
 	verbose  bool
 }
 
 func (t *target) register(flags *flag.FlagSet) {
-	settings.Current.Register(flags)
+	t.settings.Register(flags)
 	flags.StringVar(&t.tags, "tags", "", "build `tags`, separated by commas")
 	flags.BoolVar(&t.verbose, "v", false, "name the functions that were too large to analyse")
 }
@@ -41,7 +42,7 @@ func (t *target) parse(flags *flag.FlagSet, args []string) error {
 	if len(t.patterns) == 0 {
 		t.patterns = []string{"./..."}
 	}
-	if helper := settings.Current.Helper; helper != "" {
+	if helper := t.settings.Helper; helper != "" {
 		if err := module.CheckImportPath(helper); err != nil {
 			return fmt.Errorf("-helper: %w", err)
 		}

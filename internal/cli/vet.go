@@ -27,7 +27,8 @@ func calledByVet(args []string) bool {
 // vet serves the go command, and exits.
 func vet(analyzers []*analysis.Analyzer) {
 	collectLess(vetGCPercent)
-	settings.Current.Register(flag.CommandLine)
+	s := new(settings.Settings)
+	s.Register(flag.CommandLine)
 	flag.String("nonce", "", "any new `value` keeps go vet from reusing its cached results")
-	unitchecker.Main(analyzers...)
+	unitchecker.Main(s.Bind(analyzers)...)
 }

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/tools/go/ssa"
 
-	"github.com/retrylint/retrylint/internal/words"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 // Split cuts a qualified name into its package path and the rest.

@@ -22,13 +22,14 @@ var Analyzer = &analysis.Analyzer{
 	Doc:        "find the sends and retries of a package",
 	Run:        func(pass *analysis.Pass) (any, error) { return run(pass), nil },
 	ResultType: reflect.TypeFor[*Result](),
+	Requires:   []*analysis.Analyzer{settings.Analyzer},
 	FactTypes:  []analysis.Fact{new(fact)},
 }
 
 func run(pass *analysis.Pass) *Result {
 	result := new(Result)
 	standard := (pass.Module == nil || pass.Module.Path == "") && pass.Pkg.Path() != "command-line-arguments"
-	if standard && !settings.Current.Std {
+	if standard && !settings.Of(pass).Std {
 		return result
 	}
 
@@ -84,7 +85,7 @@ func (r *Result) guard(skip Skip, f func()) {
 // what they pass to the production code causes no finding there.
 func examine(s *summary, imports *imports, result *Result) {
 	newInquiry(newProgram(s, imports, false), result).run()
-	if settings.Current.Tests {
+	if imports.settings.Tests {
 		newInquiry(newProgram(s, imports, true), result).run()
 	}
 }

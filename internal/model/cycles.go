@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/sim"
 )
 
@@ -17,7 +16,7 @@ func (w *watcher) Loop(loop *sim.Loop) bool {
 	v := w.newView(w.entry, loop.Site)
 	v.loop = loop
 	likeness := loop.Likeness()
-	if like := w.alike[likeness]; like != nil && len(v.calls) > 0 && !settings.Current.Map {
+	if like := w.alike[likeness]; like != nil && len(v.calls) > 0 && !w.settings.Map {
 		v.like, v.retries = like, like.retries
 		w.note(loop, like.open)
 		return len(v.retries) > 0
@@ -65,7 +64,7 @@ func (w *watcher) tryOps(v *view) {
 		}
 		faults := r.faults()
 		v.retries, v.faults = append(v.retries, r), append(v.faults, faults...)
-		v.open = v.open || len(faults) > 0 || !r.settled(len(v.calls)) || settings.Current.Map
+		v.open = v.open || len(faults) > 0 || !r.settled(len(v.calls)) || w.settings.Map
 	}
 }
 

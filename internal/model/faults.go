@@ -5,9 +5,9 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/library"
+	"github.com/retrylint/retrylint/internal/known/library"
+	"github.com/retrylint/retrylint/internal/known/words"
 	"github.com/retrylint/retrylint/internal/sim"
-	"github.com/retrylint/retrylint/internal/words"
 )
 
 // faults returns what is wrong with a retry.

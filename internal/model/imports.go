@@ -7,12 +7,14 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/library"
-	"github.com/retrylint/retrylint/internal/scope"
+	"github.com/retrylint/retrylint/internal/known/library"
+	"github.com/retrylint/retrylint/internal/known/scope"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // imports is what a package learns from the facts of those that it imports.
 type imports struct {
+	settings  *settings.Settings
 	paths     []string
 	networked bool
 	offline   []string
@@ -24,7 +26,7 @@ type imports struct {
 var networkPackages = []string{"net/http", "crypto/tls", "database/sql", "net/rpc", "net/smtp", "golang.org/x/crypto/ssh"}
 
 func readImports(pass *analysis.Pass) *imports {
-	in := &imports{parcels: map[string]*parcel{}}
+	in := &imports{settings: settings.Of(pass), parcels: map[string]*parcel{}}
 	for _, pkg := range pass.Pkg.Imports() {
 		path := pkg.Path()
 		in.paths = append(in.paths, path)

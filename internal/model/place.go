@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/sim"
 )
 
@@ -62,7 +61,7 @@ func (q *inquiry) blame(kind Kind, v *view, at *Site) {
 
 // list adds the retries of a view to the result, unless a view from further out knows better.
 func (q *inquiry) list(v *view) {
-	if !settings.Current.Map || v.hasFurther() {
+	if !q.settings.Map || v.hasFurther() {
 		return
 	}
 	for _, r := range v.retries {

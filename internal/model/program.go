@@ -11,10 +11,11 @@ import (
 
 // A program is the code in sight of the package being analysed.
 type program struct {
-	home    *contents
-	tests   bool
-	parcels map[string]*parcel
-	machine *sim.Machine
+	settings *settings.Settings
+	home     *contents
+	tests    bool
+	parcels  map[string]*parcel
+	machine  *sim.Machine
 
 	opened  map[string]*contents
 	offline map[string]bool
@@ -25,11 +26,11 @@ type program struct {
 
 func newProgram(s *summary, in *imports, tests bool) *program {
 	p := &program{
-		home: &contents{s, ir.NewDirectory(s.Unit, tests)}, tests: tests, parcels: in.parcels,
+		settings: in.settings, home: &contents{s, ir.NewDirectory(s.Unit, tests)}, tests: tests, parcels: in.parcels,
 		opened: map[string]*contents{}, offline: map[string]bool{}, heights: map[string]int{}, blamed: map[blame]bool{}, dull: map[sight]bool{},
 	}
 	p.admit(p.home)
-	p.machine = sim.New(p, settings.Current.Strict)
+	p.machine = sim.New(p, in.settings.Strict, in.settings.Helper)
 	return p
 }
 

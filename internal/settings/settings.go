@@ -1,7 +1,12 @@
-// Package settings holds the options that all rules share.
+// Package settings holds the options that all rules share, and brings them to each pass.
 package settings
 
-import "flag"
+import (
+	"flag"
+	"reflect"
+
+	"golang.org/x/tools/go/analysis"
+)
 
 // Settings are the options that all rules share.
 type Settings struct {
@@ -12,12 +17,53 @@ type Settings struct {
 	Map    bool   // sound retries are listed and counted too
 }
 
-// Current is what the analyzers obey. A host sets it before any of them runs.
-var Current Settings
-
 // Register defines the flags that set s.
 func (s *Settings) Register(flags *flag.FlagSet) {
 	flags.BoolVar(&s.Strict, "strict", s.Strict, "do not count a caller's context as a bound")
 	flags.BoolVar(&s.Tests, "tests", s.Tests, "report in _test.go files too")
 	flags.StringVar(&s.Helper, "helper", s.Helper, "import `path` of retrykit in fixes (default <module>/internal/retrykit)")
+}
+
+// Analyzer gives the default settings as its result. An analyzer that obeys settings requires it.
+var Analyzer = &analysis.Analyzer{
+	Name:       "retrysettings",
+	Doc:        "provide the settings of retrylint",
+	Run:        func(*analysis.Pass) (any, error) { return new(Settings), nil },
+	ResultType: reflect.TypeFor[*Settings](),
+}
+
+// Of returns the settings of a pass whose analyzer requires [Analyzer].
+func Of(pass *analysis.Pass) *Settings { return pass.ResultOf[Analyzer].(*Settings) }
+
+// Bind returns copies of analyzers, and of all that they require, which obey s in place of the defaults.
+func (s *Settings) Bind(analyzers []*analysis.Analyzer) []*analysis.Analyzer {
+	provider := *Analyzer
+	provider.Run = func(*analysis.Pass) (any, error) { return s, nil }
+	return binding{Analyzer: &provider}.copies(analyzers)
+}
+
+// A binding maps analyzers to their copies.
+type binding map[*analysis.Analyzer]*analysis.Analyzer
+
+func (b binding) copies(analyzers []*analysis.Analyzer) (copies []*analysis.Analyzer) {
+	for _, a := range analyzers {
+		if b[a] == nil {
+			copied := *a
+			copied.Requires = b.copies(a.Requires)
+			copied.Run = func(pass *analysis.Pass) (any, error) { return a.Run(b.passFor(a, *pass)) }
+			b[a] = &copied
+		}
+		copies = append(copies, b[a])
+	}
+	return copies
+}
+
+// passFor turns the pass of a copy into one for the original.
+func (b binding) passFor(a *analysis.Analyzer, pass analysis.Pass) *analysis.Pass {
+	results := map[*analysis.Analyzer]any{}
+	for _, required := range a.Requires {
+		results[required] = pass.ResultOf[b[required]]
+	}
+	pass.Analyzer, pass.ResultOf = a, results
+	return &pass
 }

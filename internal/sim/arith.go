@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/words"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 // arithmetic applies a binary operator to numbers.

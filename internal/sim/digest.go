@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/words"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 // digestDepth is how many pointers a digest follows.

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	lib "github.com/retrylint/retrylint/internal/library"
+	lib "github.com/retrylint/retrylint/internal/known/library"
 )
 
 // This file and its siblings run the rows of the library table.

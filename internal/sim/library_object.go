@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	lib "github.com/retrylint/retrylint/internal/library"
+	lib "github.com/retrylint/retrylint/internal/known/library"
 )
 
 // An object of a library is on the heap, with a field for each knob. This field holds the row's name for its type.

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	lib "github.com/retrylint/retrylint/internal/library"
+	lib "github.com/retrylint/retrylint/internal/known/library"
 )
 
 // An attempt runs an operation once, under a context. Each path's result is a value and an error.

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	lib "github.com/retrylint/retrylint/internal/library"
+	lib "github.com/retrylint/retrylint/internal/known/library"
 )
 
 // A retrier is the cycle of one call that a library retries.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	lib "github.com/retrylint/retrylint/internal/library"
+	lib "github.com/retrylint/retrylint/internal/known/library"
 )
 
 // send builds a request from the knobs of a library's request and client, anew for each attempt.

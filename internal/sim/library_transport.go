@@ -2,7 +2,7 @@ package sim
 
 import (
 	"github.com/retrylint/retrylint/internal/ir"
-	lib "github.com/retrylint/retrylint/internal/library"
+	lib "github.com/retrylint/retrylint/internal/known/library"
 )
 
 // forward passes an *http.Request on. The body is buffered for the attempts after the first.

@@ -36,6 +36,7 @@ type Machine struct {
 
 	prog   Program
 	strict bool
+	helper string
 	run    *run
 	epoch  int // counts the turns of all loops
 
@@ -56,9 +57,9 @@ type Machine struct {
 }
 
 // New returns a machine. In strict mode, a caller's context never ends.
-func New(prog Program, strict bool) *Machine {
+func New(prog Program, strict bool, helper string) *Machine {
 	m := &Machine{
-		prog: prog, strict: strict, run: new(run),
+		prog: prog, strict: strict, helper: helper, run: new(run),
 		codes: map[string]*code{}, builtIn: allNatives(), natives: map[string]native{}, manners: map[string]manner{}, rest: map[uint64]*value{}, places: map[string]*value{},
 		harvests: map[*code]*harvest{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{}, keySites: map[*value]*Site{},
 	}

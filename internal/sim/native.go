@@ -58,6 +58,9 @@ func (m *Machine) findNative(name string) native {
 	if (strings.HasSuffix(path, "/errors") || strings.HasSuffix(path, "/xerrors")) && m.prog.Package(path) == nil {
 		return m.builtIn["errors."+rest]
 	}
+	if path == m.helper {
+		name = ir.Qualify("retrykit", rest)
+	}
 	return libraryNative(name)
 }
 

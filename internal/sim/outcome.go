@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/words"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 // An Outcome is how an operation ends: with an HTTP status, or in one of the ways named here.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/words"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 // textTable holds the functions that make, parse and search strings, and those of math.

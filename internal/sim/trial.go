@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/words"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 // A Trial is what a cycle does when one of its operations always has one outcome.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/retrylint/retrylint/internal/words"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 // A value is what the machine knows of a Go value. It is never changed once made.

@@ -1,0 +1,80 @@
+package report
+
+import (
+	"cmp"
+	"encoding/json"
+
+	"github.com/retrylint/retrylint/internal/driver/lint"
+)
+
+// The JSON of go/analysis, whose own types are internal.
+type (
+	// A jsonOutcome is what an analyzer made of a package: a list of diagnostics, or an error.
+	jsonOutcome struct {
+		diagnostics []jsonDiagnostic
+		err         string
+	}
+	jsonDiagnostic struct {
+		Category string    `json:"category,omitempty"`
+		Posn     string    `json:"posn"`
+		End      string    `json:"end"`
+		Message  string    `json:"message"`
+		Fixes    []jsonFix `json:"suggested_fixes,omitempty"`
+	}
+	jsonFix struct {
+		Message string     `json:"message"`
+		Edits   []jsonEdit `json:"edits"`
+	}
+	jsonEdit struct {
+		Filename string `json:"filename"`
+		Start    int    `json:"start"`
+		End      int    `json:"end"`
+		New      string `json:"new"`
+	}
+)
+
+func (o jsonOutcome) MarshalJSON() ([]byte, error) {
+	if o.err != "" {
+		return json.Marshal(map[string]string{"error": o.err})
+	}
+	return json.Marshal(o.diagnostics)
+}
+
+// JSON returns the findings by package and rule, as go vet -json does.
+func (r Report) JSON() ([]byte, error) {
+	tree := map[string]map[string]jsonOutcome{}
+	of := func(pkg string) map[string]jsonOutcome {
+		if tree[pkg] == nil {
+			tree[pkg] = map[string]jsonOutcome{}
+		}
+		return tree[pkg]
+	}
+	for _, f := range r.Findings {
+		byRule := of(f.Package.ID)
+		byRule[f.Rule] = jsonOutcome{diagnostics: append(byRule[f.Rule].diagnostics, diagnosticOf(f))}
+	}
+	for _, p := range r.Problems {
+		of(p.Package)["load"] = jsonOutcome{err: describe(p)}
+	}
+	out, err := json.MarshalIndent(tree, "", "\t")
+	return append(out, '\n'), err
+}
+
+func diagnosticOf(f lint.Finding) jsonDiagnostic {
+	fset := f.Package.Fset
+	d := jsonDiagnostic{
+		Category: f.Category,
+		Posn:     f.Position.String(),
+		End:      fset.Position(cmp.Or(f.End, f.Pos)).String(),
+		Message:  f.Message,
+	}
+	for _, fix := range f.SuggestedFixes {
+		var edits []jsonEdit
+		for _, e := range fix.TextEdits {
+			file := fset.File(e.Pos)
+			edits = append(edits, jsonEdit{file.Name(), file.Offset(e.Pos), file.Offset(max(e.Pos, e.End)), string(e.NewText)})
+		}
+		d.Fixes = append(d.Fixes, jsonFix{fix.Message, edits})
+	}
+	return d
+}

@@ -1,0 +1,78 @@
+// Package report writes findings in the command's formats.
+package report
+
+import (
+	"fmt"
+	"go/token"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/report/printable"
+)
+
+// A Report is a result, with what a format needs to know of the run.
+type Report struct {
+	*lint.Result
+	Dir      string // the working directory
+	Version  string
+	Accepted int // findings left out because the baseline holds them
+
+	// The commands that would apply the fixes and record the findings. Each is empty if it is no next step.
+	FixCommand, BaselineCommand string
+}
+
+// Text returns one line for each finding.
+func (r Report) Text() []byte {
+	var out []byte
+	for _, f := range r.Findings {
+		out = fmt.Appendf(out, "%s: %s (%s)\n", Position(r.Dir, f.Position), f.Message, f.Rule)
+	}
+	return out
+}
+
+// Position spells a position for someone who works in dir.
+func Position(dir string, pos token.Position) string {
+	pos.Filename, _ = Relative(dir, pos.Filename)
+	pos.Column = max(pos.Column, 1) // a //line comment need not give one
+	return printable.Line(pos.String())
+}
+
+// Relative returns a file's name from dir, if it is below dir, and otherwise unchanged.
+func Relative(dir, file string) (name string, below bool) {
+	if rel, err := filepath.Rel(dir, file); err == nil && filepath.IsLocal(rel) {
+		return rel, true
+	}
+	return file, false
+}
+
+// Count returns "1 file" or "2 files".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	if stem, ok := strings.CutSuffix(noun, "y"); ok {
+		noun = stem + "ie"
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// repository returns the root of the git checkout that holds the working directory, or else that directory.
+func (r Report) repository() string {
+	for dir := r.Dir; ; dir = filepath.Dir(dir) {
+		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
+			return dir
+		}
+		if dir == filepath.Dir(dir) {
+			return r.Dir
+		}
+	}
+}
+
+func level(f lint.Finding) string {
+	if f.IsError() {
+		return "error"
+	}
+	return "warning"
+}

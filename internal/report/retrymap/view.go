@@ -1,0 +1,118 @@
+package retrymap
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/sim"
+)
+
+// A view is a retry as one outermost caller sees it.
+type view struct {
+	*model.Retry // for the operation with the worst case, if the cycle repeats several
+	at, caller   place
+	cycle        trail   // to the cycle
+	ops          []trail // to each operation that it repeats, that of Retry first
+	inner        []*view // the retries that those operations run, at any depth
+}
+
+// viewsOf returns the retries of some packages, each as seen from furthest out.
+func viewsOf(pkgs []lint.Package, a *atlas) []*view {
+	var all []*view
+	for _, pkg := range pkgs {
+		byLoop := map[*sim.Loop]*view{}
+		for _, r := range slices.SortedStableFunc(slices.Values(pkg.Model.Retries), worstOperationFirst) {
+			at, caller := a.locate(r.Site)
+			if at == (place{}) {
+				continue
+			}
+			if byLoop[r.Loop] == nil {
+				byLoop[r.Loop] = &view{Retry: r, at: at, caller: caller, cycle: trailTo(r.Site)}
+				all = append(all, byLoop[r.Loop])
+			}
+			byLoop[r.Loop].ops = append(byLoop[r.Loop].ops, trailTo(r.Op.Site))
+		}
+	}
+	views := slices.DeleteFunc(slices.Clone(all), func(v *view) bool { return slices.ContainsFunc(all, v.seenBetterBy) })
+	for _, v := range views {
+		for _, w := range views {
+			if v.encloses(w) {
+				v.inner = append(v.inner, w)
+			}
+		}
+	}
+	return views
+}
+
+// worstOperationFirst prefers more requests, and then a write.
+func worstOperationFirst(a, b *model.Retry) int {
+	writes := func(r *model.Retry) int {
+		if r.Request.Writes() {
+			return 1
+		}
+		return 0
+	}
+	return cmp.Or(cmp.Compare(b.Worst.Requests, a.Worst.Requests), cmp.Compare(writes(b), writes(a)))
+}
+
+// seenBetterBy reports whether w is the same retry, seen from a caller further out.
+func (v *view) seenBetterBy(w *view) bool {
+	return len(w.cycle) > len(v.cycle) && w.cycle.endsWith(v.cycle)
+}
+
+// encloses reports whether w lies between the cycle of v and one of its operations.
+func (v *view) encloses(w *view) bool {
+	for _, op := range v.ops {
+		for _, shared := range w.ops {
+			if !op.endsWith(shared) && !shared.endsWith(op) {
+				continue
+			}
+			// Of two cycles in one function that hold the same call, the outer one starts first.
+			above := cmp.Compare(len(op)-len(v.cycle), len(shared)-len(w.cycle))
+			if cmp.Or(above, cmp.Compare(w.cycle.last().line, v.cycle.last().line)) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// callees returns the inner retries that no other inner retry encloses.
+func (v *view) callees() []*view {
+	return slices.DeleteFunc(slices.Clone(v.inner), func(w *view) bool {
+		return slices.ContainsFunc(v.inner, func(between *view) bool { return slices.Contains(between.inner, w) })
+	})
+}
+
+// chain returns the cycle, and the calls that lead from it to the operation.
+func (v *view) chain() trail {
+	op := v.ops[0]
+	return slices.Concat(trail{v.cycle.last()}, op[min(len(v.cycle), len(op))-1:])
+}
+
+// A trail is a site with the calls that lead to it, outermost first. Unlike a
+// site, it compares equal whichever package's analysis came by it.
+type trail []step
+
+type step struct {
+	function string
+	line     int
+}
+
+func trailTo(site *model.Site) (t trail) {
+	for _, s := range site.Path() {
+		t = append(t, step{s.Func.Name, int(s.Source.Line)})
+	}
+	return t
+}
+
+func (t trail) last() step { return t[len(t)-1] }
+
+func (t trail) endsWith(end trail) bool {
+	return len(t) >= len(end) && slices.Equal(t[len(t)-len(end):], end)
+}
+
+func (t trail) String() string { return fmt.Sprint([]step(t)) }

@@ -1,0 +1,78 @@
+package carry
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+)
+
+// A Value is something that is made once for each run of a retry.
+type Value struct {
+	Name string // what to call it at the start, give or take a number
+	Type string
+	// Make spells the expression that makes it, for use at a position.
+	Make func(token.Pos) string
+	// Alone is what a helper is passed by its other callers. If it is empty, they each make a value.
+	Alone string
+}
+
+// Carry declares a value at the start of the route, and returns its name at the site.
+// It passes the value down through the helpers on the way, whose other callers are not affected.
+func (r *Route) Carry(v Value) (name string) {
+	if r.Start != nil {
+		name = r.b.Fresh(r.Start.Pos(), v.Name)
+		r.b.Declare(r.Start, name+" := "+v.Make(r.Start.Pos()))
+	}
+	for _, h := range slices.Backward(r.hops) {
+		if h.closure != nil {
+			name = h.widen(r.b, v.Type, name)
+			continue
+		}
+		if h.passed != nil {
+			return r.reuse(h, v, name)
+		}
+		param, alone := r.b.Unused(h.decl, "key"), v.Alone
+		if ast.Node(h.decl) == r.Cycle {
+			name, alone = param, ""
+		}
+		if alone == "" {
+			alone = v.Make(h.decl.Body.Lbrace + 1)
+		}
+		h.split(r.b, param, v.Type, alone)
+		for _, call := range h.calls {
+			h.redirect(r.b, call, name)
+		}
+		name = param
+	}
+	return name
+}
+
+// reuse sends the calls of a helper to the twin that it has already. The helper is then off the
+// route, so the value's name at the site is the helper's own argument, which changes nothing.
+func (r *Route) reuse(h hop, v Value, name string) string {
+	if h.decl != r.hops[0].decl || !syntax.Is(r.b.Info.TypeOf(h.passed), v.Type) || r.Start == nil {
+		r.b.Spoil()
+	}
+	for _, call := range h.calls {
+		h.redirect(r.b, call, name)
+	}
+	return r.b.Text(h.passed)
+}
+
+// Reuses reports whether the site is a helper's call of the twin that an earlier fix has given it.
+func (r *Route) Reuses() bool { return len(r.hops) > 0 && r.hops[0].passed != nil }
+
+// Origins returns the positions at which Carry may call Make.
+func (r *Route) Origins() (origins []token.Pos) {
+	if r.Start != nil {
+		origins = append(origins, r.Start.Pos())
+	}
+	for _, h := range r.hops {
+		if h.decl != nil {
+			origins = append(origins, h.decl.Body.Lbrace+1)
+		}
+	}
+	return origins
+}

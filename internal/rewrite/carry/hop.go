@@ -1,0 +1,146 @@
+package carry
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+)
+
+// A hop is a function on a route that needs one more parameter. It may have callers that
+// a pass cannot see, in tests above all, so it keeps its signature: its body moves to a
+// twin that has the parameter, and the calls on the route go to the twin.
+type hop struct {
+	decl    *ast.FuncDecl
+	closure *ast.FuncLit // in place of decl; all its callers are in sight, so it needs no twin
+	calls   []*ast.CallExpr
+	twin    string
+	index   int // of the new parameter
+	cargo   cargo
+	passed  ast.Expr // what the function gives its twin, if an earlier fix has made that
+}
+
+// A cargo is what a twin is given, as its name and its comment say it.
+type cargo struct{ suffix, phrase string }
+
+// addHop adds a function to the route, if it can have a twin.
+func (r *Route) addHop(decl *ast.FuncDecl, calls []*ast.CallExpr) bool {
+	h, ok := newHop(r.b, decl, calls, cargo{"WithKey", "the idempotency key that all attempts share"})
+	if ok {
+		r.hops = append(r.hops, h)
+	}
+	return ok
+}
+
+func newHop(b *edit.Builder, decl *ast.FuncDecl, calls []*ast.CallExpr, c cargo) (h hop, ok bool) {
+	fn, ok := b.Info.Defs[decl.Name].(*types.Func)
+	if !ok || !forwardable(fn.Signature()) {
+		return h, false
+	}
+	h = hop{decl: decl, calls: calls, twin: unexported(fn.Name()) + c.suffix, index: fn.Signature().Params().Len(), cargo: c}
+	if fn.Signature().Variadic() {
+		h.index--
+	}
+	recv := fn.Signature().Recv()
+	taken := recv != nil && hasMember(b, recv.Type(), h.twin) || b.Unused(b.File, h.twin) != h.twin
+	if h.passed = h.forwarded(b); taken && h.passed == nil || strings.HasSuffix(fn.Name(), c.suffix) {
+		return h, false
+	}
+	return h, !slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !h.canRedirect(b, call, fn) })
+}
+
+func hasMember(b *edit.Builder, typ types.Type, name string) bool {
+	_, index, _ := types.LookupFieldOrMethod(typ, true, b.Pass.Pkg, name)
+	return index != nil
+}
+
+func (h hop) canRedirect(b *edit.Builder, call *ast.CallExpr, fn *types.Func) bool {
+	if call == nil || calledName(call) == nil || typeutil.StaticCallee(b.Info, call) != fn || len(call.Args) < h.index {
+		return false
+	}
+	selector, ok := call.Fun.(*ast.SelectorExpr)
+	if !ok {
+		return true
+	}
+	selection := b.Info.Selections[selector]
+	return selection != nil && selection.Kind() == types.MethodVal && (h.passed != nil || !hasMember(b, selection.Recv(), h.twin))
+}
+
+func calledName(call *ast.CallExpr) *ast.Ident {
+	fun := call.Fun
+	switch f := fun.(type) {
+	case *ast.IndexExpr:
+		fun = f.X
+	case *ast.IndexListExpr:
+		fun = f.X
+	case *ast.SelectorExpr:
+		fun = f.Sel
+	}
+	name, _ := fun.(*ast.Ident)
+	return name
+}
+
+// addParam adds the last parameter that is not variadic. It shares its type with the one before, if it can.
+func addParam(b *edit.Builder, params *ast.FieldList, name, typ string) {
+	leading := slices.DeleteFunc(slices.Clone(params.List), func(field *ast.Field) bool {
+		_, variadic := field.Type.(*ast.Ellipsis)
+		return variadic
+	})
+	if n := len(leading); n > 0 && b.Text(leading[n-1].Type) == typ {
+		names := leading[n-1].Names
+		b.Insert(names[len(names)-1].End(), ", "+name)
+		return
+	}
+	extend(b, params.Opening, leading, len(params.List), name+" "+typ)
+}
+
+// widen gives a closure one more parameter, and its calls the argument. It returns the parameter's name.
+func (h hop) widen(b *edit.Builder, typ, arg string) string {
+	param := b.Unused(h.closure, "key")
+	addParam(b, h.closure.Type.Params, param, typ)
+	for _, call := range h.calls {
+		addArg(b, call, len(call.Args), arg)
+	}
+	return param
+}
+
+// redirect has a call go to the twin.
+func (h hop) redirect(b *edit.Builder, call *ast.CallExpr, arg string) {
+	b.Replace(calledName(call), h.twin)
+	addArg(b, call, h.index, arg)
+}
+
+func addArg(b *edit.Builder, call *ast.CallExpr, index int, arg string) {
+	if len(call.Args) == 1 {
+		b.Tighten(call.Args[0])
+	}
+	extend(b, call.Lparen, call.Args[:index], len(call.Args), arg)
+}
+
+// extend adds an item to a list of some length, after its leading items. It rewrites
+// the byte at that point, so as to stay outside what other fixes wrap around an item.
+func extend[N ast.Node](b *edit.Builder, opening token.Pos, leading []N, length int, item string) {
+	switch {
+	case len(leading) > 0:
+		end := leading[len(leading)-1].End()
+		b.ReplaceRange(end, end+1, ", "+item+b.Between(end, end+1))
+	case length > 0:
+		b.ReplaceRange(opening, opening+1, "("+item+", ")
+	default:
+		b.ReplaceRange(opening, opening+1, "("+item)
+	}
+}
+
+func namesOf(fields *ast.FieldList) (names []string) {
+	for _, field := range fields.List {
+		for _, name := range field.Names {
+			names = append(names, name.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,83 @@
+package cycle
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+)
+
+// EndsBatch reports whether a return would end an outer loop that the code means to go on after a failure.
+func (c *Cycle) EndsBatch() bool {
+	if c.Start == nil {
+		return false
+	}
+	path := c.PathTo(c.Start)
+	outer := syntax.Target(token.CONTINUE, path[1:slices.Index(path, c.Node)])
+	if outer == nil {
+		return false
+	}
+	var failures []model.Outcome
+	for o := range c.Retry.Trials {
+		if o.Status() != int(model.Success) {
+			failures = append(failures, o)
+		}
+	}
+	flow := c.Under(failures...)
+	goesOn := syntax.Has(c.Turn, func(jump *ast.BranchStmt) bool {
+		return flow.Runs(jump) && c.Contains(jump.Pos()) && c.Leaves(jump)
+	})
+	aborts := func(ret *ast.ReturnStmt) bool { return c.Fails(ret) && ret.Pos() > c.Attempt.Pos() }
+	return goesOn || isWorker(c.Info, outer) && !syntax.Has(c.Turn, aborts)
+}
+
+// isWorker reports whether a loop has no end of its own.
+func isWorker(info *types.Info, node ast.Node) bool {
+	if loop, ok := node.(*ast.RangeStmt); ok {
+		_, receives := info.TypeOf(loop.X).Underlying().(*types.Chan)
+		return receives
+	}
+	return false
+}
+
+// Unheeded reports whether a call in the package drops the function's error.
+// If the function began to give up, that caller would go on as if it had succeeded.
+func (c *Cycle) Unheeded() bool {
+	decl, ok := c.Node.(*ast.FuncDecl)
+	if !ok {
+		return false
+	}
+	for _, use := range c.Files.Uses(c.Info.Defs[decl.Name]) {
+		if strings.HasSuffix(c.Pass.Fset.File(use.Pos()).Name(), "_test.go") {
+			continue // some hosts show a package with its tests, and all must make the same edits
+		}
+		if call := dropped(edit.Innermost[ast.Stmt](use.Path())); call != nil && typeutil.StaticCallee(c.Info, call) == c.Info.Defs[decl.Name] {
+			return true
+		}
+	}
+	return false
+}
+
+// dropped returns the call whose last result a statement ignores, or nil.
+func dropped(node ast.Node) (call *ast.CallExpr) {
+	switch s := node.(type) {
+	case *ast.GoStmt:
+		call = s.Call
+	case *ast.DeferStmt:
+		call = s.Call
+	case *ast.ExprStmt:
+		call, _ = s.X.(*ast.CallExpr)
+	case *ast.AssignStmt:
+		if last, ok := s.Lhs[len(s.Lhs)-1].(*ast.Ident); ok && last.Name == "_" {
+			call, _ = s.Rhs[len(s.Rhs)-1].(*ast.CallExpr)
+		}
+	}
+	return call
+}

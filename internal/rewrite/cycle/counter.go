@@ -1,0 +1,152 @@
+package cycle
+
+import (
+	"fmt"
+	"go/ast"
+	"go/constant"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+)
+
+// counts reports whether a variable or a field is stepped as the cycle turns.
+func (c *Cycle) counts(v *types.Var) bool {
+	if v == nil || !syntax.IsNumber(v.Type()) {
+		return false
+	}
+	is := func(e ast.Expr) bool { return e != nil && syntax.Variable(c.Info, e) == v }
+	if loop, ok := c.Loop.(*ast.RangeStmt); ok && (is(loop.Key) || is(loop.Value)) {
+		return true
+	}
+	steps := func(e *ast.BinaryExpr) bool { return (e.Op == token.ADD || e.Op == token.SUB) && is(e.X) }
+	var code ast.Node = c.Body
+	if syntax.LoopBody(c.Loop) != nil {
+		code = c.Loop
+	}
+	return syntax.Has(code, func(s *ast.IncDecStmt) bool { return c.Contains(s.Pos()) && is(s.X) }) ||
+		syntax.Has(code, func(s *ast.AssignStmt) bool {
+			return c.Contains(s.Pos()) && is(s.Lhs[0]) && (s.Tok != token.ASSIGN && s.Tok != token.DEFINE || syntax.Has(s.Rhs[0], steps))
+		}) ||
+		slices.ContainsFunc(c.Recursions(), func(call *ast.CallExpr) bool { return syntax.Has(call, steps) })
+}
+
+// tracks reports whether a variable tells how far the cycle has come: it counts, or is worked out from one that does.
+func (c *Cycle) tracks(v *types.Var) bool {
+	if v == nil || !syntax.IsNumber(v.Type()) && !syntax.Is(v.Type(), "bool") {
+		return false
+	}
+	counter := func(id *ast.Ident) bool { return c.counts(syntax.Variable(c.Info, id)) }
+	return c.counts(v) || syntax.Has(c.Turn, func(s *ast.AssignStmt) bool {
+		return len(s.Lhs) == 1 && syntax.Variable(c.Info, s.Lhs[0]) == v && !edit.Contains(s, c.Attempt.Pos()) && syntax.Has(s.Rhs[0], counter)
+	})
+}
+
+// A Counter is an int that a loop's header raises by one each turn.
+type Counter struct {
+	Name  string
+	First int // 0 or 1
+}
+
+// ownCounter returns the loop's counter, if it can be named throughout the loop.
+func (c *Cycle) ownCounter() (counter Counter, ok bool) {
+	v, first := c.headerCount()
+	if v == nil || !syntax.Is(v.Type(), "int") || first != 0 && first != 1 || !c.isHeaders(v) {
+		return counter, false
+	}
+	return Counter{v.Name(), int(first)}, true
+}
+
+// isHeaders reports whether the body of the loop neither changes nor hides a variable.
+func (c *Cycle) isHeaders(v *types.Var) bool {
+	hides := func(id *ast.Ident) bool { return id.Name == v.Name() && c.Info.Defs[id] != nil }
+	return c.Sees(c.Top().Pos(), v) && !c.assigns(c.Turn, v) && !syntax.Has(c.Turn, hides)
+}
+
+// EnsureCounter returns the loop's counter, and gives it one if its header has room. All fixes do so by the same edit.
+func (c *Cycle) EnsureCounter() (counter Counter, ok bool) {
+	switch loop := c.Loop.(type) {
+	case *ast.ForStmt:
+		if c.Between(loop.For, loop.Body.Lbrace) == "for " && !c.lastGoto().IsValid() {
+			name := c.Unused(loop, "attempt")
+			c.Insert(loop.Body.Lbrace, fmt.Sprintf("%[1]s := 1; ; %[1]s++ ", name))
+			return Counter{name, 1}, true
+		}
+	case *ast.RangeStmt:
+		if loop.Key == nil && types.Identical(types.Default(c.Info.TypeOf(loop.X)), types.Typ[types.Int]) {
+			name := c.Unused(loop, "attempt")
+			c.Insert(loop.Range, name+" := ")
+			return Counter{name, 0}, true
+		}
+	}
+	return c.ownCounter()
+}
+
+// HasEnd reports whether the cycle is a loop that its header may end.
+func (c *Cycle) HasEnd() bool {
+	loop, isFor := c.Loop.(*ast.ForStmt)
+	return c.Loop != nil && (!isFor || loop.Cond != nil)
+}
+
+// HasNext spells the test of whether a loop that counts up or down to a fixed limit has a turn left. For any other it returns "".
+func (c *Cycle) HasNext() string {
+	loop, ok := c.Loop.(*ast.ForStmt)
+	if !ok {
+		return ""
+	}
+	test, compares := loop.Cond.(*ast.BinaryExpr)
+	step, steps := loop.Post.(*ast.IncDecStmt)
+	if !compares || !steps || c.Text(test.X) != c.Text(step.X) || !c.isHeaders(syntax.Variable(c.Info, step.X)) {
+		return ""
+	}
+	if c.Info.Types[test.Y].Value == nil && !c.isHeaders(syntax.Variable(c.Info, test.Y)) {
+		return ""
+	}
+	switch count, limit := c.Text(test.X), c.Text(test.Y); {
+	case test.Op == token.LSS && step.Tok == token.INC:
+		return count + "+1 < " + limit
+	case test.Op == token.LEQ && step.Tok == token.INC:
+		return count + " < " + limit
+	case test.Op == token.GTR && step.Tok == token.DEC && limit == "0":
+		return count + " > 1"
+	case test.Op == token.GEQ && step.Tok == token.DEC:
+		return count + " > " + limit
+	}
+	return ""
+}
+
+// headerCount returns the variable that a loop's header raises by one each turn, and its first value. It returns nil if there is none.
+func (c *Cycle) headerCount() (v *types.Var, first int64) {
+	switch loop := c.Loop.(type) {
+	case *ast.ForStmt:
+		start, starts := loop.Init.(*ast.AssignStmt)
+		step, steps := loop.Post.(*ast.IncDecStmt)
+		if starts && steps && step.Tok == token.INC && syntax.Variable(c.Info, start.Lhs[0]) == syntax.Variable(c.Info, step.X) {
+			if value := c.Info.Types[start.Rhs[0]].Value; value != nil && value.Kind() == constant.Int {
+				first, _ = constant.Int64Val(value)
+				return syntax.Variable(c.Info, step.X), first
+			}
+		}
+	case *ast.RangeStmt:
+		if _, isSlice := c.Info.TypeOf(loop.X).Underlying().(*types.Slice); isSlice || syntax.IsNumber(c.Info.TypeOf(loop.X)) {
+			return syntax.Variable(c.Info, loop.Key), 0
+		}
+	}
+	return nil, 0
+}
+
+// assigns reports whether a variable or a field is changed within a node of the cycle.
+func (c *Cycle) assigns(node ast.Node, v *types.Var) bool {
+	is := func(e ast.Expr) bool { return c.Contains(e.Pos()) && syntax.Variable(c.Info, e) == v }
+	return syntax.Has(node, func(s *ast.IncDecStmt) bool { return is(s.X) }) ||
+		syntax.Has(node, func(s *ast.AssignStmt) bool { return slices.ContainsFunc(s.Lhs, is) })
+}
+
+// appends reports whether the cycle adds to a list.
+func (c *Cycle) appends(v *types.Var) bool {
+	return v != nil && syntax.Has(c.Turn, func(call *ast.CallExpr) bool {
+		return types.ExprString(call.Fun) == "append" && syntax.Variable(c.Info, call.Args[0]) == v
+	})
+}

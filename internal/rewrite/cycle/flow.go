@@ -1,0 +1,234 @@
+package cycle
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"strconv"
+
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+)
+
+// A Flow is what may run of a function while the operation has one of some outcomes.
+// Where the model has not seen how a condition comes out, both branches count.
+type Flow struct {
+	points     map[edit.Point]bool
+	statements map[ast.Stmt]bool
+	conditions map[ast.Expr]model.Sides
+}
+
+// Passes reports whether control may come to a point.
+func (f Flow) Passes(p edit.Point) bool { return f.points[p] }
+
+// Runs reports whether a statement may run.
+func (f Flow) Runs(stmt ast.Stmt) bool { return f.statements[stmt] }
+
+// Decides returns how the condition of an if, or of a case in a switch with no tag, may come out.
+func (f Flow) Decides(cond ast.Expr) model.Sides { return f.conditions[cond] }
+
+// Under returns the flow through the cycle's function.
+func (c *Cycle) Under(outcomes ...model.Outcome) Flow { return FlowOf(c.Retry, c.Func, outcomes...) }
+
+// ForAnyCaller is Under without what is known only of the caller through which the retry was seen.
+// It trusts no condition but those on the attempt's results and on a status by its number.
+func (c *Cycle) ForAnyCaller(o model.Outcome) Flow {
+	results := c.Results()
+	aboutReply := func(e ast.Expr) bool {
+		v, value := syntax.Variable(c.Info, e), c.Info.Types[e].Value
+		return v != nil && slices.Contains(results, v) || value != nil && value.String() == strconv.Itoa(o.Status())
+	}
+	forced := map[ast.Expr]model.Sides{}
+	for stmt := range syntax.Nodes[*ast.IfStmt](c.Turn) {
+		if c.frame > 0 && !syntax.Has(stmt.Cond, aboutReply) {
+			forced[stmt.Cond] = either
+		}
+	}
+	return trace(c.Retry, c.Func, forced, []model.Outcome{o})
+}
+
+// FlowOf returns the flow through any function of the package that a retry runs.
+func FlowOf(r *model.Retry, fn syntax.Func, outcomes ...model.Outcome) Flow {
+	return trace(r, fn, nil, outcomes)
+}
+
+// trace is FlowOf with some conditions forced.
+func trace(r *model.Retry, fn syntax.Func, forced map[ast.Expr]model.Sides, outcomes []model.Outcome) Flow {
+	f := Flow{map[edit.Point]bool{}, map[ast.Stmt]bool{}, map[ast.Expr]model.Sides{}}
+	for _, o := range outcomes {
+		t := tracer{Flow: f, seen: r.Course(o).Branches, forced: forced}
+		t.list(fn.Body)
+	}
+	return f
+}
+
+var either = model.Sides{True: true, False: true}
+
+// A tracer follows a function under one outcome. Its methods report whether control may reach the end of a node.
+type tracer struct {
+	Flow
+	seen   map[token.Pos]model.Sides
+	forced map[ast.Expr]model.Sides
+	broke  bool // out of the innermost switch or select
+}
+
+func (t *tracer) list(owner ast.Node) bool {
+	live := true
+	for i, stmt := range edit.Statements(owner) {
+		if _, labelled := stmt.(*ast.LabeledStmt); live || labelled {
+			t.points[edit.Point{Owner: owner, Index: i}] = true
+			live = t.statement(stmt)
+		}
+	}
+	if live {
+		t.points[edit.End(owner)] = true
+	}
+	return live
+}
+
+func (t *tracer) statement(stmt ast.Stmt) bool {
+	t.statements[stmt] = true
+	switch s := stmt.(type) {
+	case *ast.BlockStmt:
+		return t.list(s)
+	case *ast.LabeledStmt:
+		breaks := func(jump *ast.BranchStmt) bool {
+			return jump.Tok == token.BREAK && jump.Label != nil && jump.Label.Name == s.Label.Name
+		}
+		return t.statement(s.Stmt) || syntax.Has(s, breaks)
+	case *ast.IfStmt:
+		t.statements[s.Init] = true
+		sides := t.condition(s.Cond)
+		then := sides.True && t.list(s.Body)
+		return sides.False && (s.Else == nil || t.statement(s.Else)) || then
+	case *ast.ForStmt, *ast.RangeStmt:
+		broke := t.broke
+		t.list(syntax.LoopBody(s))
+		t.broke = broke
+	case *ast.SwitchStmt, *ast.TypeSwitchStmt, *ast.SelectStmt:
+		return t.choice(s)
+	case *ast.BranchStmt:
+		t.broke = t.broke || s.Tok == token.BREAK && s.Label == nil
+		return s.Tok == token.FALLTHROUGH
+	case *ast.ReturnStmt:
+		return false
+	case *ast.ExprStmt:
+		return !halts(s)
+	}
+	return true
+}
+
+func (t *tracer) choice(stmt ast.Stmt) (completes bool) {
+	defer func(outer bool) { t.broke = outer }(t.broke)
+	t.broke = false
+	taken, none := t.cases(stmt)
+	falls := false
+	for _, clause := range syntax.Clauses(stmt).List {
+		ends := (falls || slices.Contains(taken, clause)) && t.list(clause)
+		if falls = ends && fallsThrough(clause); ends && !falls {
+			completes = true
+		}
+	}
+	return completes || none || t.broke
+}
+
+// cases returns the clauses that a switch or a select may choose, and whether it may choose none.
+func (t *tracer) cases(stmt ast.Stmt) (taken []ast.Stmt, none bool) {
+	s, ok := stmt.(*ast.SwitchStmt)
+	if !ok {
+		_, selects := stmt.(*ast.SelectStmt)
+		return syntax.Clauses(stmt).List, !selects
+	}
+	t.statements[s.Init] = true
+	var fallback ast.Stmt
+	for _, clause := range s.Body.List {
+		values := clause.(*ast.CaseClause).List
+		if values == nil {
+			fallback = clause
+		}
+		for _, value := range values {
+			sides := t.at(value.Pos())
+			if s.Tag == nil {
+				sides = t.condition(value)
+			}
+			if sides.True {
+				taken = append(taken, clause)
+			}
+			if !sides.False {
+				return taken, false
+			}
+		}
+	}
+	return append(taken, fallback), fallback == nil
+}
+
+func (t *tracer) condition(cond ast.Expr) model.Sides {
+	sides, ok := t.forced[cond]
+	if !ok {
+		sides = t.evaluate(cond)
+	}
+	was := t.conditions[cond]
+	t.conditions[cond] = model.Sides{True: was.True || sides.True, False: was.False || sides.False}
+	return sides
+}
+
+func (t *tracer) evaluate(cond ast.Expr) model.Sides {
+	switch e := ast.Unparen(cond).(type) {
+	case *ast.CallExpr:
+		return t.at(e.Lparen)
+	case *ast.IndexExpr:
+		return t.at(e.Lbrack)
+	case *ast.SelectorExpr:
+		return t.at(e.Sel.Pos())
+	case *ast.UnaryExpr:
+		if sides, ok := t.seen[e.OpPos]; ok {
+			return sides
+		}
+		x := t.evaluate(e.X)
+		return model.Sides{True: x.False, False: x.True}
+	case *ast.BinaryExpr:
+		if _, ok := t.seen[e.OpPos]; ok || e.Op != token.LAND && e.Op != token.LOR {
+			return t.at(e.OpPos)
+		}
+		x, y := t.evaluate(e.X), t.evaluate(e.Y)
+		if e.Op == token.LAND {
+			return model.Sides{True: x.True && y.True, False: x.False || y.False}
+		}
+		return model.Sides{True: x.True || y.True, False: x.False && y.False}
+	}
+	return either
+}
+
+func (t *tracer) at(pos token.Pos) model.Sides {
+	if sides, ok := t.seen[pos]; ok {
+		return sides
+	}
+	return either
+}
+
+func fallsThrough(clause ast.Stmt) bool {
+	list := edit.Statements(clause)
+	if len(list) == 0 {
+		return false
+	}
+	jump, ok := list[len(list)-1].(*ast.BranchStmt)
+	return ok && jump.Tok == token.FALLTHROUGH
+}
+
+func halts(stmt *ast.ExprStmt) bool {
+	call, ok := stmt.X.(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	name, ok := call.Fun.(*ast.Ident)
+	return ok && name.Name == "panic"
+}
+
+// Tried reports whether a flow through the cycle comes to a use of a member of retrykit.
+// A fix that is there already and did not help must not be offered again.
+func (c *Cycle) Tried(flow Flow, member string) bool {
+	return syntax.Has(c.Turn, func(id *ast.Ident) bool {
+		return c.Contains(id.Pos()) && c.Mentions(id, member) && flow.Runs(edit.Statement(c.PathTo(id)))
+	})
+}

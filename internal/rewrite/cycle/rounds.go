@@ -1,0 +1,84 @@
+package cycle
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+)
+
+// Rounds returns the points at which a flow goes round again: before a continue, a goto or
+// a recursive call, and at the end of a loop's body.
+func (c *Cycle) Rounds(flow Flow) (points []edit.Point) {
+	for jump := range syntax.Nodes[*ast.BranchStmt](c.Turn) {
+		if c.Contains(jump.Pos()) && c.repeats(jump) {
+			points = append(points, c.PointBefore(jump))
+		}
+	}
+	for _, call := range c.Recursions() {
+		points = append(points, c.PointBefore(call))
+	}
+	if c.Loop != nil {
+		points = append(points, edit.End(c.Turn))
+	}
+	return slices.DeleteFunc(points, func(p edit.Point) bool { return !flow.Passes(p) })
+}
+
+// Leaves reports whether a jump within the cycle goes out of it.
+func (c *Cycle) Leaves(jump *ast.BranchStmt) bool {
+	switch {
+	case jump.Tok == token.FALLTHROUGH || c.repeats(jump):
+		return false
+	case jump.Label != nil:
+		return c.labels(jump.Label) || !c.Contains(c.Info.Uses[jump.Label].Pos())
+	}
+	to := syntax.Target(jump.Tok, c.PathTo(jump))
+	return to == c.Loop || !c.Contains(to.Pos())
+}
+
+func (c *Cycle) repeats(jump *ast.BranchStmt) bool {
+	switch {
+	case jump.Label != nil:
+		return jump.Tok != token.BREAK && c.labels(jump.Label)
+	case jump.Tok == token.CONTINUE && c.Loop == nil:
+		return c.Start != nil && syntax.Target(jump.Tok, c.PathTo(jump)) == syntax.Unlabelled(c.Start) && edit.Contains(c.Start, c.Attempt.Pos())
+	}
+	return jump.Tok == token.CONTINUE && syntax.Target(jump.Tok, c.PathTo(jump)) == c.Loop
+}
+
+// AfterSuccess reports whether the cycle may come to a point that leads round, when the attempt has succeeded.
+func (c *Cycle) AfterSuccess(p edit.Point) bool {
+	if !c.GoesOn() && !c.endsByHeader() || c.Failing(p) != nil {
+		return false
+	}
+	return c.Under(model.Success).Passes(p)
+}
+
+// GoesOn reports whether the cycle may turn again after a success, as one that also pages or polls does.
+// Where a goto makes the retry, the loop that it restarts is there for that.
+func (c *Cycle) GoesOn() bool { return c.Retry.GoesOn() || c.Loop != nil && c.lastGoto().IsValid() }
+
+// endsByHeader reports whether a loop's condition may be what notices success.
+func (c *Cycle) endsByHeader() bool {
+	loop, ok := c.Loop.(*ast.ForStmt)
+	return ok && loop.Cond != nil && slices.ContainsFunc(syntax.Operands(loop.Cond, token.LAND), func(e ast.Expr) bool { return !c.IsLimit(e) })
+}
+
+// Unfinished spells the condition of a loop, if a point can tell by it that the loop will go on. Else it returns "".
+func (c *Cycle) Unfinished(p edit.Point) string {
+	loop, ok := c.Loop.(*ast.ForStmt)
+	if !ok || loop.Cond == nil || loop.Post != nil || len(syntax.Operands(loop.Cond, token.LOR)) > 1 {
+		return ""
+	}
+	for e := range syntax.Nodes[ast.Expr](loop.Cond) {
+		v := syntax.Variable(c.Info, e)
+		later := func(s ast.Stmt) bool { return s.Pos() >= p.Pos() && c.assigns(s, v) }
+		if _, calls := e.(*ast.CallExpr); calls || v != nil && (!c.Sees(p.Pos(), v) || syntax.Has(c.Turn, later)) {
+			return ""
+		}
+	}
+	return c.Text(loop.Cond)
+}

@@ -1,0 +1,93 @@
+// Package edit builds the suggested fix of one fault, as text edits in the fault's file.
+//
+// Hosts apply the fixes of all findings at once, so the edits of two fixes must be identical or
+// disjoint. Identical edits count once, and two insertions at one point are both made.
+// Some hosts do not format the result, so new text is laid out as gofmt would have it.
+package edit
+
+import (
+	"bytes"
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+// A Builder collects the edits of one fix. A step that cannot be taken safely
+// spoils the whole fix, so callers need not check each step: see [Builder.Fix].
+type Builder struct {
+	Pass  *analysis.Pass
+	Info  *types.Info
+	File  *ast.File
+	Files *Files
+
+	*file
+	fault   *model.Fault
+	edits   []analysis.TextEdit
+	usesKit bool
+	spoiled bool
+}
+
+// Fix returns the edits under a title, such as "Add jitter". It returns nil if there are none, or if the fix is spoiled.
+func (b *Builder) Fix(title string) *analysis.SuggestedFix {
+	if b.spoiled || len(b.edits) == 0 {
+		return nil
+	}
+	if b.usesKit && settings.Of(b.Pass).Helper == "" {
+		title += " (run `retrylint init` once to write internal/retrykit)"
+	}
+	slices.SortStableFunc(b.edits, func(x, y analysis.TextEdit) int {
+		return cmp.Or(cmp.Compare(x.Pos, y.Pos), cmp.Compare(x.End, y.End))
+	})
+	for i, e := range b.edits[1:] {
+		if e.Pos < b.edits[i].End {
+			return nil
+		}
+	}
+	return &analysis.SuggestedFix{Message: title, TextEdits: b.edits}
+}
+
+// Spoil withdraws the fix.
+func (b *Builder) Spoil() { b.spoiled = true }
+
+// ReplaceRange puts text in place of the source from pos to end. Its line ends become those of the file.
+func (b *Builder) ReplaceRange(pos, end token.Pos, text string) {
+	if !b.Holds(pos) || !b.Holds(end) {
+		b.Spoil()
+		return
+	}
+	if line, _, _ := bytes.Cut(b.source, []byte("\n")); bytes.HasSuffix(line, []byte("\r")) {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	same := func(e analysis.TextEdit) bool { return e.Pos == pos && e.End == end && string(e.NewText) == text }
+	if !slices.ContainsFunc(b.edits, same) {
+		b.edits = append(b.edits, analysis.TextEdit{Pos: pos, End: end, NewText: []byte(text)})
+	}
+}
+
+// Replace puts text in place of a node.
+func (b *Builder) Replace(node ast.Node, text string) { b.ReplaceRange(node.Pos(), node.End(), text) }
+
+// Insert adds text at a position.
+func (b *Builder) Insert(pos token.Pos, text string) { b.ReplaceRange(pos, pos, text) }
+
+// Wrap adds text on both sides of a node.
+func (b *Builder) Wrap(node ast.Node, before, after string) {
+	b.Insert(node.Pos(), before)
+	b.Insert(node.End(), after)
+}
+
+// WrapOutside is Wrap for a node that another rule's fix may Wrap too, which would merge their
+// closing parentheses. It rewrites the byte on each side of the node, and so ends up outermost.
+func (b *Builder) WrapOutside(node ast.Node, before, after string) {
+	pos, end := node.Pos(), node.End()
+	b.ReplaceRange(pos-1, pos, b.Between(pos-1, pos)+before)
+	b.ReplaceRange(end, end+1, after+b.Between(end, end+1))
+}

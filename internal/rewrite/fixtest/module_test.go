@@ -1,0 +1,68 @@
+package fixtest
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/retrylint/retrylint/analyzers"
+	"github.com/retrylint/retrylint/internal/driver/fix"
+	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/testkit/clitest"
+)
+
+const (
+	root = "../../.."
+
+	// skeleton lets fixtures import retrytest without retrylint's dependencies.
+	skeleton = `
+-- go.mod --
+module example.com/fixes
+
+go 1.25
+
+require github.com/retrylint/retrylint v0.0.0
+
+replace github.com/retrylint/retrylint => ./retrylint
+-- retrylint/go.mod --
+module github.com/retrylint/retrylint
+
+go 1.25
+`
+)
+
+// newModule returns a scratch module with no packages, whose program is the go command.
+func newModule(t *testing.T) *clitest.Project {
+	module := clitest.NewProject(t, "go", skeleton)
+	copyDir(t, filepath.Join(root, "retrykit/retrytest"), module.Path("retrylint/retrykit/retrytest"))
+	return module
+}
+
+func copyDir(t *testing.T, from, to string) {
+	require.NoError(t, os.CopyFS(to, os.DirFS(from)))
+}
+
+// applyFixes does what retrylint -fix does. It returns what was found at first, and the plan.
+func applyFixes(t *testing.T, module *clitest.Project) (before *lint.Result, plan *fix.Plan) {
+	plan, err := fix.NewPlan(func(overlay map[string][]byte) (*lint.Result, error) {
+		cfg := load.Config{Dir: module.Dir, Patterns: []string{"./..."}, Overlay: overlay}
+		result, err := lint.Run(cfg, settings.Settings{}, analyzers.All(), func(string, int, int) {})
+		if overlay == nil {
+			before = result
+		}
+		return result, err
+	}, true)
+	require.NoError(t, err)
+	require.Empty(t, before.Problems)
+	require.Empty(t, plan.HeldBack)
+	require.True(t, plan.Apply())
+	return before, plan
+}
+
+func goTest(module *clitest.Project) clitest.Outcome {
+	return module.Run("test", "-trimpath", "-timeout=30s", "./...")
+}
