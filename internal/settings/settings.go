@@ -4,6 +4,7 @@ package settings
 import (
 	"flag"
 	"reflect"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
 )
@@ -15,6 +16,12 @@ type Settings struct {
 	Helper string // import path of retrykit in fixes; empty means <module>/internal/retrykit
 	Std    bool   // the standard library is analysed, because the user named it
 	Map    bool   // sound retries are listed and counted too
+
+	Keys       []string // further names of idempotency keys
+	Idempotent []string // what is safe to repeat: URL paths, which start with a slash, and functions
+
+	Timeout  time.Duration // the bound that fixes give a request; 0 leaves it to them
+	Attempts int           // the cap that fixes give a retry; 0 leaves it to them
 }
 
 // Register defines the flags that set s.
