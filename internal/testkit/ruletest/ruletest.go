@@ -1,56 +1,67 @@
-// Package ruletest runs analyzers on the fixture module in testdata/rules.
+// Package ruletest compares findings with the want comments of fixtures.
+//
+// The comments are those of analysistest: after the word want, a quoted regular expression for each
+// finding on the line. That package runs one analyzer a load, and checks the whole standard library each time.
 package ruletest
 
 import (
-	"path/filepath"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
+	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/analysis/analysistest"
 
+	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/driver/load"
-	"github.com/retrylint/retrylint/internal/finding/rule"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
-// Run checks that a rule reports what the want comments in its own folder say, and nothing else.
-func Run(t *testing.T, a *analysis.Analyzer) {
+// Lint runs analyzers on packages of the module in dir, which must all load.
+func Lint(t *testing.T, dir string, set settings.Settings, analyzers []*analysis.Analyzer, patterns ...string) *lint.Result {
 	t.Helper()
-	run(t, a, a.Name)
+	result, err := lint.Run(load.Config{Dir: dir, Patterns: patterns}, set, analyzers, func(string, int, int) {})
+	require.NoError(t, err)
+	require.Empty(t, result.Problems)
+	return result
 }
 
-// RunTogether checks the findings of several rules against the want comments in some folders.
-func RunTogether(t *testing.T, rules []*analysis.Analyzer, folders ...string) {
+// Check compares the want comments of a file with what was said about it, by line.
+func Check(t *testing.T, name string, source []byte, said map[int][]string) {
 	t.Helper()
-	run(t, merged(rules), folders...)
-}
-
-func run(t *testing.T, a *analysis.Analyzer, folders ...string) {
-	t.Helper()
-	root, err := load.ModuleRoot(filepath.Dir(analysistest.TestData()))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var patterns []string
-	for _, folder := range folders {
-		patterns = append(patterns, "./"+folder+"/...")
-	}
-	analysistest.Run(t, filepath.Join(root, "testdata", "rules"), a, patterns...)
-}
-
-// merged returns an analyzer that reports the findings of all the rules, since analysistest runs only one.
-func merged(rules []*analysis.Analyzer) *analysis.Analyzer {
-	return &analysis.Analyzer{
-		Name:     "merged",
-		Doc:      "report what several rules find",
-		Requires: rules,
-		Run: func(pass *analysis.Pass) (any, error) {
-			for _, a := range rules {
-				findings, _ := pass.ResultOf[a].([]rule.Finding)
-				for _, f := range findings {
-					pass.Reportf(f.Pos, "%s (%s)", f.Message, a.Name)
-				}
+	for i, line := range strings.Split(string(source), "\n") {
+		at, left := fmt.Sprintf("%s:%d", name, i+1), slices.Clone(said[i+1])
+		wants, err := wantsOf(line)
+		require.NoError(t, err, at)
+		for _, want := range wants {
+			if match := slices.IndexFunc(left, want.MatchString); match >= 0 {
+				left = slices.Delete(left, match, match+1)
+			} else {
+				t.Errorf("%s: no finding matches %#q", at, want)
 			}
-			return nil, nil
-		},
+		}
+		for _, message := range left {
+			t.Errorf("%s: unexpected finding: %s", at, message)
+		}
 	}
+}
+
+func wantsOf(line string) (wants []*regexp.Regexp, err error) {
+	_, rest, _ := strings.Cut(line, "// want ")
+	for rest = strings.TrimSpace(rest); rest != ""; {
+		quoted, err := strconv.QuotedPrefix(rest)
+		if err != nil {
+			return nil, fmt.Errorf("a want comment takes quoted patterns, not %s", rest)
+		}
+		pattern, _ := strconv.Unquote(quoted) // QuotedPrefix has checked it
+		want, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, err
+		}
+		wants, rest = append(wants, want), strings.TrimSpace(rest[len(quoted):])
+	}
+	return wants, nil
 }
