@@ -8,11 +8,7 @@ package retrylint
 
 import "embed"
 
-// HelperSource holds the files of the retrykit directory, without its tests.
+// HelperSource holds the Go files of the retrykit directory.
 //
-//go:embed retrykit/attempt.go retrykit/bounded.go retrykit/breaker.go retrykit/budget.go
-//go:embed retrykit/call.go retrykit/classify.go retrykit/do.go retrykit/doc.go
-//go:embed retrykit/error.go retrykit/failure.go retrykit/inner.go retrykit/key.go retrykit/policy.go
-//go:embed retrykit/retryafter.go retrykit/rewind.go retrykit/transport.go retrykit/wait.go
-//go:embed retrykit/response.go retrykit/vigil.go retrykit/watchdog.go
+//go:embed retrykit/*.go
 var HelperSource embed.FS

@@ -1,6 +1,7 @@
 package retrykit
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"net/http/httptrace"
@@ -20,13 +21,16 @@ type attempt struct {
 	watchdog
 	trace httptrace.ClientTrace
 
-	// The connections that net/http asked for and got; accessed atomically.
-	sought, got int32
+	// The connections that net/http asked for and got, and the responses that
+	// began on them; accessed atomically. They include those of any request that
+	// an inner transport makes with the same context, such as for a token.
+	sought, got, replies int32
 }
 
 func newAttempt(req *http.Request, timeout time.Duration) *attempt {
 	a := new(attempt)
 	a.trace.GotConn = func(httptrace.GotConnInfo) { atomic.AddInt32(&a.got, 1) }
+	a.trace.GotFirstResponseByte = func() { atomic.AddInt32(&a.replies, 1) }
 	if !repeatable(req) {
 		a.trace.GetConn = func(string) { atomic.AddInt32(&a.sought, 1) }
 	}
@@ -38,19 +42,27 @@ func newAttempt(req *http.Request, timeout time.Duration) *attempt {
 // repeatable reports whether the server can get req twice without harm.
 func repeatable(req *http.Request) bool {
 	switch req.Method {
-	case "", http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, http.MethodPut, http.MethodDelete:
+	case "", http.MethodGet, http.MethodHead, http.MethodOptions, http.MethodTrace, http.MethodPut, http.MethodDelete, "QUERY":
 		return true
 	}
-	return keyOf(req.Header) != ""
+	return keyOf(req.Header) != "" || conditional(req.Header)
+}
+
+// conditional reports whether a write has a precondition that its own success would end.
+func conditional(header http.Header) bool {
+	version := header.Get("If-Match")
+	return version != "" && version != "*" || header.Get("If-None-Match") == "*" || header.Get("If-Unmodified-Since") != ""
 }
 
 // replays returns how often net/http sent the request again by itself, as it
-// does for a GET when a reused connection breaks.
-func (a *attempt) replays() int {
-	if got := int(atomic.LoadInt32(&a.got)); got > 1 {
-		return got - 1
+// does for a GET when a reused connection breaks. Each time left a connection
+// without a reply, as did the attempt itself if it ended in an error.
+func (a *attempt) replays(err error) int {
+	unanswered := int(atomic.LoadInt32(&a.got) - atomic.LoadInt32(&a.replies))
+	if err != nil {
+		unanswered--
 	}
-	return 0
+	return unanswered
 }
 
 // neverLeft reports whether net/http looked for a connection and got none. A
@@ -65,7 +77,10 @@ func (a *attempt) failure(req *http.Request, resp *http.Response, err error) fai
 	var f failure
 	if err != nil {
 		f = failureOf(err)
-		f.effect = mayBeRunning
+		f.effect, f.local = mayBeRunning, a.bodyFailed()
+		if errors.Is(err, errNoResult) {
+			f.final = NotRetryable
+		}
 		if a.neverLeft() {
 			f.effect = unapplied
 		}
@@ -80,6 +95,37 @@ func (a *attempt) failure(req *http.Request, resp *http.Response, err error) fai
 		f.final = BodySpent
 	}
 	return f
+}
+
+func (a *attempt) bodies() []*upload {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.uploads
+}
+
+// bodyFailed reports whether reading the request's body gave an error.
+func (a *attempt) bodyFailed() bool {
+	for _, u := range a.bodies() {
+		if atomic.LoadInt32(&u.failed) != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// abandon closes the request's body, and returns a channel that is closed once
+// its last Read has returned. net/http can read on after it has a response, and
+// would take bytes from the next attempt if GetBody rewinds the same source.
+func (a *attempt) abandon() <-chan struct{} {
+	idle := make(chan struct{})
+	go func() {
+		defer close(idle)
+		for _, u := range a.bodies() {
+			_ = u.Close()
+			u.awaitRead()
+		}
+	}()
+	return idle
 }
 
 // discard drains and closes the attempt's response, if it had one.

@@ -5,21 +5,21 @@ import (
 	"time"
 )
 
-// boundedTimeout is longer than an attempt's, because Bounded is put on calls
-// that nothing may retry.
-const boundedTimeout = time.Minute
+// boundedTimeout only has to tell a hang from the slowest answer. Long polls,
+// language models and serverless functions are silent for up to 10 or 15 minutes.
+const boundedTimeout = 16 * time.Minute
 
-// Bounded returns a shallow copy of c whose requests fail once they have made
-// no progress for a minute: no part of the request taken, no response headers,
-// or no byte for a Read of the response body. The error is a timeout, and
-// matches [context.DeadlineExceeded]. A nil c stands for [http.DefaultClient].
+// Bounded returns a shallow copy of c whose requests cannot hang for ever. They
+// fail after 16 minutes without progress: no part of the request taken, no
+// response headers, or no byte for a Read of the response body. The error is a
+// timeout, and matches [context.DeadlineExceeded]. A nil c stands for
+// [http.DefaultClient].
 //
-// Unlike Client.Timeout it never cuts a transfer that is moving, and the time
-// that the caller takes to supply the request's body, or between its reads of
-// the response's, does not count. An upgraded connection is left alone, and so
-// is a client from [NewClient], which bounds each attempt.
-// So is a call that has a limit already, be it a longer one: a deadline, a
-// Client.Timeout or a ResponseHeaderTimeout.
+// That outlasts a long poll, and unlike Client.Timeout it never cuts a transfer
+// that is moving. Where you know how long a call may take, set a deadline: a call
+// with a deadline, a Client.Timeout or a ResponseHeaderTimeout is left alone, as
+// are an upgraded connection and a client from [NewClient].
+//
 // Bounded adds no retries, shares c's connections, and is cheap to call for
 // each request.
 func Bounded(c *http.Client) *http.Client {
@@ -30,37 +30,16 @@ func Bounded(c *http.Client) *http.Client {
 	return bounded
 }
 
-// BoundedFunc is [Bounded] for a function that sends one request, such as the
-// Do method of an interface:
-//
-//	resp, err := retrykit.BoundedFunc(doer.Do)(req)
-func BoundedFunc(send func(*http.Request) (*http.Response, error)) func(*http.Request) (*http.Response, error) {
-	return (&boundedTransport{inner{sendFunc(send)}}).RoundTrip
-}
-
-type sendFunc func(*http.Request) (*http.Response, error)
-
-func (send sendFunc) RoundTrip(req *http.Request) (*http.Response, error) { return send(req) }
-
-func isBounded(transport http.RoundTripper) bool {
-	switch t := transport.(type) {
-	case *boundedTransport, *retryTransport:
-		return true
-	case *http.Transport:
-		return t.ResponseHeaderTimeout > 0
-	case *keyedTransport:
-		return isBounded(t.next)
-	}
-	return false
-}
-
 type boundedTransport struct{ inner }
 
 func (t *boundedTransport) RoundTrip(req *http.Request) (*http.Response, error) {
-	if _, limited := req.Context().Deadline(); limited {
-		return t.transport().RoundTrip(req)
+	next := t.transport()
+	if _, limited := req.Context().Deadline(); limited || isBounded(next) {
+		return next.RoundTrip(req)
 	}
 	var w watchdog
 	w.watch(req.Context(), req, boundedTimeout)
-	return w.roundTrip(t.transport(), req)
+	return w.roundTrip(next, req)
 }
+
+func (*boundedTransport) bounded() bool { return true }

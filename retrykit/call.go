@@ -12,7 +12,8 @@ import (
 type call struct {
 	policy  *Policy
 	host    string
-	request *http.Request // nil for Do
+	request *http.Request   // nil for Do
+	cancel  <-chan struct{} // the request's Cancel
 
 	attempts int
 	last     failure
@@ -26,6 +27,7 @@ type failure struct {
 	asked  time.Duration // by Retry-After; 0 if nothing was
 	final  Reason        // what rules out another attempt, whatever the policy
 	effect effect
+	local  bool // the fault lay in the caller's body, and says nothing about the host
 }
 
 // An effect is what became of a failed attempt at the server.
@@ -47,7 +49,7 @@ func failureOf(err error) failure {
 
 // begin counts an attempt, if one may start.
 func (c *call) begin(ctx context.Context) Reason {
-	if reason := ended(ctx); reason != "" {
+	if reason := c.ended(ctx); reason != "" {
 		return reason
 	}
 	if !c.policy.breaker.admit(c.host) {
@@ -78,7 +80,7 @@ func (c *call) succeed() {
 func (c *call) fail(ctx context.Context, f failure) (time.Duration, Reason) {
 	c.last = f
 	p := c.policy
-	if ended(ctx) == Canceled {
+	if c.ended(ctx) == Canceled {
 		return 0, Canceled // which says nothing about the host
 	}
 	if f.final == NotRetryable {
@@ -88,14 +90,14 @@ func (c *call) fail(ctx context.Context, f failure) (time.Duration, Reason) {
 	open := false
 	if f.effect == keyInUse {
 		p.breaker.succeed(c.host)
-	} else {
+	} else if !f.local {
 		open = p.breaker.fail(c.host)
 	}
-	wait, free := c.vigil.extend(f.effect, c.nextWait(), p.timeout)
+	wait, free := c.vigil.extend(f.effect, c.nextWait(ctx), p.timeout)
 	deadline, hasDeadline := ctx.Deadline()
 	switch {
-	case ctx.Err() != nil:
-		return 0, ended(ctx)
+	case c.ended(ctx) != "":
+		return 0, c.ended(ctx)
 	case f.final != "":
 		return 0, f.final
 	case c.attempts-c.vigil.polls >= p.attempts:
@@ -112,15 +114,21 @@ func (c *call) fail(ctx context.Context, f failure) (time.Duration, Reason) {
 	return wait, ""
 }
 
-func (c *call) nextWait() time.Duration {
-	switch p, asked := c.policy, c.last.asked; {
-	case asked > p.maxWait:
-		return p.maxWait
-	case asked > 0:
-		return asked
-	default:
+// nextWait spreads even the wait that a server asks for, lest all its callers
+// return together: upward, unless that wait is over the cap.
+func (c *call) nextWait(ctx context.Context) time.Duration {
+	p, asked := c.policy, c.last.asked
+	switch {
+	case asked <= 0:
 		return fullJitter(p.base, p.maxWait, c.attempts-1)
+	case asked > p.maxWait:
+		return p.maxWait - (Jitter(p.maxWait)-p.maxWait)/2
 	}
+	spread := (Jitter(asked) - asked) / 2
+	if deadline, ok := ctx.Deadline(); ok && asked+2*spread >= time.Until(deadline) {
+		return asked // the spread must not cost the retry
+	}
+	return asked + spread
 }
 
 // pause announces the retry, and waits for it.
@@ -128,23 +136,44 @@ func (c *call) pause(ctx context.Context, wait time.Duration) Reason {
 	if hook := c.policy.hook; hook != nil {
 		hook(Retry{Attempt: c.attempts, Wait: wait, Err: c.last.err, Status: c.last.status, Request: c.request})
 	}
-	if Sleep(ctx, wait) != nil {
-		return ended(ctx)
+	c.await(ctx, nil, wait)
+	return c.ended(ctx)
+}
+
+// await reports whether event comes within limit, and before the call ends.
+func (c *call) await(ctx context.Context, event <-chan struct{}, limit time.Duration) bool {
+	timer := time.NewTimer(limit)
+	defer timer.Stop()
+	select {
+	case <-event:
+		return true
+	case <-timer.C:
+	case <-ctx.Done():
+	case <-c.cancel:
 	}
-	return ""
+	return false
 }
 
-func (c *call) giveUp(reason Reason) error {
-	return &Error{Reason: reason, Attempts: c.attempts, Err: c.last.err}
-}
-
-// ended returns the reason for which ctx has ended, if it has.
-func ended(ctx context.Context) Reason {
+// ended returns the reason for which the caller has ended the call, if it has.
+func (c *call) ended(ctx context.Context) Reason {
 	switch err := ctx.Err(); {
-	case err == nil:
-		return ""
 	case errors.Is(err, context.DeadlineExceeded):
 		return OutOfTime
+	case err != nil:
+		return Canceled
 	}
-	return Canceled
+	select {
+	case <-c.cancel:
+		// Client.Timeout closes the channel too, and may be ahead of the context.
+		if deadline, ok := ctx.Deadline(); ok && time.Until(deadline) <= 0 {
+			return OutOfTime
+		}
+		return Canceled
+	default:
+		return ""
+	}
+}
+
+func (c *call) giveUp(ctx context.Context, reason Reason) error {
+	return &Error{Reason: reason, Attempts: c.attempts, Err: withCause(ctx, c.last.err)}
 }

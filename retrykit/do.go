@@ -2,7 +2,7 @@
 // +build go1.21
 
 // The constraint lets a copy of this file use generics in a module whose go line
-// is older. Every other file keeps to the language and library of Go 1.16.
+// is older. A file without one keeps to the language and library of Go 1.16.
 
 package retrykit
 
@@ -31,7 +31,7 @@ func Do[T any](ctx context.Context, policy *Policy, op func(context.Context) (T,
 	var value T
 	for {
 		if reason := c.begin(ctx); reason != "" {
-			return value, c.giveUp(reason)
+			return value, c.giveUp(ctx, reason)
 		}
 		var err error
 		if value, err = try(); err == nil {
@@ -43,7 +43,7 @@ func Do[T any](ctx context.Context, policy *Policy, op func(context.Context) (T,
 			reason = c.pause(ctx, wait)
 		}
 		if reason != "" {
-			return value, c.giveUp(reason)
+			return value, c.giveUp(ctx, reason)
 		}
 	}
 }

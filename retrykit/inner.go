@@ -21,6 +21,17 @@ func (i inner) CloseIdleConnections() {
 	}
 }
 
+// isBounded reports whether a transport shows a limit of its own.
+func isBounded(transport http.RoundTripper) bool {
+	switch t := transport.(type) {
+	case interface{ bounded() bool }:
+		return t.bounded()
+	case *http.Transport:
+		return t.ResponseHeaderTimeout > 0
+	}
+	return false
+}
+
 func copyClient(c *http.Client) *http.Client {
 	if c == nil {
 		c = http.DefaultClient

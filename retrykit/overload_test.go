@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/iotest"
 	"testing/synctest"
 	"time"
 
@@ -98,6 +99,19 @@ func TestReplaysOfAGetSpendTheBudget(t *testing.T) {
 	})
 }
 
+func TestInnerRequestsAreNoRetries(t *testing.T) {
+	eachWire(t, func(t *testing.T, w wire) {
+		tokens, r := w.start(t, ok), w.start(t, ok, ok, unavailable, ok)
+		client := clientOver(roundTripFunc(func(req *http.Request) (*http.Response, error) {
+			require.NoError(t, send(tokens.Client(), tokens.get().WithContext(req.Context())).err)
+			return r.RoundTrip(req)
+		}), retrykit.WithBudget(0, 1), retrykit.WithAttempts(2))
+		for range 3 {
+			assert.Equal(t, http.StatusOK, send(client, r.get()).status)
+		}
+	})
+}
+
 func TestBreakerOpensProbesAndCloses(t *testing.T) {
 	eachWire(t, func(t *testing.T, w wire) {
 		r := w.start(t, unavailable, unavailable, ok, unavailable, ok.Slow(time.Second), unavailable, ok)
@@ -139,6 +153,10 @@ func TestBreakerIgnoresTheCallersFaults(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		time.AfterFunc(time.Second, cancel)
 		assert.Equal(t, retrykit.Canceled, send(client, r.get().WithContext(ctx)).why)
+		assert.Equal(t, http.StatusOK, send(client, r.get()).status)
+
+		unreadable := newRequest(t, http.MethodPut, r.URL, iotest.ErrReader(io.ErrNoProgress))
+		assert.ErrorIs(t, send(client, unreadable).err, io.ErrNoProgress)
 		assert.Equal(t, http.StatusOK, send(client, r.get()).status)
 	})
 }

@@ -43,14 +43,15 @@ func NewPolicy(options ...Option) *Policy {
 type Option func(*Policy)
 
 // WithAttempts limits a call to n attempts, the first included. The default is
-// 4. No value means for ever: less than 1 counts as 1.
+// 4. No value means for ever: less than 1 counts as 1. Those that only learn
+// that an earlier one is still running do not count; see [NewTransport].
 func WithAttempts(n int) Option {
 	return func(p *Policy) { p.attempts = n }
 }
 
 // WithBackoff sets the bound of the first wait, which then doubles, and the cap
-// on every wait, Retry-After included. The defaults are 500 ms and 30 s. A value
-// that is not positive is ignored.
+// on that bound and on what Retry-After may ask for. The defaults are 500 ms and
+// 30 s. A value that is not positive is ignored.
 func WithBackoff(base, maxWait time.Duration) Option {
 	return func(p *Policy) {
 		if base > 0 {
@@ -74,7 +75,7 @@ func WithTimeout(d time.Duration) Option {
 }
 
 // WithStrictRetryAfter gives up at once when Retry-After asks for more than the
-// cap on waits. The default is to wait for the cap, and so to retry sooner than
+// cap on waits. The default is to wait for about the cap, and so to retry sooner than
 // the server asked.
 func WithStrictRetryAfter() Option {
 	return func(p *Policy) { p.strict = true }
@@ -82,7 +83,8 @@ func WithStrictRetryAfter() Option {
 
 // WithAutoKey gives each POST or PATCH that has no key an Idempotency-Key of its
 // own, so that it is retried like any other request. Use it only with servers
-// that honour the header: any other may do the work twice.
+// that honour the header: any other may do the work twice. A redirect to
+// another host gets no key, and so is not repeated.
 func WithAutoKey() Option {
 	return func(p *Policy) { p.autoKey = true }
 }

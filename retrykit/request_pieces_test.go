@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -47,12 +48,25 @@ func TestBoundedFuncEndsAHang(t *testing.T) {
 		_, err := retrykit.BoundedFunc((&http.Client{Transport: r}).Do)(r.get())
 		assertStalled(t, err)
 		assert.Len(t, r.attempts(), 1)
+
+		_, fromClient := retrykit.Bounded(&http.Client{Transport: r}).Do(r.get())
+		require.IsType(t, new(url.Error), fromClient)
+		assert.Equal(t, fromClient, err)
+	})
+}
+
+func TestBoundedOutlastsALongPoll(t *testing.T) {
+	eachWire(t, func(t *testing.T, w wire) {
+		r := w.start(t, ok.Slow(15*time.Minute+time.Second))
+		assert.Equal(t, http.StatusOK, send(retrykit.Bounded(r.Client()), r.post("", "a")).status)
+		doer := roundTripFunc(retrykit.BoundedFunc(r.Client().Do))
+		assert.Equal(t, http.StatusOK, send(&http.Client{Transport: doer}, r.get()).status)
 	})
 }
 
 func TestBoundedLeavesALongerLimitAlone(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		server := retrytest.Config{InMemory: true}.Start(retrytest.Status(http.StatusOK).Slow(10 * time.Minute))
+		server := retrytest.Config{InMemory: true}.Start(retrytest.Status(http.StatusOK).Slow(30 * time.Minute))
 		defer server.Close()
 		get := newRequest(t, http.MethodGet, server.URL, nil)
 		assert.NoError(t, send(retrykit.Bounded(server.Client()), within(t, time.Hour, get)).err)
@@ -62,6 +76,12 @@ func TestBoundedLeavesALongerLimitAlone(t *testing.T) {
 		assert.NoError(t, send(retrykit.Bounded(patient), get).err)
 
 		assertStalled(t, send(retrykit.Bounded(server.Client()), get).err)
+
+		defer func(old http.RoundTripper) { http.DefaultTransport = old }(http.DefaultTransport)
+		transport := server.Client().Transport.(*http.Transport)
+		transport.ResponseHeaderTimeout, http.DefaultTransport = time.Hour, transport
+		assert.NoError(t, send(retrykit.Bounded(server.Client()), get).err)
+		assert.NoError(t, send(retrykit.Bounded(nil), get).err)
 	})
 }
 

@@ -1,6 +1,7 @@
 package retrykit
 
 import (
+	"fmt"
 	"net/http"
 	"strconv"
 	"strings"
@@ -9,7 +10,8 @@ import (
 
 // failureOfResponse judges a response with a status of 400 or more.
 func failureOfResponse(req *http.Request, resp *http.Response) failure {
-	f := failure{err: statusError(resp.StatusCode), status: resp.StatusCode, asked: askedWait(resp.Header, time.Now())}
+	f := failure{err: WithStatus(resp, fmt.Errorf("HTTP status %d", resp.StatusCode))}
+	f.status, f.asked = resp.StatusCode, askedWait(resp.Header, time.Now())
 	worthwhile := Retryable(f.status)
 	switch f.status {
 	case http.StatusTooManyRequests, http.StatusMisdirectedRequest:
@@ -43,7 +45,3 @@ func flag(header http.Header, names ...string) (value, given bool) {
 	}
 	return false, false
 }
-
-type statusError int
-
-func (e statusError) Error() string { return "HTTP status " + strconv.Itoa(int(e)) }

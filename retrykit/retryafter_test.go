@@ -19,16 +19,19 @@ const (
 
 // retryAfters holds waits as seen at the start of 2000, as a synctest bubble does.
 var retryAfters = map[string]time.Duration{
-	"7": 7 * time.Second, " 060 ": time.Minute, "900": ceiling,
+	"7": 7 * time.Second, " 060 ": time.Minute, "900": ceiling, "1.5": 1500 * time.Millisecond, ".5": time.Second / 2,
 	"86400": ceiling, "9999999999": ceiling, "99999999999999999999999": ceiling,
 
 	"Sat, 01 Jan 2000 00:02:00 GMT":    2 * time.Minute,
 	"Saturday, 01-Jan-00 00:02:00 GMT": 2 * time.Minute,
 	"Sat Jan  1 00:02:00 2000":         2 * time.Minute,
+	"Sat, 01 Jan 2000 00:02:00 UTC":    2 * time.Minute,
+	"Sat, 1 Jan 2000 01:02:00 +0100":   2 * time.Minute,
+	"2000-01-01T00:02:00Z":             2 * time.Minute,
 	"Fri, 31 Dec 9999 23:59:59 GMT":    ceiling,
 	"Fri, 31 Dec 1999 23:59:59 GMT":    fallback,
 
-	"": fallback, "0": fallback, "-1": fallback, "+7": fallback, "1.5": fallback, "7s": fallback, "1 2": fallback,
+	"": fallback, "0": fallback, "-1": fallback, "+7": fallback, "1.2.3": fallback, ".": fallback, "7s": fallback, "1 2": fallback,
 }
 
 func asking(value, date string) *http.Response {

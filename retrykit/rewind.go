@@ -1,13 +1,10 @@
 package retrykit
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"strings"
 )
 
 var errBodySpent = errors.New("retrykit: an earlier attempt used up the request's body, and the request has no GetBody")
@@ -33,27 +30,6 @@ func Rewound(req *http.Request) *http.Request {
 		fresh.Body, fresh.GetBody = failingBody{err}, nil
 	}
 	return fresh
-}
-
-// Unspent returns a reader of what body holds, and leaves body as it is for the
-// next attempt. It can do that for a *bytes.Buffer, a *bytes.Reader and a
-// *strings.Reader, and returns any other body itself.
-func Unspent(body io.Reader) io.Reader {
-	switch b := body.(type) {
-	case *bytes.Buffer:
-		return bytes.NewReader(b.Bytes())
-	case *bytes.Reader:
-		fresh := *b
-		return &fresh
-	case *strings.Reader:
-		fresh := *b
-		return &fresh
-	}
-	return body
-}
-
-func hasBody(req *http.Request) bool {
-	return req.Body != nil && req.Body != http.NoBody
 }
 
 // rewind returns a copy of req that can be sent after req has been.

@@ -17,19 +17,24 @@ func NewClient(options ...Option) *http.Client {
 // error or a [Retryable] status.
 //
 // A request whose method is not idempotent, such as a POST or a PATCH, is sent
-// again only if it has an idempotency key in a header, was answered with 429,
-// or provably never left. A body is sent again only if GetBody renews it.
+// again only if it has an idempotency key or a precondition in a header, was
+// answered with 421 or 429, or provably never left. A body is sent again only if
+// GetBody renews it. If an attempt with a key goes unanswered and the next gets
+// 409, the first is taken to be running still, and is waited for.
 //
 // On giving up, the transport returns the last response unread, or else an
 // [*Error]. [Why] gives the reason in both cases.
 func NewTransport(next http.RoundTripper, options ...Option) http.RoundTripper {
-	return &retryTransport{inner{next}, NewPolicy(options...)}
+	return &retryTransport{inner: inner{next}, policy: NewPolicy(options...)}
 }
 
 type retryTransport struct {
 	inner
-	policy *Policy
+	policy  *Policy
+	suspect suspect
 }
+
+func (*retryTransport) bounded() bool { return true }
 
 func (t *retryTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if req.URL == nil {
@@ -39,19 +44,22 @@ func (t *retryTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if spent, ok := req.Body.(failingBody); ok {
 		return nil, &Error{Reason: BodySpent, Err: spent.err}
 	}
-	if t.policy.autoKey && needsKey(req) {
+	if t.policy.autoKey && needsKey(req) && !leftHost(req) {
 		req = withKey(req, keyHeader, keyFor(req))
 	}
 	ctx := req.Context()
 	c := call{policy: t.policy, host: req.URL.Host, request: req}
+	c.cancel = req.Cancel //nolint:staticcheck // deprecated, but net/http still obeys it
 	for next := req; ; {
 		if reason := c.begin(ctx); reason != "" {
 			closeBody(next)
-			return nil, c.giveUp(reason)
+			return nil, c.giveUp(ctx, reason)
 		}
 		a := newAttempt(next, t.policy.timeout)
+		t.suspect.retire(&a.req)
 		resp, err := a.roundTrip(t.transport(), next)
-		c.countReplays(a.replays())
+		t.suspect.note(&a.req, resp, err)
+		c.countReplays(a.replays(err))
 		if err == nil && resp.StatusCode < http.StatusBadRequest {
 			c.succeed()
 			return resp, nil
@@ -67,13 +75,38 @@ func (t *retryTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 			reason = c.pause(ctx, wait)
 		}
 		if reason != "" {
-			return nil, c.giveUp(reason)
+			return nil, c.giveUp(ctx, reason)
 		}
-		if next, err = rewind(req); err != nil {
-			c.last.err = err
-			return nil, c.giveUp(BodySpent)
+		if next, reason = renew(&c, a); reason != "" {
+			return nil, c.giveUp(ctx, reason)
 		}
 	}
+}
+
+// renew returns the request for the attempt after a, once a has let go of the body.
+func renew(c *call, a *attempt) (*http.Request, Reason) {
+	ctx := c.request.Context()
+	if !c.await(ctx, a.abandon(), c.policy.timeout) {
+		if reason := c.ended(ctx); reason != "" {
+			return nil, reason
+		}
+		return nil, BodySpent
+	}
+	next, err := rewind(c.request)
+	if err != nil {
+		c.last.err = err
+		return nil, BodySpent
+	}
+	return next, ""
+}
+
+// keyFor returns a new key for req, unless req continues a keyed request that
+// was redirected.
+func keyFor(req *http.Request) string {
+	if key := keyOf(firstRequest(req).Header); key != "" {
+		return key
+	}
+	return NewKey()
 }
 
 // closeBody does a RoundTripper's duty for a request that it will not send.

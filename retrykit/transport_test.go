@@ -139,18 +139,35 @@ func TestHTTP2OverTLS(t *testing.T) {
 
 func TestRetryAfterReplacesTheBackoff(t *testing.T) {
 	eachWire(t, func(t *testing.T, w wire) {
-		for value, want := range map[string]time.Duration{
-			"7": 7 * time.Second, "86400": 30 * time.Second, "99999999999999999999": 30 * time.Second,
-			"Fri, 31 Dec 9999 23:59:59 GMT": 30 * time.Second,
-		} {
-			r := w.start(t, throttled.RetryAfter(value), ok)
-			assert.Equal(t, http.StatusOK, send(r.client(), r.get()).status)
-			assert.Equal(t, []time.Duration{want}, r.gaps(), value)
-		}
+		r := w.start(t, throttled.RetryAfter("7"), ok)
+		assert.Equal(t, http.StatusOK, send(r.client(), r.get()).status)
+		assert.GreaterOrEqual(t, r.gaps()[0], 7*time.Second)
 
-		r := w.start(t, throttled.RetryAfter("soon"), ok)
+		r = w.start(t, throttled.RetryAfter("soon"), ok)
 		assert.Equal(t, http.StatusOK, send(r.client(), r.get()).status)
 		assert.Less(t, r.gaps()[0], 500*time.Millisecond)
+	})
+}
+
+func TestRetryAfterIsSpread(t *testing.T) {
+	for value, span := range map[string][2]time.Duration{
+		"8": {8000, 10000}, "30": {30000, 37500},
+		"86400": {22500, 30000}, "99999999999999999999": {22500, 30000}, "Fri, 31 Dec 9999 23:59:59 GMT": {22500, 30000},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			client := clientOver(roundTripFunc(func(*http.Request) (*http.Response, error) {
+				return &http.Response{StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {value}}}, nil
+			}), retrykit.WithAttempts(2), retrykit.WithoutBudget())
+			get := newRequest(t, http.MethodGet, handlerURL, nil)
+			assertSpans(t, span[0]*time.Millisecond, span[1]*time.Millisecond, func() time.Duration { return send(client, get).took })
+		})
+	}
+}
+
+func TestSpreadDoesNotCostARetry(t *testing.T) {
+	eachWire(t, func(t *testing.T, w wire) {
+		r := w.start(t, throttled.RetryAfter("20"), ok)
+		assert.Equal(t, http.StatusOK, send(r.client(), within(t, 20*time.Second+time.Millisecond, r.get())).status)
 	})
 }
 
@@ -160,21 +177,38 @@ func TestStrictRetryAfter(t *testing.T) {
 		got := send(r.client(retrykit.WithStrictRetryAfter(), retrykit.WithBackoff(0, time.Minute)), r.get())
 		assert.Equal(t, http.StatusTooManyRequests, got.status)
 		assert.Equal(t, retrykit.WaitTooLong, got.why)
-		assert.Equal(t, time.Minute, got.took)
+		assert.Len(t, r.attempts(), 2)
 	})
 }
 
 func TestCancellationEndsAWait(t *testing.T) {
 	eachWire(t, func(t *testing.T, w wire) {
 		r := w.start(t, unavailable.RetryAfter("20"))
-		ctx, cancel := context.WithCancel(t.Context())
-		time.AfterFunc(time.Second, cancel)
+		ctx, cancel := context.WithCancelCause(t.Context())
+		time.AfterFunc(time.Second, func() { cancel(io.ErrClosedPipe) })
 		got := send(r.client(), r.get().WithContext(ctx))
 
 		assert.Equal(t, time.Second, got.took)
 		assert.Equal(t, retrykit.Canceled, got.why)
 		assert.ErrorIs(t, got.err, context.Canceled)
-		assert.ErrorContains(t, got.err, "HTTP status 503")
+		assert.ErrorIs(t, got.err, io.ErrClosedPipe)
+		assert.Equal(t, http.StatusServiceUnavailable, retrykit.StatusOf(got.err))
+		assert.ErrorIs(t, send(r.client(), r.get().WithContext(ctx)).err, io.ErrClosedPipe, "before any attempt")
+	})
+}
+
+func TestRequestCancelEndsTheCall(t *testing.T) {
+	eachWire(t, func(t *testing.T, w wire) {
+		for _, step := range []retrytest.Step{retrytest.Hang(), unavailable.RetryAfter("20")} {
+			r := w.start(t, step)
+			req, stop := r.get(), make(chan struct{})
+			req.Cancel = stop //nolint:staticcheck // deprecated, but in use
+			time.AfterFunc(time.Second, func() { close(stop) })
+			got := send(r.client(), req)
+			assert.Equal(t, retrykit.Canceled, got.why)
+			assert.Equal(t, time.Second, got.took)
+			assert.Len(t, r.attempts(), 1)
+		}
 	})
 }
 
@@ -182,7 +216,7 @@ func TestWaitPastTheDeadlineIsNotBegun(t *testing.T) {
 	eachWire(t, func(t *testing.T, w wire) {
 		r := w.start(t, unavailable.RetryAfter("6"))
 		got := send(r.client(), within(t, 10*time.Second, r.get()))
-		assert.Equal(t, 6*time.Second, got.took)
+		assert.InDelta(t, 6.75, got.took.Seconds(), 0.75)
 		assert.Equal(t, http.StatusServiceUnavailable, got.status)
 		assert.Equal(t, retrykit.OutOfTime, got.why)
 	})

@@ -2,6 +2,7 @@ package retrykit
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -9,9 +10,7 @@ import (
 	"time"
 )
 
-// smallBody is the size up to which a body goes out in one step, and so has no
-// progress to report. Left unwrapped, it shares a packet with the headers.
-const smallBody = 16 << 10
+var errNoResult = errors.New("retrykit: a transport returned neither a response nor an error")
 
 // A watchdog cancels one HTTP exchange when it stalls. Its clock runs only
 // while someone waits on the network, and restarts at each sign of progress.
@@ -31,32 +30,21 @@ type watchdog struct {
 	answered bool // the response has begun
 	lapsed   bool // the timer fired while nobody was waiting
 	stalled  bool
+	uploads  []*upload
+	file     *fileUpload // in place of uploads
 }
 
 // watch prepares a copy of req that runs under ctx, and starts the clock.
 func (w *watchdog) watch(ctx context.Context, req *http.Request, limit time.Duration) {
 	ctx, w.cancel = context.WithCancel(ctx)
-	w.req = *req.WithContext(ctx)
-	if hasBody(req) && (req.ContentLength <= 0 || req.ContentLength > smallBody) {
+	w.req, w.limit = *req.WithContext(ctx), limit
+	if hasBody(req) {
 		w.watchUpload()
 	}
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	w.limit, w.since, w.waiting = limit, time.Now(), true
-	w.timer = time.AfterFunc(limit, w.check)
-}
-
-func (w *watchdog) watchUpload() {
-	w.req.Body = &watchedUpload{w.req.Body, w}
-	if getBody := w.req.GetBody; getBody != nil {
-		w.req.GetBody = func() (io.ReadCloser, error) {
-			body, err := getBody()
-			if err != nil || body == http.NoBody {
-				return body, err
-			}
-			return &watchedUpload{body, w}, nil
-		}
-	}
+	w.since, w.waiting = time.Now(), true
+	w.timer = time.AfterFunc(w.file.nextLook(limit), w.check)
 }
 
 // roundTrip sends the copy of req, and goes on watching the response's body.
@@ -69,7 +57,7 @@ func (w *watchdog) roundTrip(next http.RoundTripper, req *http.Request) (*http.R
 	}
 	if resp == nil {
 		w.release()
-		return nil, Permanent(fmt.Errorf("retrykit: %T returned neither a response nor an error", next))
+		return nil, fmt.Errorf("%w: %T", errNoResult, next)
 	}
 	if resp.Request == nil || resp.Request == &w.req {
 		resp.Request = req // whose context outlives the exchange
@@ -105,11 +93,14 @@ func (w *watchdog) running() bool { return w.waiting && (!w.filling || w.answere
 func (w *watchdog) check() {
 	w.mu.Lock()
 	defer w.mu.Unlock()
+	if w.file.moved() {
+		w.since = time.Now()
+	}
 	switch left := w.limit - time.Since(w.since); {
 	case !w.running():
 		w.lapsed = true
 	case left > 0:
-		w.timer.Reset(left)
+		w.timer.Reset(w.file.nextLook(left))
 	default:
 		w.stalled = true
 		w.cancel()
@@ -130,17 +121,6 @@ func (w *watchdog) explain(err error) error {
 		return stallError(w.limit)
 	}
 	return err
-}
-
-type watchedUpload struct {
-	io.ReadCloser
-	watchdog *watchdog
-}
-
-func (u *watchedUpload) Read(p []byte) (int, error) {
-	u.watchdog.set(&u.watchdog.filling, true)
-	defer u.watchdog.set(&u.watchdog.filling, false)
-	return u.ReadCloser.Read(p)
 }
 
 type watchedBody struct {

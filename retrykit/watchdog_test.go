@@ -19,7 +19,10 @@ import (
 	"github.com/retrylint/retrylint/retrykit"
 )
 
-// eachWatched runs test with both clients that time out on a stall of a minute.
+// stallLimit is how long Bounded bears with silence.
+const stallLimit = 16 * time.Minute
+
+// eachWatched runs test with both clients that time out on a stall.
 func eachWatched(t *testing.T, handler http.HandlerFunc, test func(*testing.T, *http.Client)) {
 	t.Run("Bounded", func(t *testing.T) {
 		eachWire(t, func(t *testing.T, w wire) {
@@ -28,7 +31,7 @@ func eachWatched(t *testing.T, handler http.HandlerFunc, test func(*testing.T, *
 	})
 	t.Run("NewTransport", func(t *testing.T) {
 		eachWire(t, func(t *testing.T, w wire) {
-			test(t, clientOver(w.serve(t, handler), retrykit.WithTimeout(time.Minute), retrykit.WithAttempts(1)))
+			test(t, clientOver(w.serve(t, handler), retrykit.WithTimeout(stallLimit), retrykit.WithAttempts(1)))
 		})
 	})
 }
@@ -45,7 +48,7 @@ func assertStalled(t *testing.T, err error) {
 	assert.True(t, timeout.Timeout())
 	assert.ErrorIs(t, err, context.DeadlineExceeded)
 	assert.NotErrorIs(t, err, context.Canceled)
-	assert.ErrorContains(t, err, "no progress for 1m0s")
+	assert.ErrorContains(t, err, "no progress for 16m0s")
 }
 
 func TestMissingHeadersTimeOut(t *testing.T) {
@@ -53,14 +56,14 @@ func TestMissingHeadersTimeOut(t *testing.T) {
 	eachWatched(t, hang, func(t *testing.T, client *http.Client) {
 		got := send(client, newRequest(t, http.MethodGet, handlerURL, nil))
 		assertStalled(t, got.err)
-		assert.Equal(t, time.Minute, got.took)
+		assert.Equal(t, stallLimit, got.took)
 	})
 }
 
 func TestDownloadLastsUntilItStalls(t *testing.T) {
 	trickle := func(w http.ResponseWriter, req *http.Request) {
 		for range 20 {
-			time.Sleep(59 * time.Second)
+			time.Sleep(stallLimit - 1)
 			_ = flush(w, "x")
 		}
 		if req.URL.Path == "/stall" {
@@ -68,13 +71,13 @@ func TestDownloadLastsUntilItStalls(t *testing.T) {
 		}
 	}
 	eachWatched(t, trickle, func(t *testing.T, client *http.Client) {
-		want := result{status: http.StatusOK, body: strings.Repeat("x", 20), took: 20 * 59 * time.Second}
+		want := result{status: http.StatusOK, body: strings.Repeat("x", 20), took: 20 * (stallLimit - 1)}
 		assert.Equal(t, want, send(client, newRequest(t, http.MethodGet, handlerURL, nil)))
 
 		got := send(client, newRequest(t, http.MethodGet, handlerURL+"/stall", nil))
 		assertStalled(t, got.err)
 		assert.Equal(t, want.body, got.body)
-		assert.Equal(t, want.took+time.Minute, got.took)
+		assert.Equal(t, want.took+stallLimit, got.took)
 	})
 }
 
@@ -96,7 +99,7 @@ func TestTimeSpentNotReadingDoesNotCount(t *testing.T) {
 		start := time.Now()
 		_, err = io.ReadAll(resp.Body)
 		assertStalled(t, err)
-		assert.Equal(t, time.Minute, time.Since(start))
+		assert.Equal(t, stallLimit, time.Since(start))
 		assert.NoError(t, resp.Body.Close())
 	})
 }
@@ -104,7 +107,7 @@ func TestTimeSpentNotReadingDoesNotCount(t *testing.T) {
 func TestUploadLastsWhileItMoves(t *testing.T) {
 	sip := func(w http.ResponseWriter, req *http.Request) {
 		for {
-			time.Sleep(2 * time.Second)
+			time.Sleep(stallLimit / 30)
 			if _, err := io.CopyN(io.Discard, req.Body, 32<<10); err != nil {
 				_, _ = fmt.Fprint(w, err)
 				return
@@ -115,7 +118,7 @@ func TestUploadLastsWhileItMoves(t *testing.T) {
 		got := send(client, newRequest(t, http.MethodPut, handlerURL, bytes.NewReader(make([]byte, 4<<20))))
 		require.NoError(t, got.err)
 		assert.Equal(t, "EOF", got.body)
-		assert.Greater(t, got.took, 4*time.Minute)
+		assert.Greater(t, got.took, 4*stallLimit)
 	})
 }
 
@@ -125,14 +128,18 @@ func TestUploadWaitsForItsSource(t *testing.T) {
 		_, _ = w.Write(body)
 	}
 	eachWatched(t, echo, func(t *testing.T, client *http.Client) {
-		source, sink := io.Pipe()
-		time.AfterFunc(time.Hour, func() {
-			_, _ = io.WriteString(sink, "late")
-			_ = sink.Close()
-		})
-		got := send(client, newRequest(t, http.MethodPut, handlerURL, source))
-		require.NoError(t, got.err)
-		assert.Equal(t, "late", got.body)
+		for _, length := range []int64{0, 4} { // unknown, and small
+			source, sink := io.Pipe()
+			time.AfterFunc(time.Hour, func() {
+				_, _ = io.WriteString(sink, "late")
+				_ = sink.Close()
+			})
+			req := newRequest(t, http.MethodPut, handlerURL, source)
+			req.ContentLength = length
+			got := send(client, req)
+			require.NoError(t, got.err)
+			assert.Equal(t, "late", got.body)
+		}
 	})
 }
 
@@ -141,7 +148,7 @@ func TestUploadThatStallsTimesOut(t *testing.T) {
 	eachWatched(t, deaf, func(t *testing.T, client *http.Client) {
 		got := send(client, newRequest(t, http.MethodPut, handlerURL, bytes.NewReader(make([]byte, 1<<20))))
 		assertStalled(t, got.err)
-		assert.Equal(t, time.Minute, got.took)
+		assert.Equal(t, stallLimit, got.took)
 		time.Sleep(time.Hour)
 	})
 }

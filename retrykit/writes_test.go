@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"slices"
@@ -68,7 +69,7 @@ func TestWriteThatNeverLeftIsRepeated(t *testing.T) {
 
 func TestVendorKeysCount(t *testing.T) {
 	eachWire(t, func(t *testing.T, w wire) {
-		for _, name := range []string{"X-Idempotency-Key", "X-Payout-Idempotency", "PayPal-Request-Id", "Repeatability-Request-ID"} {
+		for _, name := range []string{"X-Idempotency-Key", "X-Payout-Idempotency", "PayPal-Request-Id", "X-Unique-Transaction-ID"} {
 			r := w.start(t, retrytest.Drop())
 			req := r.post("", "")
 			req.Header.Set(name, "k")
@@ -78,6 +79,55 @@ func TestVendorKeysCount(t *testing.T) {
 			assert.Empty(t, r.attempts()[1].Key)
 		}
 	})
+}
+
+func TestQueriesAndConditionalWritesAreRepeated(t *testing.T) {
+	eachWire(t, func(t *testing.T, w wire) {
+		for _, test := range []struct {
+			method, name, value string
+			requests            int
+		}{
+			{"QUERY", "Accept", "*/*", 2},
+			{http.MethodPost, "If-Match", `"v1"`, 2},
+			{http.MethodPost, "If-None-Match", "*", 2},
+			{http.MethodPatch, "If-Unmodified-Since", "Sat, 01 Jan 2000 00:00:00 GMT", 2},
+			{http.MethodPost, "If-Match", "*", 1},
+			{http.MethodPost, "If-None-Match", `"v1"`, 1},
+		} {
+			r := w.start(t, retrytest.Drop(), ok)
+			req := newRequest(t, test.method, r.URL, nil)
+			req.Header.Set(test.name, test.value)
+			send(r.client(), req)
+			assert.Len(t, r.attempts(), test.requests, test)
+		}
+	})
+}
+
+func TestKeyStaysWithItsHost(t *testing.T) {
+	keys := map[string]string{}
+	hops := map[string]string{"shop.test": "eu.shop.test", "eu.shop.test": "myshop.test", "myshop.test": "shop.test:8080"}
+	redirect := roundTripFunc(func(req *http.Request) (*http.Response, error) {
+		keys[req.URL.Host] = retrykit.KeyOr(req.Header.Clone(), req.Header.Get("Idempotency-Key"))
+		if next, ok := hops[req.URL.Host]; ok {
+			return &http.Response{StatusCode: http.StatusTemporaryRedirect, Header: http.Header{"Location": {"//" + next}}, Request: req}, nil
+		}
+		return &http.Response{StatusCode: http.StatusOK}, nil
+	})
+	post := func(client *http.Client) map[string]string {
+		require.NoError(t, send(client, newRequest(t, http.MethodPost, "http://shop.test", nil)).err)
+		return maps.Clone(keys)
+	}
+
+	auto := post(clientOver(redirect, retrykit.WithAutoKey()))
+	key := auto["shop.test"]
+	assert.NotEmpty(t, key)
+	assert.Equal(t, map[string]string{"shop.test": key, "eu.shop.test": key, "myshop.test": "", "shop.test:8080": ""}, auto)
+
+	keyed := retrykit.Keyed("k", &http.Client{Transport: redirect})
+	first := post(keyed)
+	assert.Equal(t, "k", first["eu.shop.test"])
+	assert.NotContains(t, []string{"", "k", first["shop.test:8080"]}, first["myshop.test"])
+	assert.Equal(t, first, post(keyed), "a retry has the same stand-ins")
 }
 
 func TestAutoKeyIsOnePerRequest(t *testing.T) {

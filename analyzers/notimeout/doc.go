@@ -29,7 +29,7 @@
 //
 // # The fix
 //
-// Sends the one call through retrykit.Bounded, which fails it after a minute
+// Sends the one call through retrykit.Bounded, which fails it after 16 minutes
 // without progress. It adds no retries, leaves a shared client as it is, and
 // never cuts a transfer that is moving. A server that needs longer than that to
 // begin its reply needs a deadline of your choosing, which Bounded respects.

@@ -27,7 +27,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 	case client != nil && !send.Within(f.Request.Client, f.At) && !b.Info.Types[client].IsNil():
 		b.Wrap(client, b.Kit(call.Pos(), "Bounded")+"(", ")")
 	}
-	return b.Fix("Fail the call after a minute without progress")
+	return b.Fix("Fail the call after 16 minutes without progress")
 }
 
 // retriesWithin reports whether the client's transport may try again, for longer than the bound would allow.

@@ -52,7 +52,8 @@ func TestFixWritesTheHelperAndMergesItsImport(t *testing.T) {
 	assert.Zero(t, out.Exit)
 	assert.Contains(t, out.Stderr, "retrykit, the helper that the fixes import")
 	assert.Equal(t, 1, strings.Count(p.Read("a.go"), `import "shop/internal/retrykit"`))
-	assert.Contains(t, p.Run("init").Stdout, "is up to date")
+	assert.FileExists(t, p.Path("internal/retrykit/newkey.go"))
+	assert.NoFileExists(t, p.Path("internal/retrykit/do.go"))
 	requireSettled(t, p)
 }
 

@@ -32,7 +32,7 @@ func (p *Plan) Apply() (complete bool) {
 		needsKit := func(_ string, file File) bool { return file.kit == moduleDir }
 		if len(changes) == 0 || !p.has(needsKit) {
 			delete(p.Kits, moduleDir)
-		} else if _, err := kitcopy.Write(moduleDir); err != nil {
+		} else if err := kitcopy.Apply(changes); err != nil {
 			delete(p.Kits, moduleDir)
 			p.holdBack(err, needsKit)
 		}

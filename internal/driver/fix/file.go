@@ -1,15 +1,14 @@
 package fix
 
 import (
-	"bytes"
-	"errors"
+	"path/filepath"
 	"slices"
-	"strconv"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/retrylint/retrylint/internal/driver/kitcopy"
 	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/rewrite/kitpath"
 )
 
 // fixFile returns a file of the plan with as many of the findings fixed as do not overlap.
@@ -33,19 +32,26 @@ func (p *Plan) fixFile(name string, findings []lint.Finding, ownKit bool) (File,
 		return File{}, err
 	}
 
-	module := findings[0].Package.Module
-	if ownKit && bytes.Contains(file.New, []byte(strconv.Quote(module.Path+"/"+kitcopy.Dir))) {
-		file.kit = module.Dir
-		_, err = planKit(file.kit)
+	if kit := kitpath.For(filepath.Dir(name)); ownKit && kit.Owner != "" {
+		if file.kitNames = kitcopy.Uses(file.New, kit.Path); len(file.kitNames) > 0 {
+			file.kit = kit.Owner
+			_, err = kitcopy.PlanFor(file.kit, file.kitNames)
+		}
 	}
 	return file, err
 }
 
-// planKit returns what the module's copy of retrykit needs. A copy that the user has edited is used as it is.
-func planKit(moduleDir string) ([]kitcopy.Change, error) {
-	changes, err := kitcopy.Plan(moduleDir)
-	if errors.Is(err, kitcopy.ErrEdited) {
-		return nil, nil
+// planKits returns what the copies of retrykit need for the names that the files use, by module directory.
+func planKits(files map[string]File) map[string][]kitcopy.Change {
+	names := map[string][]string{}
+	for _, file := range files {
+		if file.kit != "" {
+			names[file.kit] = append(names[file.kit], file.kitNames...)
+		}
 	}
-	return changes, err
+	kits := map[string][]kitcopy.Change{}
+	for moduleDir := range names {
+		kits[moduleDir], _ = kitcopy.PlanFor(moduleDir, names[moduleDir]) // fixFile has seen it succeed
+	}
+	return kits
 }

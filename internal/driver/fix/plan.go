@@ -31,8 +31,9 @@ type File struct {
 	Old, New []byte
 	Fixed    []lint.Finding
 
-	kit    string // the directory of the module whose retrykit the file imports, if any
-	rounds int
+	kit      string   // the directory of the module whose retrykit the file imports, if any
+	kitNames []string // what the file uses of it
+	rounds   int
 }
 
 // NewPlan applies fixes in rounds, since one fix may overlap another or uncover a further
@@ -75,12 +76,7 @@ func (p *Plan) nextRound(ownKit bool) (next *Plan, touched map[string]string) {
 		}
 		touched[name] = findings[0].Package.PkgPath
 	}
-	next.Kits = map[string][]kitcopy.Change{}
-	for _, file := range next.Files {
-		if _, planned := next.Kits[file.kit]; file.kit != "" && !planned {
-			next.Kits[file.kit], _ = planKit(file.kit) // fixFile has seen it succeed
-		}
-	}
+	next.Kits = planKits(next.Files)
 	return next, touched
 }
 

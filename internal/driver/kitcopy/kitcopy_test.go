@@ -55,7 +55,7 @@ func TestCopyHoldsEverySourceFile(t *testing.T) {
 	require.NoError(t, err)
 	copies, err := installed(moduleWithCopy(t).path(""))
 	require.NoError(t, err)
-	require.Equal(t, slices.Sorted(maps.Keys(originals)), slices.Sorted(maps.Keys(copies)), "see the go:embed lines in helper.go")
+	require.Equal(t, slices.Sorted(maps.Keys(originals)), slices.Sorted(maps.Keys(copies)))
 
 	for name, content := range copies {
 		assert.True(t, bytes.HasSuffix(content, normalize(originals[name])), name)
@@ -113,7 +113,7 @@ func TestCurrentCopyIsLeftAlone(t *testing.T) {
 	m := moduleWithCopy(t)
 	assert.Empty(t, m.write(t))
 
-	m.put(t, "wait.go", append([]byte("\ufeff"), bytes.ReplaceAll(m.read(t, "wait.go"), []byte("\n"), []byte("\r\n"))...))
+	m.put(t, "backoff.go", append([]byte("\ufeff"), bytes.ReplaceAll(m.read(t, "backoff.go"), []byte("\n"), []byte("\r\n"))...))
 	m.put(t, "mine_test.go", []byte("package retrykit\n"))
 	m.put(t, "README", []byte("notes\n"))
 	assert.Empty(t, m.write(t))
@@ -121,28 +121,28 @@ func TestCurrentCopyIsLeftAlone(t *testing.T) {
 
 func TestOlderCopyIsUpgraded(t *testing.T) {
 	m := moduleWithCopy(t)
-	current := m.read(t, "wait.go")
-	m.put(t, "wait.go", stamp(format, []byte("package retrykit\n")))
+	current := m.read(t, "backoff.go")
+	m.put(t, "backoff.go", stamp(format, []byte("package retrykit\n")))
 	m.put(t, "retired.go", stamp(format, []byte("package retrykit\n")))
-	require.NoError(t, os.Remove(m.path("key.go")))
+	require.NoError(t, os.Remove(m.path("newkey.go")))
 
-	assert.Equal(t, []string{m.path("key.go"), m.path("retired.go"), m.path("wait.go")}, m.write(t))
-	assert.Equal(t, current, m.read(t, "wait.go"))
-	assert.FileExists(t, m.path("key.go"))
+	assert.Equal(t, []string{m.path("newkey.go"), m.path("backoff.go"), m.path("retired.go")}, m.write(t))
+	assert.Equal(t, current, m.read(t, "backoff.go"))
+	assert.FileExists(t, m.path("newkey.go"))
 	assert.NoFileExists(t, m.path("retired.go"))
 }
 
 func TestNewerCopyIsNotDowngraded(t *testing.T) {
 	m := moduleWithCopy(t)
-	m.put(t, "wait.go", stamp(format+1, []byte("package retrykit\n")))
+	m.put(t, "backoff.go", stamp(format+1, []byte("package retrykit\n")))
 	assert.Empty(t, m.write(t))
 }
 
 func TestUsersWorkIsRefused(t *testing.T) {
 	m := moduleWithCopy(t)
-	edited := bytes.Replace(m.read(t, "wait.go"), []byte("500 *"), []byte("100 *"), 1)
-	m.put(t, "wait.go", edited)
-	m.put(t, "key.go", nil)
+	edited := bytes.Replace(m.read(t, "backoff.go"), []byte("500 *"), []byte("100 *"), 1)
+	m.put(t, "backoff.go", edited)
+	m.put(t, "newkey.go", nil)
 	m.put(t, "mine.go", []byte("package retrykit\n"))
 	require.NoError(t, os.Mkdir(m.path("folder.go"), 0o755))
 	require.NoError(t, os.Remove(m.path("do.go")))
@@ -150,12 +150,12 @@ func TestUsersWorkIsRefused(t *testing.T) {
 	written, err := Write(string(m))
 	assert.ErrorIs(t, err, ErrEdited)
 	assert.ErrorIs(t, err, ErrForeign)
-	assert.ErrorContains(t, err, m.path("wait.go")+" was edited")
-	for _, name := range []string{"key.go", "mine.go", "folder.go"} {
+	assert.ErrorContains(t, err, m.path("backoff.go")+" was edited")
+	for _, name := range []string{"newkey.go", "mine.go", "folder.go"} {
 		assert.ErrorContains(t, err, m.path(name)+" was not written by retrylint")
 	}
 	assert.Empty(t, written)
-	assert.Equal(t, edited, m.read(t, "wait.go"))
+	assert.Equal(t, edited, m.read(t, "backoff.go"))
 	assert.NoFileExists(t, m.path("do.go"))
 }
 

@@ -1,11 +1,13 @@
-// Package kitcopy puts a copy of package retrykit into a user's module, and
-// keeps it up to date without ever overwriting the user's work.
+// Package kitcopy puts a copy of package retrykit, or of the parts that are used,
+// into a user's module, and keeps it up to date without ever overwriting the
+// user's work.
 package kitcopy
 
 import (
 	"bytes"
 	"errors"
 	"fmt"
+	"go/token"
 	"io/fs"
 	"maps"
 	"os"
@@ -13,11 +15,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint"
+	"github.com/retrylint/retrylint/internal/rewrite/kitpath"
 )
 
 // Dir is where the copy lives, below both the module's root and its import path.
-const Dir = "internal/retrykit"
+const Dir = kitpath.Dir
 
 // The grounds for refusing to touch a copy. Each comes wrapped with a file's path.
 var (
@@ -32,67 +34,105 @@ type Change struct {
 	New  []byte // nil if the file is to be removed
 }
 
-// Plan returns the changes that would bring the copy in the module at moduleDir
-// up to date, ordered by path, and writes nothing. There are none if the copy
-// is current, or comes from a release with a later format.
+// Plan returns the changes that would give the module at moduleDir all of this
+// release's retrykit, and writes nothing. There are none if the copy is current,
+// or comes from a release with a later format.
 //
 // If any Go file there is edited or foreign, the error names each one. Tests
 // and other files that the user keeps beside the copy are left alone.
 func Plan(moduleDir string) ([]Change, error) {
-	if _, err := os.Stat(filepath.Join(moduleDir, "go.mod")); err != nil {
-		return nil, fmt.Errorf("%s is not the root of a module: %w", moduleDir, err)
-	}
-	dir := filepath.Join(moduleDir, filepath.FromSlash(Dir))
-	want, err := sources()
-	if err != nil {
+	c, err := open(moduleDir)
+	if err != nil || c.newer {
 		return nil, err
 	}
-	have, err := installed(dir)
-	if err != nil {
-		return nil, err
+	if c.refusal != nil {
+		return nil, c.refusal
 	}
-
-	var refusals []error
-	for _, name := range slices.Sorted(maps.Keys(have)) {
-		switch version, intact := readStamp(normalize(have[name])); {
-		case version > format:
-			return nil, nil // it has all that this release's fixes call
-		case version == 0:
-			refusals = append(refusals, fmt.Errorf("%s %w", filepath.Join(dir, name), ErrForeign))
-		case !intact:
-			refusals = append(refusals, fmt.Errorf("%s %w", filepath.Join(dir, name), ErrEdited))
-		}
-	}
-	if len(refusals) > 0 {
-		return nil, errors.Join(refusals...)
-	}
-
-	all := maps.Clone(want)
-	maps.Copy(all, have)
-	var changes []Change
-	for _, name := range slices.Sorted(maps.Keys(all)) {
-		if !bytes.Equal(normalize(have[name]), want[name]) {
-			changes = append(changes, Change{Path: filepath.Join(dir, name), Old: have[name], New: want[name]})
-		}
-	}
-	return changes, nil
+	return c.become(slices.Sorted(maps.Keys(c.parts))), nil
 }
 
-// sources returns the stamped files of this release's copy, by name.
-func sources() (map[string][]byte, error) {
-	entries, err := retrylint.HelperSource.ReadDir("retrykit")
-	if err != nil {
+// PlanFor is [Plan] for only the parts that the given names need. The copy keeps
+// all that it exports already. If it was edited, its files stay as they are, and
+// it gains only what they lack.
+func PlanFor(moduleDir string, names []string) ([]Change, error) {
+	c, err := open(moduleDir)
+	if err != nil || c.newer {
 		return nil, err
 	}
-	files := map[string][]byte{}
-	for _, entry := range entries {
-		source, err := retrylint.HelperSource.ReadFile("retrykit/" + entry.Name())
-		if err != nil {
-			return nil, err
-		}
-		files[entry.Name()] = stamp(format, normalize(source))
+	var declared []string
+	for _, content := range c.files {
+		declares, _ := namesOf(content)
+		declared = append(declared, declares...)
 	}
-	return files, nil
+	if errors.Is(c.refusal, ErrEdited) {
+		changes := c.become(choose(c.parts, names, declared))
+		return slices.DeleteFunc(changes, func(change Change) bool { return change.Old != nil }), nil
+	}
+	if c.refusal != nil {
+		return nil, c.refusal
+	}
+	exported := slices.DeleteFunc(declared, func(name string) bool { return !token.IsExported(name) })
+	files := choose(c.parts, slices.Sorted(slices.Values(append(exported, names...))), nil)
+	if _, ok := c.files[docFile]; ok {
+		files = append(files, docFile)
+	}
+	return c.become(files), nil
+}
+
+// docFile is the one part that declares nothing.
+const docFile = "doc.go"
+
+// A moduleCopy is what a module holds of retrykit.
+type moduleCopy struct {
+	dir     string
+	files   map[string][]byte
+	parts   map[string]part // what this release has to offer
+	newer   bool            // a later release wrote it
+	refusal error           // names each file that is edited or foreign
+}
+
+func open(moduleDir string) (c moduleCopy, err error) {
+	if _, err := os.Stat(filepath.Join(moduleDir, "go.mod")); err != nil {
+		return c, fmt.Errorf("%s is not the root of a module: %w", moduleDir, err)
+	}
+	c.dir = filepath.Join(moduleDir, filepath.FromSlash(Dir))
+	if c.parts, err = parts(); err != nil {
+		return c, err
+	}
+	if c.files, err = installed(c.dir); err != nil {
+		return c, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.files)) {
+		switch version, intact := readStamp(normalize(c.files[name])); {
+		case version > format:
+			c.newer = true
+		case version == 0:
+			c.refusal = errors.Join(c.refusal, fmt.Errorf("%s %w", filepath.Join(c.dir, name), ErrForeign))
+		case !intact:
+			c.refusal = errors.Join(c.refusal, fmt.Errorf("%s %w", filepath.Join(c.dir, name), ErrEdited))
+		}
+	}
+	return c, nil
+}
+
+// become returns the changes that leave the copy with just the named parts. New
+// files come first and removals last, so that an interruption loses no name.
+func (c moduleCopy) become(names []string) []Change {
+	var created, replaced, removed []Change
+	for _, name := range names {
+		change := Change{Path: filepath.Join(c.dir, name), Old: c.files[name], New: c.parts[name].content}
+		if _, exists := c.files[name]; !exists {
+			created = append(created, change)
+		} else if change.Old != nil && !bytes.Equal(normalize(change.Old), change.New) {
+			replaced = append(replaced, change)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.files)) {
+		if !slices.Contains(names, name) && c.files[name] != nil {
+			removed = append(removed, Change{Path: filepath.Join(c.dir, name), Old: c.files[name]})
+		}
+	}
+	return slices.Concat(created, replaced, removed)
 }
 
 // installed returns the files that the go command would build in dir, by name.

@@ -1,6 +1,10 @@
 package kitcopy
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -8,20 +12,37 @@ import (
 )
 
 // Write makes the changes of [Plan], and returns the paths that it wrote or
-// removed. If Plan refuses, nothing is touched. Each file is replaced whole, so
-// running Write again completes a run that was interrupted.
+// removed. If Plan refuses, nothing is touched.
 func Write(moduleDir string) (written []string, err error) {
 	changes, err := Plan(moduleDir)
 	if err != nil {
 		return nil, err
 	}
 	for _, change := range changes {
-		if err := change.apply(); err != nil {
-			return written, err
-		}
 		written = append(written, change.Path)
 	}
-	return written, nil
+	return written, Apply(changes)
+}
+
+// Apply makes planned changes, or none if a file is no longer as the plan found
+// it. Each file is replaced whole, so planning again completes a run that was
+// interrupted.
+func Apply(changes []Change) error {
+	for _, change := range changes {
+		now, err := os.ReadFile(change.Path)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+		if !bytes.Equal(now, change.Old) {
+			return fmt.Errorf("%s has changed since it was read; run again", change.Path)
+		}
+	}
+	for _, change := range changes {
+		if err := change.apply(); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (c Change) apply() error {

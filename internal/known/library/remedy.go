@@ -76,6 +76,6 @@ const (
 	addJitter     = "Add jitter to the policy"
 	capAttempts   = "Cap the attempts"
 	stopPermanent = "Stop on a permanent status"
-	boundClient   = "Fail the call after a minute without progress"
+	boundClient   = "Fail the call after 16 minutes without progress"
 	sendKey       = "Send one idempotency key on every attempt"
 )

@@ -22,10 +22,11 @@ const (
 )
 
 // vendorKeys are the idempotency keys whose names do not say so, as fold spells them.
+// A test holds them to the list in retrykit/keyname.go.
 var vendorKeys = []string{
-	"paypalrequestid", "clienttoken", "clientrequesttoken", "repeatabilityrequestid",
-	"xuniquetransactionid", "xlineretrykey", "callerreference", "messagededuplicationid",
-	"natsmsgid", "customertransactionid",
+	"callerreference", "clientorderid", "clientrequesttoken", "clienttoken", "customertransactionid",
+	"insertid", "natsmsgid", "paypalrequestid", "repeatabilityrequestid", "webhookid",
+	"xamznclienttoken", "xlineretrykey", "xuniquetransactionid",
 }
 
 // fold lowers a name and drops its separators and any "prefix:".
@@ -41,7 +42,9 @@ func fold(name string) string {
 
 // HeaderKey judges the name of a header.
 func HeaderKey(name string) Key {
-	if name = fold(name); strings.Contains(name, "idempoten") || slices.Contains(vendorKeys, name) {
+	name = fold(name)
+	isDelivery := strings.HasPrefix(name, "x") && strings.HasSuffix(name, "delivery") // X-GitHub-Delivery
+	if isDelivery || strings.Contains(name, "idempoten") || strings.Contains(name, "dedup") || slices.Contains(vendorKeys, name) {
 		return IsKey
 	}
 	return NoKey
@@ -49,7 +52,7 @@ func HeaderKey(name string) Key {
 
 // FieldKey judges the name of a body or query field.
 func FieldKey(name string) Key {
-	if len(name) < len("requestid") {
+	if len(name) < len("dedup") {
 		return NoKey
 	}
 	if folded := fold(name); folded == "requestid" || folded == "granttype" {
@@ -58,7 +61,7 @@ func FieldKey(name string) Key {
 	return HeaderKey(name)
 }
 
-var fieldInText = regexp.MustCompile(`([A-Za-z][\w-]{8,})\\?["']?\s*[:=>]\s*\\?["']?`)
+var fieldInText = regexp.MustCompile(`([A-Za-z][\w-]{4,})\\?["']?\s*[:=>]\s*\\?["']?`)
 
 // KeyInText finds a key's field in a body, query or format string.
 // It returns the field's name and the offset at which its value starts.

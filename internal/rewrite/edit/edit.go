@@ -17,7 +17,6 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // A Builder collects the edits of one fix. A step that cannot be taken safely
@@ -29,10 +28,10 @@ type Builder struct {
 	Files *Files
 
 	*file
-	fault   *model.Fault
-	edits   []analysis.TextEdit
-	usesKit bool
-	spoiled bool
+	fault    *model.Fault
+	edits    []analysis.TextEdit
+	usesCopy bool // of retrykit
+	spoiled  bool
 }
 
 // Fix returns the edits under a title, such as "Add jitter". It returns nil if there are none, or if the fix is spoiled.
@@ -40,7 +39,7 @@ func (b *Builder) Fix(title string) *analysis.SuggestedFix {
 	if b.spoiled || len(b.edits) == 0 {
 		return nil
 	}
-	if b.usesKit && settings.Of(b.Pass).Helper == "" {
+	if b.usesCopy {
 		title += " (run `retrylint init` once to write internal/retrykit)"
 	}
 	slices.SortStableFunc(b.edits, func(x, y analysis.TextEdit) int {

@@ -6,10 +6,12 @@ import (
 	"go/token"
 	"go/types"
 	"path"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/rewrite/kitpath"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -19,12 +21,12 @@ const kitName = "retrykit"
 func (b *Builder) Kit(pos token.Pos, member string) string {
 	kit := settings.Of(b.Pass).Helper
 	if m := b.Pass.Module; kit == "" && m != nil && m.Path != "" {
-		kit = m.Path + "/internal/" + kitName
+		found := kitpath.For(filepath.Dir(b.Pass.Fset.File(pos).Name()))
+		kit, b.usesCopy = found.Path, found.Owner != ""
 	}
 	if kit == "" || kit == b.Pass.Pkg.Path() {
 		b.Spoil()
 	}
-	b.usesKit = true
 	return b.qualified(pos, kit, kitName, member)
 }
 

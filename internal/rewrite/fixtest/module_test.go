@@ -19,13 +19,14 @@ const (
 	root = "../../.."
 
 	// skeleton lets fixtures import retrytest without retrylint's dependencies.
+	// The requirement is indirect, so that fixes get a copy of retrykit.
 	skeleton = `
 -- go.mod --
 module example.com/fixes
 
 go 1.25
 
-require github.com/retrylint/retrylint v0.0.0
+require github.com/retrylint/retrylint v0.0.0 // indirect
 
 replace github.com/retrylint/retrylint => ./retrylint
 -- retrylint/go.mod --

@@ -3,36 +3,8 @@ package retrykit
 import (
 	"crypto/tls"
 	"errors"
-	"net/http"
 	"strings"
 )
-
-// Retryable reports whether an HTTP status is worth another attempt: 408, 425,
-// 429, 500, 502, 503, 504, Cloudflare's 520 to 524, or 529 for an overload.
-func Retryable(status int) bool {
-	switch status {
-	case http.StatusRequestTimeout, http.StatusTooEarly, http.StatusTooManyRequests,
-		http.StatusInternalServerError, http.StatusBadGateway,
-		http.StatusServiceUnavailable, http.StatusGatewayTimeout,
-		520, 521, 522, 523, 524, 529:
-		return true
-	}
-	return false
-}
-
-// Hopeless reports whether an HTTP status says that no further attempt at the
-// same request can succeed: any 4xx but 408, 409, 421, 423, 425 and 429.
-//
-// It is not the opposite of [Retryable]. A 409 or a 501 is neither, and is left
-// to the caller's judgement.
-func Hopeless(status int) bool {
-	switch status {
-	case http.StatusRequestTimeout, http.StatusConflict, http.StatusMisdirectedRequest,
-		http.StatusLocked, http.StatusTooEarly, http.StatusTooManyRequests:
-		return false
-	}
-	return status >= 400 && status < 500
-}
 
 // Permanent marks err as not worth another attempt. The mark is found through
 // any wrapping, and changes neither the message nor what [errors.Is] and
