@@ -19,7 +19,8 @@ const (
 // An attempt is one exchange of the retrying transport.
 type attempt struct {
 	watchdog
-	trace httptrace.ClientTrace
+	trace  httptrace.ClientTrace
+	newKey bool // the key was made for this call, and goes out for the first time
 
 	// The connections that net/http asked for and got, and the responses that
 	// began on them; accessed atomically. They include those of any request that
@@ -85,7 +86,7 @@ func (a *attempt) failure(req *http.Request, resp *http.Response, err error) fai
 			f.effect = unapplied
 		}
 	} else {
-		f = failureOfResponse(req, resp)
+		f = failureOfResponse(resp, !a.newKey && keyOf(req.Header) != "")
 	}
 	switch {
 	case f.final != "":

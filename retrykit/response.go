@@ -8,8 +8,9 @@ import (
 	"time"
 )
 
-// failureOfResponse judges a response with a status of 400 or more.
-func failureOfResponse(req *http.Request, resp *http.Response) failure {
+// failureOfResponse judges a response with a status of 400 or more. A key is
+// known if the server may have met it before this attempt.
+func failureOfResponse(resp *http.Response, keyKnown bool) failure {
 	f := failure{err: WithStatus(resp, fmt.Errorf("HTTP status %d", resp.StatusCode))}
 	f.status, f.asked = resp.StatusCode, askedWait(resp.Header, time.Now())
 	worthwhile := Retryable(f.status)
@@ -22,7 +23,7 @@ func failureOfResponse(req *http.Request, resp *http.Response) failure {
 		worthwhile = resp.Header.Get("Retry-After") != "" // a rate limit
 	case http.StatusConflict:
 		replayed, _ := flag(resp.Header, "Idempotency-Replay", "Idempotent-Replayed")
-		if keyOf(req.Header) != "" && !replayed {
+		if keyKnown && !replayed {
 			f.effect = keyInUse
 		}
 		worthwhile = f.effect == keyInUse || resp.Header.Get("Retry-After") != ""

@@ -45,6 +45,15 @@ func TestWaitingOutEnds(t *testing.T) {
 	})
 }
 
+func TestConflictUnderANewKeyIsFinal(t *testing.T) {
+	eachWire(t, func(t *testing.T, w wire) {
+		r := w.start(t, conflict, retrytest.LoseReply(), conflict, ok)
+		client := r.client(retrykit.WithAutoKey())
+		assert.Equal(t, retrykit.NotRetryable, send(client, r.post("", "a")).why)
+		assert.Equal(t, http.StatusOK, send(client, r.post("", "a")).status)
+	})
+}
+
 func TestHeadersThatDecideARetry(t *testing.T) {
 	const get, write, keyed = "GET", "POST", "keyed POST"
 	for _, test := range []struct {

@@ -44,7 +44,8 @@ func (t *retryTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 	if spent, ok := req.Body.(failingBody); ok {
 		return nil, &Error{Reason: BodySpent, Err: spent.err}
 	}
-	if t.policy.autoKey && needsKey(req) && !leftHost(req) {
+	autoKey := t.policy.autoKey && needsKey(req) && !leftHost(req)
+	if autoKey {
 		req = withKey(req, keyHeader, keyFor(req))
 	}
 	ctx := req.Context()
@@ -56,6 +57,7 @@ func (t *retryTransport) RoundTrip(req *http.Request) (*http.Response, error) {
 			return nil, c.giveUp(ctx, reason)
 		}
 		a := newAttempt(next, t.policy.timeout)
+		a.newKey = autoKey && c.attempts == 1
 		t.suspect.retire(&a.req)
 		resp, err := a.roundTrip(t.transport(), next)
 		t.suspect.note(&a.req, resp, err)

@@ -159,6 +159,14 @@ func TestUsersWorkIsRefused(t *testing.T) {
 	assert.NoFileExists(t, m.path("do.go"))
 }
 
+func TestLinkOutOfTheModuleIsNotFollowed(t *testing.T) {
+	m, outside := newModule(t), t.TempDir()
+	require.NoError(t, os.Symlink(outside, filepath.Join(string(m), "internal")))
+	_, err := Write(string(m))
+	assert.ErrorContains(t, err, "cannot write within the module")
+	assert.NoDirExists(t, filepath.Join(outside, "retrykit"))
+}
+
 func TestDirectoryMustBeAModule(t *testing.T) {
 	_, err := Write(t.TempDir())
 	assert.ErrorContains(t, err, "is not the root of a module")

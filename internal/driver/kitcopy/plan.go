@@ -48,7 +48,7 @@ func Plan(moduleDir string) ([]Change, error) {
 	if c.refusal != nil {
 		return nil, c.refusal
 	}
-	return c.become(slices.Sorted(maps.Keys(c.parts))), nil
+	return c.confine(c.become(slices.Sorted(maps.Keys(c.parts))))
 }
 
 // PlanFor is [Plan] for only the parts that the given names need. The copy keeps
@@ -66,7 +66,7 @@ func PlanFor(moduleDir string, names []string) ([]Change, error) {
 	}
 	if errors.Is(c.refusal, ErrEdited) {
 		changes := c.become(choose(c.parts, names, declared))
-		return slices.DeleteFunc(changes, func(change Change) bool { return change.Old != nil }), nil
+		return c.confine(slices.DeleteFunc(changes, func(change Change) bool { return change.Old != nil }))
 	}
 	if c.refusal != nil {
 		return nil, c.refusal
@@ -76,7 +76,7 @@ func PlanFor(moduleDir string, names []string) ([]Change, error) {
 	if _, ok := c.files[docFile]; ok {
 		files = append(files, docFile)
 	}
-	return c.become(files), nil
+	return c.confine(c.become(files))
 }
 
 // docFile is the one part that declares nothing.
@@ -84,6 +84,7 @@ const docFile = "doc.go"
 
 // A moduleCopy is what a module holds of retrykit.
 type moduleCopy struct {
+	root    string // the module's
 	dir     string
 	files   map[string][]byte
 	parts   map[string]part // what this release has to offer
@@ -95,7 +96,7 @@ func open(moduleDir string) (c moduleCopy, err error) {
 	if _, err := os.Stat(filepath.Join(moduleDir, "go.mod")); err != nil {
 		return c, fmt.Errorf("%s is not the root of a module: %w", moduleDir, err)
 	}
-	c.dir = filepath.Join(moduleDir, filepath.FromSlash(Dir))
+	c.root, c.dir = moduleDir, filepath.Join(moduleDir, filepath.FromSlash(Dir))
 	if c.parts, err = parts(); err != nil {
 		return c, err
 	}
@@ -133,6 +134,20 @@ func (c moduleCopy) become(names []string) []Change {
 		}
 	}
 	return slices.Concat(created, replaced, removed)
+}
+
+// confine refuses changes that a symbolic link would lead out of the module.
+func (c moduleCopy) confine(changes []Change) ([]Change, error) {
+	if len(changes) == 0 {
+		return nil, nil
+	}
+	dir, err := os.OpenInRoot(c.root, Dir)
+	if errors.Is(err, fs.ErrNotExist) {
+		return changes, nil
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot write within the module at %s: %w", c.root, err)
+	}
+	return changes, dir.Close()
 }
 
 // installed returns the files that the go command would build in dir, by name.
