@@ -17,9 +17,12 @@ func TestCounts(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, result.Packages, 1)
 	predicted := map[string]float64{}
-	for _, r := range result.Packages[0].Model.Retries {
-		function := ir.Last(r.Site.Path()[0].Func.Name)
-		predicted[function] = max(predicted[function], r.Worst.Requests)
+	for _, u := range result.Packages[0].Model.Uses {
+		if u.Loop != nil && len(u.Outer) == 0 {
+			for _, r := range u.Loop.Retries() {
+				predicted[ir.Last(u.Entry.Name)] = max(predicted[ir.Last(u.Entry.Name)], r.Worst().Requests)
+			}
+		}
 	}
 
 	outcome := module.Run("run", "-trimpath", "./counts")

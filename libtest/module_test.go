@@ -31,7 +31,7 @@ func newModule(t *testing.T) *clitest.Project {
 
 func analyse(module *clitest.Project, pattern string, overlay map[string][]byte) (*lint.Result, error) {
 	cfg := load.Config{Dir: module.Dir, Patterns: []string{pattern}, Overlay: overlay}
-	return lint.Run(cfg, settings.Settings{Map: true}, analyzers.All(), func(string, int, int) {})
+	return lint.Run(cfg, settings.Settings{}, analyzers.All(), func(string, int, int) {})
 }
 
 // checkWants compares the findings in each file with its want comments.

@@ -2,19 +2,36 @@ package bodyreuse
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/model"
 )
 
 // Analyzer reports retries that send a body which the first attempt used up.
-var Analyzer = rule.New("bodyreuse", doc, rule.Mender{
-	Kind: model.BodyReuse, Message: message, Fix: fix,
+var Analyzer = rule.Define(rule.Rule{
+	Detector: finding.Detector{Name: "bodyreuse", Retry: judge, Place: finding.AtAttempt},
+	Doc:      doc, Message: message, Fix: fix,
 	Advice: "keep the bytes, or open the source again, and make a new reader for each attempt",
-}.Check)
+})
 
-func message(f *model.Fault) string {
+func judge(r *retry.Retry) finding.Verdict {
+	return finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
+		switch {
+		case o == known.Refused || !retry.Every(t.Again(), func(a retry.Attempt) bool { return a.Spent }):
+			return finding.Beside
+		case slices.ContainsFunc(t.Again(), func(a retry.Attempt) bool { return a.Body == nil && a.MayHaveWaited }):
+			return retry.Unknown("a caller's hook may rewind the caller's reader", r.Site)
+		}
+		return retry.Yes("the first attempt has read the body to its end", t.Again()[0].Body)
+	}).Or("no attempt sends a reader that an earlier one used")
+}
+
+func message(f *finding.Fault) string {
 	return fmt.Sprintf("%s is retried with a body%s that the first attempt used up, so the retry fails or sends nothing",
 		phrase.Of(f), phrase.Away(f, "made", f.Request.Body))
 }

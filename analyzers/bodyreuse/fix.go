@@ -7,7 +7,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
@@ -15,7 +17,7 @@ import (
 )
 
 // fix gives each attempt a reader of its own. Only a body that is in memory can have several.
-func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	if !f.Retry.Request.InMemory {
 		return nil
 	}
@@ -29,7 +31,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 }
 
 // madeWithin returns the calls by which an attempt makes its request, or nil if that is made before the retry.
-func madeWithin(req *model.Request, attempt *model.Site) []*model.Site {
+func madeWithin(req *known.Request, attempt *engine.Site) []*engine.Site {
 	made, frame := req.Made.Path(), len(attempt.Path())-1
 	if len(made) <= frame || !made[frame].Caller.Same(attempt.Caller) || made[frame].Func != attempt.Func || made[frame].Loops() < attempt.Loops() {
 		return nil
@@ -38,7 +40,7 @@ func madeWithin(req *model.Request, attempt *model.Site) []*model.Site {
 }
 
 // rewindRequest mends a retry whose attempts share one request.
-func rewindRequest(b *edit.Builder, f *model.Fault, attempt []*model.Site) {
+func rewindRequest(b *edit.Builder, f *finding.Fault, attempt []*engine.Site) {
 	if !f.Request.Rewinds || replacesBody(b, f) {
 		return
 	}
@@ -51,7 +53,7 @@ func rewindRequest(b *edit.Builder, f *model.Fault, attempt []*model.Site) {
 }
 
 // replacesBody reports whether code on the request's way sets a Body, which GetBody may then not match.
-func replacesBody(b *edit.Builder, f *model.Fault) bool {
+func replacesBody(b *edit.Builder, f *finding.Fault) bool {
 	for _, site := range slices.Concat(f.Request.Made.Path(), f.Request.Send.Path()) {
 		decl := edit.Innermost[*ast.FuncDecl](b.Path(b.PosAt(site)))
 		if decl == nil {
@@ -70,7 +72,7 @@ func replacesBody(b *edit.Builder, f *model.Fault) bool {
 }
 
 // copyReader mends a retry whose attempts each make a request from one reader.
-func copyReader(b *edit.Builder, f *model.Fault, made []*model.Site) {
+func copyReader(b *edit.Builder, f *finding.Fault, made []*engine.Site) {
 	for _, site := range made {
 		call := b.CallAt(site)
 		if call == nil {
@@ -86,7 +88,7 @@ func copyReader(b *edit.Builder, f *model.Fault, made []*model.Site) {
 }
 
 // mayStayFull reports whether no code can count on a body being drained, as code that reuses a buffer does.
-func mayStayFull(b *edit.Builder, f *model.Fault, site *model.Site, body ast.Expr) bool {
+func mayStayFull(b *edit.Builder, f *finding.Fault, site *engine.Site, body ast.Expr) bool {
 	if typ := b.Info.TypeOf(body).String(); typ == "*bytes.Reader" || typ == "*strings.Reader" {
 		return true
 	}

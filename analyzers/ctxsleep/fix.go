@@ -7,14 +7,14 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // fix makes each wait in the retry's own function end with the context.
-func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	c := cycle.Of(b, f.Retry)
 	if c == nil {
 		return nil

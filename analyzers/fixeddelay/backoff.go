@@ -5,7 +5,8 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
@@ -13,11 +14,11 @@ import (
 // A pacer adds waits to a cycle.
 type pacer struct {
 	*cycle.Cycle
-	fault *model.Fault
+	fault *finding.Fault
 }
 
 // backOff makes the cycle wait after some outcomes.
-func (p pacer) backOff(outcomes []model.Outcome) {
+func (p pacer) backOff(outcomes []known.Outcome) {
 	rounds := p.Rounds(p.Under(outcomes...))
 	everyTurn := p.Loop != nil && !p.GoesOn()
 	blind := slices.ContainsFunc(rounds, p.AfterSuccess)
@@ -37,7 +38,7 @@ func (p pacer) backOff(outcomes []model.Outcome) {
 }
 
 // scatter adds a short random wait to those that follow some outcomes, which it cannot edit.
-func (p pacer) scatter(outcomes []model.Outcome) {
+func (p pacer) scatter(outcomes []known.Outcome) {
 	for _, round := range p.Rounds(p.Under(outcomes...)) {
 		if p.AfterSuccess(round) {
 			p.Spoil()
@@ -48,8 +49,8 @@ func (p pacer) scatter(outcomes []model.Outcome) {
 
 // differsByOutcome reports whether some failures have a wait already, need none, or call for the server's.
 func (p pacer) differsByOutcome() bool {
-	return p.HasFault(p.Retry, model.RetryAfter) || slices.ContainsFunc(p.Retry.Outcomes, func(o model.Outcome) bool {
-		return p.Retry.Mends(o) || slices.ContainsFunc(p.Retry.Waits(o), takesTime)
+	return p.HasFault(p.Retry, "retryafter") || slices.ContainsFunc(p.Retry.Outcomes, func(o known.Outcome) bool {
+		return p.Retry.Repairs(o) || slices.ContainsFunc(p.Retry.Waits(o), takesTime)
 	})
 }
 
@@ -103,7 +104,7 @@ func (p pacer) backoff(pos token.Pos, attempt string) string {
 // wait spells a wait at a point, which the retry's context ends if it has one.
 func (p pacer) wait(at edit.Point, length string) string {
 	pos := at.Pos()
-	if !p.Retry.HasContext() {
+	if !slices.ContainsFunc(p.Retry.Outcomes, p.Retry.HasContext) {
 		return p.Std(pos, "time", "Sleep") + "(" + length + ")"
 	}
 	ctx := p.Context(pos)

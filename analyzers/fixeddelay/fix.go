@@ -8,7 +8,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
@@ -16,10 +17,10 @@ import (
 )
 
 // fix adds jitter to the waits of a retry, and a backoff after the failures that have none.
-func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
-	var hasty, remote []model.Outcome // those with no wait, and those whose waits are set in another file
+func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+	var hasty, remote []known.Outcome // those with no wait, and those whose waits are set in another file
 	for _, o := range f.Outcomes {
-		waits := slices.DeleteFunc(f.Retry.Waits(o), func(w model.Wait) bool { return !takesTime(w) || limitsAttempt(f, w) })
+		waits := slices.DeleteFunc(f.Retry.Waits(o), func(w known.Wait) bool { return !takesTime(w) || limitsAttempt(f, w) })
 		jittered := false
 		for _, w := range waits {
 			jittered = addJitter(b, f, w) || jittered
@@ -46,7 +47,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 }
 
 // hurried reports whether the whole retry has so little time that a new or a longer wait might leave none for a second attempt.
-func hurried(_ *edit.Builder, f *model.Fault) bool {
+func hurried(_ *edit.Builder, f *finding.Fault) bool {
 	o := f.Outcomes[0]
 	_, overall := f.Retry.Limits(o)
 	var first float64
@@ -59,16 +60,16 @@ func hurried(_ *edit.Builder, f *model.Fault) bool {
 	return first < overall && overall <= first+first/2
 }
 
-func takesTime(w model.Wait) bool { return w.Most > 0 }
+func takesTime(w known.Wait) bool { return w.Most > 0 }
 
 // limitsAttempt reports whether a timer is set by the cycle and handed to the attempt, which races it against the operation.
-func limitsAttempt(f *model.Fault, w model.Wait) bool {
+func limitsAttempt(f *finding.Fault, w known.Wait) bool {
 	own := f.Retry.Site.Func
 	return w.Set != nil && w.Set.Func == own && w.Site.Func != own && send.Within(w.Site, f.Retry.Calls()[0])
 }
 
 // addJitter lengthens a wait by a random amount, and reports whether its length is set in the file.
-func addJitter(b *edit.Builder, f *model.Fault, w model.Wait) bool {
+func addJitter(b *edit.Builder, f *finding.Fault, w known.Wait) bool {
 	length := cycle.Length(b, f.Retry, w)
 	if length == nil {
 		length = setting(b, f, w)
@@ -85,7 +86,7 @@ func addJitter(b *edit.Builder, f *model.Fault, w model.Wait) bool {
 }
 
 // setting returns the one constant, among what a caller hands to a retry function, that is as long as a wait. Else it returns nil.
-func setting(b *edit.Builder, f *model.Fault, w model.Wait) ast.Expr {
+func setting(b *edit.Builder, f *finding.Fault, w known.Wait) ast.Expr {
 	call := b.CallAt(f.At)
 	if call == nil || f.At.Func == f.Retry.Site.Func || f.Retry.Library != nil || !w.Exact {
 		return nil

@@ -1,20 +1,80 @@
 package fixeddelay
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/model"
 )
 
 // Analyzer reports retries whose waits have no jitter.
-var Analyzer = rule.New("fixeddelay", doc, rule.Mender{
-	Kind: model.FixedDelay, Message: message, Spares: hurried, Fix: fix,
+var Analyzer = rule.Define(rule.Rule{
+	Detector: finding.Detector{Name: "fixeddelay", Retry: judge, Place: finding.AtWait, OfPolicy: true, Clears: clears},
+	Doc:      doc, Message: message, Spares: hurried, Fix: fix,
 	Advice: "wait for a random time that grows with each attempt",
-}.Check)
+})
 
-func message(f *model.Fault) string {
+func judge(r *retry.Retry) finding.Verdict {
+	v := finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
+		if o.Hinted() {
+			return finding.Beside
+		}
+		if remote := r.Remote(o); remote.Answer != engine.Yes {
+			return remote
+		}
+		if r.Repairs(o) {
+			return retry.No("it repairs what was wrong before it tries again", r.Site)
+		}
+		if waits := ownWaits(r.Waits(o)); slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Most > 0 || w.Server }) {
+			return judgeWaits(waits)
+		}
+		for _, paths := range t.Attempts[1:] {
+			if retry.Every(paths, func(a retry.Attempt) bool { return a.MayHaveWaited }) {
+				return retry.Unknown("code out of sight may wait between the attempts", r.Site)
+			}
+		}
+		return retry.Yes("there is no wait between the attempts", r.Site)
+	}).Or("it tries again only when the server asks it to")
+	v.Waits = ownWaits(v.Waits)
+	v.Option = r.AnyWait(func(w known.Wait) bool { return w.Random || w.Hidden })
+	return v
+}
+
+// ownWaits returns the waits that pace the retry. A rate limiter is not one, and nor is a semaphore beside a timer.
+func ownWaits(waits []known.Wait) []known.Wait {
+	timed := slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Set != nil && !w.Limiter })
+	return slices.DeleteFunc(slices.Clone(waits), func(w known.Wait) bool { return w.Limiter || timed && w.Set == nil })
+}
+
+func judgeWaits(waits []known.Wait) retry.Verdict {
+	for _, w := range waits {
+		switch {
+		case w.Random:
+			return retry.No("the wait is random", w.Set)
+		case w.Server:
+			return retry.No("the server sets the wait", w.Set)
+		case w.Hidden:
+			return retry.Unknown("code out of sight sets the wait", cmp.Or(w.Set, w.Site))
+		}
+	}
+	return retry.Yes("nothing random goes into the wait", waits[0].Set)
+}
+
+// clears takes a caller's word only where it shows jitter, or an operation that is local.
+func clears(outer, _ *retry.Use) bool {
+	return slices.ContainsFunc(outer.Model().Loop.Retries(), func(r *retry.Retry) bool {
+		return r.Request.Local || r.AnyWait(func(w known.Wait) bool { return w.Random })
+	})
+}
+
+func message(f *finding.Fault) string {
 	if len(f.Waits) == 0 {
 		return fmt.Sprintf("%s is retried%s with no wait, so a server in trouble is hit again at once",
 			phrase.Of(f), phrase.Away(f, "by the loop", f.Retry.Site))

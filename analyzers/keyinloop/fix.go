@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
@@ -19,11 +19,11 @@ const keyName = "operationKey"
 // A fixer works out the fix of one fault.
 type fixer struct {
 	*edit.Builder
-	fault *model.Fault
+	fault *finding.Fault
 }
 
 // fix has every attempt send the key that the first one sends.
-func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	x := fixer{b, f}
 	site, key := x.locate()
 	if key == nil {

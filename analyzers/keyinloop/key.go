@@ -9,13 +9,13 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
 
 // locate returns an expression that yields a new key, or a new part of it, for each attempt, and a site
 // in the function that holds it. The expression is nil if the file has none that serves the key alone.
-func (x fixer) locate() (*model.Site, ast.Expr) {
+func (x fixer) locate() (*engine.Site, ast.Expr) {
 	site, value := x.traced()
 	switch drawn := x.drawn(); {
 	case value != nil && edit.Contains(value, x.fault.Pos()):
@@ -28,7 +28,7 @@ func (x fixer) locate() (*model.Site, ast.Expr) {
 }
 
 // traced returns the value that is set as the key. If that is a helper's parameter, it returns the attempt's argument.
-func (x fixer) traced() (site *model.Site, value ast.Expr) {
+func (x fixer) traced() (site *engine.Site, value ast.Expr) {
 	site = x.fault.Request.Key.Set
 	value = x.behind(x.narrow(x.stored(x.PosAt(site))))
 	for len(site.Path()) > len(x.fault.Retry.Site.Path()) {

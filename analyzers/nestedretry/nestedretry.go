@@ -4,26 +4,35 @@ import (
 	"fmt"
 	"math"
 
-	"golang.org/x/tools/go/analysis"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/model"
 )
 
 // Analyzer reports retries around code that retries the same failure.
-var Analyzer = rule.New("nestedretry", doc, check)
+var Analyzer = rule.Define(rule.Rule{
+	Detector: finding.Detector{Name: "nestedretry", Retry: judge, Place: finding.AtAttempt},
+	Doc:      doc, Message: message,
+})
 
-func check(_ *analysis.Pass, m *model.Result) (findings []rule.Finding) {
-	for f := range m.Of(model.NestedRetry) {
-		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f)})
-	}
-	return findings
+func judge(r *retry.Retry) finding.Verdict {
+	return finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
+		switch {
+		case !t.Repeats || r.Repairs(o):
+			return finding.Beside
+		case !t.Certain:
+			return retry.Unknown("something out of sight decides whether both retry", t.Doubt)
+		}
+		return retry.Yes("one attempt sends the request several times", r.Request.Send)
+	}).Or("nothing further in retries the same failure")
 }
 
-func message(f *model.Fault) string {
+func message(f *finding.Fault) string {
 	product := "the two counts multiply"
-	if t := f.Tally; !math.IsInf(t.Requests, 0) && t.Attempts > 0 {
+	if t := f.Retry.Count(f.Outcomes[0]); !math.IsInf(t.Requests, 0) && t.Attempts > 0 {
 		product = fmt.Sprintf("one call can make %g x %g = %g requests", t.Attempts, math.Ceil(t.Requests/t.Attempts), t.Requests)
 	}
 	return fmt.Sprintf("%s%s is retried here and again further in, so in an outage %s; retry in one place only",

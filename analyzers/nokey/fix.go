@@ -5,14 +5,14 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
 )
 
 // fix makes one key before the first attempt, and attaches it to the first call that has the client or the request.
-func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	if send.Nested(b, f) || !f.Retry.Single() {
 		return nil
 	}
@@ -34,7 +34,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 }
 
 // toTwin returns the route to a helper that an earlier fix has taught to send a key, or nil.
-func toTwin(b *edit.Builder, f *model.Fault) *carry.Route {
+func toTwin(b *edit.Builder, f *finding.Fault) *carry.Route {
 	for _, site := range f.Retry.Calls() {
 		if route := carry.To(b, f.Retry, site); route != nil && route.Reuses() && route.Primer == nil {
 			return route

@@ -2,16 +2,54 @@ package nokey
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/model"
 )
 
 // Analyzer reports writes that are retried without an idempotency key.
-var Analyzer = rule.New("nokey", doc, rule.Mender{Kind: model.NoKey, Message: message, Fix: fix}.Check)
+var Analyzer = rule.Define(rule.Rule{
+	Detector: finding.Detector{Name: "nokey", Retry: judge, Place: finding.AtAttempt},
+	Doc:      doc, Message: message, Fix: fix,
+})
 
-func message(f *model.Fault) string {
+func judge(r *retry.Retry) finding.Verdict {
+	return finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
+		if o.Class != known.PerhapsApplied {
+			return finding.Beside
+		}
+		repeats := t.Again()
+		if !slices.ContainsFunc(repeats, func(a retry.Attempt) bool { return a.Writes() }) {
+			if len(repeats[0].Methods) == 0 {
+				return retry.Unknown("the operation is not shown to be a write", r.Op.Site)
+			}
+			return retry.No("the operation is safe to repeat", repeats[0].Made)
+		}
+		for _, a := range repeats {
+			switch {
+			case a.Key != nil:
+				return retry.No("it carries "+a.Key.Name, a.Key.Set)
+			case a.Conditional:
+				return retry.No("it is conditional", a.Made)
+			case a.Harmless:
+				return retry.No("its path is one that changes nothing", a.Made)
+			case a.Unsure:
+				return retry.Unknown("code out of sight may add a key", a.Made)
+			}
+		}
+		if !t.Certain {
+			return retry.Unknown("something out of sight decides whether it is sent again", t.Doubt)
+		}
+		return retry.Yes("a write that may have been applied is sent again with no key", r.Op.Site)
+	}).Or("it is not sent again after a failure that may have been applied")
+}
+
+func message(f *finding.Fault) string {
 	return fmt.Sprintf("%s is sent again%s after %s with no idempotency key, so the server may apply it twice; send one key on every attempt, which the server must honour",
-		phrase.Of(f), phrase.Away(f, "by the retry", f.Retry.Site), phrase.Outcomes(f.Op, f.Outcomes))
+		phrase.Of(f), phrase.Away(f, "by the retry", f.Retry.Site), phrase.Outcomes(f.Outcomes))
 }

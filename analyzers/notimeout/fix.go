@@ -7,14 +7,15 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // fix bounds the one call by its progress, so that neither a long download nor the client's other callers suffer.
-func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	call := b.CallAt(f.At)
 	if call == nil || b.Mentions(call, "Bounded", "BoundedFunc") || retriesWithin(f) {
 		return nil
@@ -31,9 +32,9 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 }
 
 // retriesWithin reports whether the client's transport may try again, for longer than the bound would allow.
-func retriesWithin(f *model.Fault) bool {
+func retriesWithin(f *finding.Fault) bool {
 	beneath := f.Op.Site.Path()[len(f.Request.Send.Path()):]
-	return slices.ContainsFunc(beneath, func(s *model.Site) bool { return s.Loops() > 0 })
+	return slices.ContainsFunc(beneath, func(s *engine.Site) bool { return s.Loops() > 0 })
 }
 
 // isExchange reports whether a call takes a request alone, and returns a response and an error.

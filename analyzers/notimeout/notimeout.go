@@ -3,18 +3,66 @@ package notimeout
 import (
 	"fmt"
 
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/model"
 )
 
 // Analyzer reports HTTP calls that nothing bounds.
-var Analyzer = rule.New("notimeout", doc, rule.Mender{
-	Kind: model.NoTimeout, Message: message, Cause: cause, Spares: waitsOnPurpose, Fix: fix,
+var Analyzer = rule.Define(rule.Rule{
+	Detector: finding.Detector{Name: "notimeout", Send: judge, Place: place, Clears: clears},
+	Doc:      doc, Message: message, Cause: cause, Spares: waitsOnPurpose, Fix: fix,
 	Advice: "give the context a deadline, or the transport a ResponseHeaderTimeout",
-}.Check)
+})
 
-func message(f *model.Fault) string {
+// judge finds a fault if no path to a send has a bound.
+func judge(s *retry.Send) finding.Verdict {
+	if s.Fallback {
+		return finding.Verdict{Verdict: retry.Unknown("the client is a caller's, if that has one", s.Request.Send)}
+	}
+	for _, req := range s.Paths {
+		if v := hangs(req); v.Answer != engine.Yes {
+			return finding.Verdict{Verdict: v}
+		}
+	}
+	return finding.Verdict{Verdict: hangs(s.Request)}
+}
+
+func hangs(req *known.Request) retry.Verdict {
+	switch {
+	case len(req.Deadlines) > 0:
+		return retry.No("a timeout or a deadline bounds it", req.Deadlines[0].Site)
+	case req.Bounded() && req.Callers:
+		return retry.Unknown("its context is a caller's", req.Send)
+	case req.Bounded():
+		return retry.Unknown("code out of sight may cancel its context", req.Send)
+	case req.CallersClient:
+		return retry.Unknown("its client is a caller's", req.Send)
+	case req.Guarded:
+		return retry.Unknown("a transport out of sight, or a timer, may bound it", req.Send)
+	}
+	return retry.Yes("its client has no timeout, and its context no deadline", req.Send)
+}
+
+// place returns the send, or the call that hands another package of the user's an unbounded context or client.
+func place(f *finding.Fault) *engine.Site {
+	switch req := f.Request; {
+	case req.Send.Home():
+		return req.Send
+	case req.Send.Own() && (req.Endless.Home() || req.Client.Home()) && !f.Inherited:
+		return req.Send.Innermost((*engine.Site).Home)
+	}
+	return nil
+}
+
+// clears keeps the fault of an exported function, whose callers are not all in sight.
+func clears(_, inner *retry.Use) bool { return !inner.Entry.Exported }
+
+func message(f *finding.Fault) string {
 	client := "its client" + phrase.Away(f, "made", f.Request.Client)
 	if f.Request.DefaultClient {
 		client = "http.DefaultClient"
@@ -23,7 +71,7 @@ func message(f *model.Fault) string {
 		phrase.Of(f), phrase.Away(f, "sent", f.Request.Send), client, phrase.Away(f, "made", f.Request.Endless))
 }
 
-func cause(f *model.Fault) string {
+func cause(f *finding.Fault) string {
 	switch req := f.Request; {
 	case req.DefaultClient:
 		return "http.DefaultClient"

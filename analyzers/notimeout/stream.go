@@ -6,7 +6,8 @@ import (
 	"go/types"
 	"regexp"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
 
@@ -15,8 +16,8 @@ var patient = regexp.MustCompile(`(?i)text/event-stream|long[-_]?poll|[?&](watch
 
 // waitsOnPurpose reports whether the URL, or a constant in a function that makes or sends the request, shows
 // that the server may rightly be silent for long. If the request is handed in, the whole file has a say.
-func waitsOnPurpose(b *edit.Builder, f *model.Fault) bool {
-	tells := func(site *model.Site) bool {
+func waitsOnPurpose(b *edit.Builder, f *finding.Fault) bool {
+	tells := func(site *engine.Site) bool {
 		decl := edit.Innermost[*ast.FuncDecl](b.Path(b.PosAt(site)))
 		return decl != nil && isPatient(b.Info, decl)
 	}

@@ -6,7 +6,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
@@ -15,7 +16,7 @@ import (
 
 // fix stops the retry on a permanent status. It does so after the code has dealt with the
 // response, and where it can, by the way out that the code takes when it has no attempts left.
-func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	c := cycle.Of(b, f.Retry)
 	stop := stopper.inCycle
 	if c == nil {
@@ -38,7 +39,7 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 // A stopper mends one fault.
 type stopper struct {
 	*cycle.Cycle
-	fault  *model.Fault
+	fault  *finding.Fault
 	flow   cycle.Flow // under the fault's statuses
 	status *status
 }
@@ -84,7 +85,7 @@ func (s stopper) hasNoReply(p edit.Point) bool {
 }
 
 func (s stopper) endless() bool {
-	return slices.ContainsFunc(s.fault.Outcomes, func(o model.Outcome) bool { return s.Retry.Trials[o].Endless })
+	return slices.ContainsFunc(s.fault.Outcomes, func(o known.Outcome) bool { return s.Retry.Trials[o].Endless })
 }
 
 // guard leaves the cycle at some points, on a permanent status.

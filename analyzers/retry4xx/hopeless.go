@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/retrykit"
@@ -43,13 +43,13 @@ func (s stopper) hopeless(pos token.Pos, affected func(cycle.Flow) bool) conditi
 func (s stopper) spared(affected func(cycle.Flow) bool) (statuses []int) {
 	for _, o := range s.fault.Spared() {
 		if affected(s.ForAnyCaller(o)) {
-			statuses = append(statuses, o.Status())
+			statuses = append(statuses, o.Status)
 		}
 	}
 	// The code may name a status that the model does not try, such as a vendor's own for throttling.
 	for _, o := range s.fault.Outcomes {
-		for _, named := range s.Retry.Course(o).Statuses {
-			if retrykit.Hopeless(named) && s.Retry.Trials[model.Outcome(named)] == nil {
+		for _, named := range s.Retry.Trace(o).Statuses {
+			if retrykit.Hopeless(named) && s.Retry.Trials[known.Status(named)] == nil {
 				statuses = append(statuses, named)
 			}
 		}

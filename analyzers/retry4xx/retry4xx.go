@@ -2,19 +2,46 @@ package retry4xx
 
 import (
 	"fmt"
+	"net/http"
 
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/model"
 )
 
 // Analyzer reports retries of responses that can never succeed.
-var Analyzer = rule.New("retry4xx", doc, rule.Mender{
-	Kind: model.Retry4xx, Message: message, Fix: fix,
+var Analyzer = rule.Define(rule.Rule{
+	Detector: finding.Detector{Name: "retry4xx", Retry: judge, Place: finding.AtAttempt},
+	Doc:      doc, Message: message, Fix: fix,
 	Advice: "stop on such a status, and report it",
-}.Check)
+})
 
-func message(f *model.Fault) string {
+func judge(r *retry.Retry) finding.Verdict {
+	v := finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
+		switch {
+		case o.Class != known.Permanent:
+			return finding.Beside
+		case r.Request.Probe:
+			return retry.No("it is a readiness probe", r.Request.Made)
+		case o.Status == http.StatusNotFound && t.Singled:
+			return retry.No("it singles out 404, and so waits for something to appear", r.Site)
+		case r.Repairs(o):
+			return retry.No("it does something about "+o.Label+" before it tries again", r.Site)
+		case !t.Certain:
+			return retry.Unknown("something out of sight decides whether "+o.Label+" is retried", t.Doubt)
+		}
+		return retry.Yes(o.Label+" leads to another attempt", r.Op.Site)
+	})
+	if r.Op.Transport == known.Opaque {
+		v.Verdict = retry.Unknown("the operation's failures cannot be told apart", r.Op.Site)
+	}
+	return v.Or("no permanent failure leads to another attempt")
+}
+
+func message(f *finding.Fault) string {
 	return fmt.Sprintf("%s%s is retried after %s, which no further attempt can mend, so the error comes late and the server is loaded for nothing",
-		phrase.Of(f), phrase.Away(f, "sent", f.Request.Send), phrase.Outcomes(f.Op, f.Outcomes))
+		phrase.Of(f), phrase.Away(f, "sent", f.Request.Send), phrase.Outcomes(f.Outcomes))
 }

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -48,7 +48,7 @@ func (s stopper) follow(src source) (found []source) {
 // A search follows a value back through the functions of the package, under one outcome.
 type search struct {
 	*cycle.Cycle
-	outcome model.Outcome
+	outcome known.Outcome
 }
 
 func (s search) of(src source) []source {

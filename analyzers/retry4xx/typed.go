@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
@@ -37,7 +37,7 @@ func (s stopper) fromImport(err *types.Var, sources []source) *status {
 	var found []types.Type
 	var field string
 	for _, pkg := range s.Pass.Pkg.Imports() {
-		if !slices.ContainsFunc(s.Retry.Op.Site.Path(), func(site *model.Site) bool { return site.Package() == pkg.Path() }) {
+		if !slices.ContainsFunc(s.Retry.Op.Site.Path(), func(site *engine.Site) bool { return site.Package() == pkg.Path() }) {
 			continue
 		}
 		for _, name := range pkg.Scope().Names() {

@@ -7,28 +7,30 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
-func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
-	if f.Uncapped {
+func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+	if uncapped(f) {
 		return addCap(b, f)
 	}
 	return obey(b, f)
 }
 
 // addCap limits the waits that the server sets, unless the code would wait longer than that of itself.
-func addCap(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+func addCap(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	for _, w := range f.Waits {
 		if !w.Uncapped {
 			continue
 		}
-		longer := func(o model.Outcome) bool {
-			return !o.Hinted() && slices.ContainsFunc(f.Retry.Waits(o), func(own model.Wait) bool {
-				return own.Set.Same(w.Set) && own.Most > float64(model.Patience) && !math.IsInf(own.Most, 0)
+		longer := func(o known.Outcome) bool {
+			return !o.Hinted() && slices.ContainsFunc(f.Retry.Waits(o), func(own known.Wait) bool {
+				return own.Set.Same(w.Set) && own.Most > float64(retry.Patience) && !math.IsInf(own.Most, 0)
 			})
 		}
 		length := cycle.Length(b, f.Retry, w)
@@ -41,7 +43,7 @@ func addCap(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 }
 
 // obey lets the header replace each wait that follows a 429 or a 503.
-func obey(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+func obey(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	c := cycle.Of(b, f.Retry)
 	for _, o := range f.Retry.Outcomes {
 		if !o.Hinted() || f.Retry.Trials[o].ReadsHint {

@@ -2,22 +2,61 @@ package retryafter
 
 import (
 	"fmt"
+	"slices"
 
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/model"
 )
 
 // Analyzer reports retries that ignore Retry-After, or obey it without a cap.
-var Analyzer = rule.New("retryafter", doc, rule.Mender{
-	Kind: model.RetryAfter, Message: message, Fix: fix,
+var Analyzer = rule.Define(rule.Rule{
+	Detector: finding.Detector{Name: "retryafter", Retry: judge, Place: finding.AtWait, OfPolicy: true},
+	Doc:      doc, Message: message, Fix: fix,
 	Advice: "wait for as long as the header asks, up to a limit",
-}.Check)
+})
 
-func message(f *model.Fault) string {
-	if f.Uncapped {
+func judge(r *retry.Retry) finding.Verdict {
+	parks := finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
+		waits := r.Waits(o)
+		i := slices.IndexFunc(waits, func(w known.Wait) bool { return w.Uncapped })
+		if o.Hint != known.LongHint || !t.Certain || i < 0 || !retry.Every(waits, func(w known.Wait) bool { return w.Uncapped || !w.Server }) {
+			return finding.Beside
+		}
+		return retry.Yes("it waits for as long as the reply asks", waits[i].Set)
+	})
+	if parks.Answer == engine.Yes {
+		return parks
+	}
+
+	// Code that obeys the header for one status knows of it, and names another by retrying it.
+	knows := slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool {
+		return o.Hint == known.ShortHint && r.Surely(o) && slices.ContainsFunc(r.Waits(o), func(w known.Wait) bool { return w.Server && w.Exact })
+	})
+	return finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
+		switch {
+		case o.Hint != known.ShortHint || !t.Singled && !t.Listed && !knows:
+			return finding.Beside
+		case t.ReadsHint:
+			return retry.No("it reads Retry-After, or hands the reply to code that may", r.Site)
+		case !t.Certain || slices.ContainsFunc(r.Waits(o), func(w known.Wait) bool { return w.Hidden || w.Server }):
+			return retry.Unknown("code out of sight has a say in what follows "+o.Label, t.Doubt)
+		}
+		return retry.Yes("it names "+o.Label+" as retryable, and does not read Retry-After", r.Site)
+	}).Or("it names neither 429 nor 503 as retryable")
+}
+
+// uncapped reports whether the fault is that the header is obeyed with no cap.
+func uncapped(f *finding.Fault) bool { return f.Outcomes[0].Hint == known.LongHint }
+
+func message(f *finding.Fault) string {
+	if uncapped(f) {
 		return fmt.Sprintf("the retry of %s obeys Retry-After with no cap, so one reply can park the caller for days", phrase.Of(f))
 	}
 	return fmt.Sprintf("%s is retried after %s without reading Retry-After, so it comes back before the server wants it",
-		phrase.Of(f), phrase.Outcomes(f.Op, f.Outcomes))
+		phrase.Of(f), phrase.Outcomes(f.Outcomes))
 }

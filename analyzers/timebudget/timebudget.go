@@ -2,25 +2,43 @@ package timebudget
 
 import (
 	"fmt"
+	"math"
 
-	"golang.org/x/tools/go/analysis"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/model"
 )
 
 // Analyzer reports retries whose first attempt can use up all their time.
-var Analyzer = rule.New("timebudget", doc, check)
+var Analyzer = rule.Define(rule.Rule{
+	Detector: finding.Detector{Name: "timebudget", Retry: judge, Place: finding.AtAttempt},
+	Doc:      doc, Message: message,
+})
 
-func check(_ *analysis.Pass, m *model.Result) (findings []rule.Finding) {
-	for f := range m.Of(model.TimeBudget) {
-		findings = append(findings, rule.Finding{Pos: f.Pos(), Message: message(f), Cause: phrase.Retry(f)})
+func judge(r *retry.Retry) finding.Verdict {
+	if r.Library != nil && r.Library.Backstop {
+		return finding.Verdict{Verdict: retry.No("the library's limit on an attempt is a backstop, which a deadline may well undercut", r.Site)}
 	}
-	return findings
+	return finding.Under(r, func(o known.Outcome, _ *retry.Trial) retry.Verdict {
+		if o != known.TimedOut && o != known.Failed {
+			return finding.Beside
+		}
+		switch attempt, overall := r.Limits(o); {
+		case math.IsInf(attempt.After, 0) || math.IsInf(overall, 0):
+			return retry.No("it is not shown to limit both one attempt and all of them", nil)
+		case attempt.After < overall:
+			return retry.No("an attempt has less time than the whole retry", attempt.Site)
+		default:
+			return retry.Yes("one attempt may take all the time that there is", attempt.Site)
+		}
+	}).Or("a timeout is not retried")
 }
 
-func message(f *model.Fault) string {
+func message(f *finding.Fault) string {
+	attempt, overall := f.Retry.Limits(f.Outcomes[0])
 	return fmt.Sprintf("one attempt at %s may take %s but the whole retry has %s, so a slow attempt is never retried; give each attempt a shorter timeout",
-		phrase.Of(f), phrase.Duration(f.Attempt.After), phrase.Duration(f.Overall))
+		phrase.Of(f), phrase.Duration(attempt.After), phrase.Duration(overall))
 }

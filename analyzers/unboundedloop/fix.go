@@ -7,16 +7,16 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
-	"github.com/retrylint/retrylint/internal/sim"
 )
 
 // fix counts the attempts, and returns the last failure when there have been too many.
-func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	c := cycle.Of(b, f.Retry)
 	if c == nil || !c.Answers(f) || c.EndsBatch() || c.Unheeded() {
 		return nil
@@ -41,11 +41,11 @@ func fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 
 // outlastsSlowReplies reports whether the retry goes on when its own time limit, or that of a caller's client,
 // cuts off a reply that is still coming in. A cap would turn a slow download into a failure.
-func outlastsSlowReplies(_ *edit.Builder, f *model.Fault) bool {
-	endless := func(o model.Outcome) bool { return slices.Contains(f.Outcomes, o) }
-	readsBody, picksTimeouts := f.Retry.Trials[sim.Truncated] != nil, endless(sim.TimedOut) && !endless(sim.Reset)
+func outlastsSlowReplies(_ *edit.Builder, f *finding.Fault) bool {
+	endless := func(o known.Outcome) bool { return slices.Contains(f.Outcomes, o) }
+	readsBody, picksTimeouts := f.Retry.Trials[known.Truncated] != nil, endless(known.TimedOut) && !endless(known.Reset)
 	limited := len(f.Request.Deadlines) > 0 || f.Request.CallersClient || f.Request.CallersLimit
-	return limited && (endless(sim.Truncated) || readsBody && picksTimeouts)
+	return limited && (endless(known.Truncated) || readsBody && picksTimeouts)
 }
 
 // A guard ends a cycle at the limit.
@@ -83,7 +83,7 @@ func (g guard) countFailures(stops []edit.Point) {
 	attempts := g.declare(g.Start, 0)
 	g.giveUp(stops, attempts+"++; ", attempts)
 	if g.GoesOn() {
-		for _, p := range g.Rounds(g.Under(model.Success)) {
+		for _, p := range g.Rounds(g.Under(known.OK)) {
 			if g.AfterSuccess(p) {
 				g.InsertLate(p, attempts+" = 0")
 			}

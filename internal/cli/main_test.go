@@ -11,8 +11,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/cli"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
@@ -40,17 +40,17 @@ func newProject(t *testing.T, archive string) *clitest.Project {
 // scripted returns a rule that reports calls by their function's name.
 func scripted(name string) *analysis.Analyzer {
 	doc := "// Package p reports a scripted call.\npackage p"
-	return rule.New(name, doc, func(pass *analysis.Pass, _ *model.Result) (findings []rule.Finding) {
+	return rule.New(name, doc, func(pass *analysis.Pass, _ *finding.Result) (result rule.Result) {
 		for _, file := range pass.Files {
 			for node := range ast.Preorder(file) {
 				if call, ok := node.(*ast.CallExpr); ok {
 					if fun, ok := call.Fun.(*ast.Ident); ok {
-						findings = append(findings, act(name+" "+fun.Name, pass, file, call)...)
+						result.Findings = append(result.Findings, act(name+" "+fun.Name, pass, file, call)...)
 					}
 				}
 			}
 		}
-		return findings
+		return result
 	})
 }
 

@@ -21,7 +21,6 @@ func (a *app) drawMap(args []string) error {
 		return err
 	}
 
-	t.settings.Map = true
 	result, err := a.analyse(t, nil, nil)
 	if err != nil {
 		return err

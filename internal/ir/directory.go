@@ -57,6 +57,41 @@ func (f *Func) Instrs() iter.Seq[*Instr] {
 	}
 }
 
+// LoopInstrs yields the instructions in the function's loops, each once for every loop that holds it.
+func (f *Func) LoopInstrs() iter.Seq[*Instr] {
+	return func(yield func(*Instr) bool) {
+		for head := range f.Blocks {
+			for _, b := range f.Blocks[head].Loop {
+				for i := range f.Blocks[b].Instrs {
+					if !yield(&f.Blocks[b].Instrs[i]) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// Names returns those of the functions that this one calls or makes a value of.
+func (f *Func) Names() (names []string) {
+	for _, c := range f.Consts {
+		if c.Func != "" {
+			names = append(names, c.Func)
+		}
+	}
+	for in := range f.Instrs() {
+		if in.Op == Call || in.Op == Closure {
+			names = append(names, in.Name)
+		}
+	}
+	return names
+}
+
+// Encloses reports whether a name is that of a function literal within the function.
+func (f *Func) Encloses(name string) bool {
+	return len(name) > len(f.Name) && name[len(f.Name)] == '$' && strings.HasPrefix(name, f.Name)
+}
+
 // Defs returns the instruction that sets each register; nil for parameters and captures.
 func (f *Func) Defs() []*Instr {
 	defs := make([]*Instr, f.Regs)

@@ -96,10 +96,10 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 	case *ssa.Store:
 		in.Op, in.Type.Kind = Store, l.typeOf(instr.Val.Type()).Kind
 	case *ssa.FieldAddr:
-		in.Op, in.Name = FieldAddr, fieldName(pointee(instr.X.Type()), instr.Field)
+		in.Op, in.Name = FieldAddr, l.fieldName(pointee(instr.X.Type()), instr.Field)
 		in.Type.Kind = l.typeOf(pointee(instr.Type())).Kind
 	case *ssa.Field:
-		in.Op, in.Name = Field, fieldName(instr.X.Type(), instr.Field)
+		in.Op, in.Name = Field, l.fieldName(instr.X.Type(), instr.Field)
 	case *ssa.IndexAddr:
 		in.Op = IndexAddr
 	case *ssa.Index:
@@ -120,10 +120,7 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 		in.Op, in.Args = Builtin, in.Args[:1]
 		in.Name = "make"
 	case *ssa.Lookup:
-		in.Op, in.Mode = Lookup, commaOK(instr.CommaOk)
-		if typeName(instr.X.Type()) == "net/http.Header" {
-			in.Name = "header"
-		}
+		in.Op, in.Mode, in.Name = Lookup, commaOK(instr.CommaOk), l.typeOf(instr.X.Type()).Name
 	case *ssa.MapUpdate:
 		in.Op = MapUpdate
 	case *ssa.Range:
@@ -173,8 +170,8 @@ func (l *lowerer) unary(in *Instr, instr *ssa.UnOp) {
 }
 
 func (l *lowerer) box(in *Instr, t types.Type) {
-	in.Op, in.Type, in.Name = Box, l.dynamicType(t), keyField(t, 6)
-	if in.Name != "" && in.Name == keyField(pointee(t), 1) {
+	in.Op, in.Type, in.Name = Box, l.dynamicType(t), l.keyField(t, 6)
+	if in.Name != "" && in.Name == l.keyField(pointee(t), 1) {
 		in.Mode = Direct
 	}
 	// The target of errors.As asks for the type that it points to.

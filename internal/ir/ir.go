@@ -61,7 +61,7 @@ type Instr struct {
 	Token   token.Token // of Binary and Unary
 	Dst     Operand
 	Args    []Operand
-	Name    string // callee, method, builtin or field; for Box, a field of the operand that holds a key
+	Name    string // callee, method, builtin or field; for Lookup, the type of the map; for Box, a field of the operand that holds a key
 	Type    Type   // of the result, unless the Op says otherwise
 	Call    *Signature
 	Methods []string // of the interface that Assert asks for, or that the operand of Box points to
@@ -73,6 +73,11 @@ type Instr struct {
 type Signature struct {
 	Args    []Type // parallel to Instr.Args
 	Results []Type
+}
+
+// Fallible reports whether the last result is an error.
+func (s *Signature) Fallible() bool {
+	return len(s.Results) > 0 && s.Results[len(s.Results)-1].Kind == Error
 }
 
 // An Op is a kind of instruction.
@@ -133,6 +138,14 @@ const (
 
 // IsCall reports whether the instruction calls a function.
 func (in *Instr) IsCall() bool { return in.Op == Call || in.Op == CallValue || in.Op == Invoke }
+
+// Callee returns the full name of the function, or of the interface's method, that is called.
+func (in *Instr) Callee() string {
+	if in.Op == Invoke {
+		return in.Call.Args[0].Name + "." + in.Name
+	}
+	return in.Name
+}
 
 // Contained reports whether the call's second result, a cancel function, is only ever deferred.
 func (in *Instr) Contained() bool { return in.Mode&Contained != 0 }

@@ -14,7 +14,8 @@ import (
 )
 
 // Lower builds the SSA form of a package and returns its compact form.
-func Lower(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *types.Info) *Unit {
+// isKey reports whether a name is that of an idempotency key.
+func Lower(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *types.Info, isKey func(string) bool) *Unit {
 	prog := ssa.NewProgram(fset, 0)
 	for _, imported := range pkg.Imports() {
 		prog.CreatePackage(imported, nil, nil, true)
@@ -22,7 +23,7 @@ func Lower(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *typ
 	built := prog.CreatePackage(pkg, files, info, false)
 	built.Build()
 
-	l := &lowerer{fset: fset, unit: &Unit{Path: pkg.Path()}, types: map[types.Type]Type{}}
+	l := &lowerer{fset: fset, isKey: isKey, unit: &Unit{Path: pkg.Path()}, types: map[types.Type]Type{}}
 	l.function(built.Func("init"))
 	for _, file := range files {
 		for _, decl := range file.Decls {
@@ -44,6 +45,7 @@ func Lower(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *typ
 type lowerer struct {
 	fset  *token.FileSet
 	unit  *Unit
+	isKey func(name string) bool
 	types map[types.Type]Type
 
 	// Of the function being lowered.
@@ -57,7 +59,7 @@ func (l *lowerer) methods(t types.Type) {
 	for sel := range types.NewMethodSet(types.NewPointer(t)).Methods() {
 		m := Method{Name: typeName(t) + "." + sel.Obj().Name()}
 		if path := sel.Index(); len(path) > 1 {
-			m.Field = fieldName(t, path[0])
+			m.Field = l.fieldName(t, path[0])
 			m.Type = l.typeOf(t.Underlying().(*types.Struct).Field(path[0]).Type())
 		} else {
 			_, m.Pointer = types.Unalias(sel.Obj().(*types.Func).Signature().Recv().Type()).(*types.Pointer)

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,7 +23,7 @@ func lower(t *testing.T, source string) *Directory {
 	}
 	pkg, err := new(types.Config).Check("example.com/p.v2", fset, []*ast.File{file}, info)
 	require.NoError(t, err)
-	return NewDirectory(Lower(fset, pkg, []*ast.File{file}, info), false)
+	return NewDirectory(Lower(fset, pkg, []*ast.File{file}, info, func(name string) bool { return strings.Contains(strings.ToLower(name), "idempoten") }), false)
 }
 
 func TestEachLoopKnowsItsStatement(t *testing.T) {

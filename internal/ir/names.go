@@ -9,8 +9,6 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/ssa"
-
-	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 // Split cuts a qualified name into its package path and the rest.
@@ -82,18 +80,18 @@ func typeName(t types.Type) string {
 
 // fieldName names field i of a struct: "path.T.f". A field that is encoded
 // under the name of an idempotency key goes by that name.
-func fieldName(t types.Type, i int) string {
+func (l *lowerer) fieldName(t types.Type, i int) string {
 	s, ok := t.Underlying().(*types.Struct)
 	if !ok {
 		return "."
 	}
-	return typeName(t) + "." + wireName(s, i)
+	return typeName(t) + "." + l.wireName(s, i)
 }
 
-func wireName(s *types.Struct, i int) string {
+func (l *lowerer) wireName(s *types.Struct, i int) string {
 	for _, codec := range []string{"json", "xml", "url", "form"} {
 		name, _, _ := strings.Cut(reflect.StructTag(s.Tag(i)).Get(codec), ",")
-		if words.FieldKey(name) != words.NoKey && words.FieldKey(s.Field(i).Name()) == words.NoKey {
+		if l.isKey(name) && !l.isKey(s.Field(i).Name()) {
 			return "Key:" + name
 		}
 	}
@@ -101,9 +99,9 @@ func wireName(s *types.Struct, i int) string {
 }
 
 // keyField returns the name of a field that holds an idempotency key, in t or in the structs within.
-func keyField(t types.Type, depth int) string {
+func (l *lowerer) keyField(t types.Type, depth int) string {
 	if list, ok := t.Underlying().(interface{ Elem() types.Type }); ok && depth > 0 {
-		return keyField(list.Elem(), depth-1) // a pointer, a slice, an array or a map
+		return l.keyField(list.Elem(), depth-1) // a pointer, a slice, an array or a map
 	}
 	s, ok := t.Underlying().(*types.Struct)
 	if !ok || depth == 0 {
@@ -113,10 +111,10 @@ func keyField(t types.Type, depth int) string {
 		if !s.Field(i).Exported() {
 			continue
 		}
-		if name := wireName(s, i); words.FieldKey(name) != words.NoKey {
+		if name := l.wireName(s, i); l.isKey(name) {
 			return name
 		}
-		if name := keyField(s.Field(i).Type(), depth-1); name != "" {
+		if name := l.keyField(s.Field(i).Type(), depth-1); name != "" {
 			return name
 		}
 	}
@@ -181,4 +179,12 @@ func basicKind(t *types.Basic) Kind {
 		return String
 	}
 	return Other
+}
+
+// Goes reports whether a function, or the one around a literal, goes by a name as a user
+// writes it: "F", "T.M", or either of them after the package's name or its whole path.
+func Goes(function, by string) bool {
+	function, _, _ = strings.Cut(function, "$")
+	path, rest := Split(function)
+	return by == rest || by == Base(path)+"."+rest || by == path+"."+rest
 }

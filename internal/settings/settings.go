@@ -15,7 +15,6 @@ type Settings struct {
 	Tests  bool   // _test.go files get findings
 	Helper string // import path of retrykit in fixes; empty means <module>/internal/retrykit
 	Std    bool   // the standard library is analysed, because the user named it
-	Map    bool   // sound retries are listed and counted too
 
 	Keys       []string // further names of idempotency keys
 	Idempotent []string // what is safe to repeat: URL paths, which start with a slash, and functions

@@ -37,8 +37,8 @@ func findingsOf(action *checker.Action, lines *lines) []Finding {
 		message string
 	}
 	causes := map[key]string{}
-	reported, _ := action.Result.([]rule.Finding)
-	for _, f := range reported {
+	reported, _ := action.Result.(rule.Result)
+	for _, f := range reported.Findings {
 		causes[key{f.Pos, f.Message}] = f.Cause
 	}
 	var findings []Finding

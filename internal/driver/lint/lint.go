@@ -12,7 +12,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/driver/load"
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -31,7 +31,7 @@ type Result struct {
 // A Package is an analysed package with its model.
 type Package struct {
 	*packages.Package
-	Model *model.Result
+	Model *finding.Result
 }
 
 // Run analyses the packages that cfg names. It calls progress, from any goroutine, as it goes.
@@ -50,7 +50,7 @@ func Run(cfg load.Config, set settings.Settings, analyzers []*analysis.Analyzer,
 		}
 	}
 	var roots []*analysis.Analyzer
-	for _, a := range set.Bind(append([]*analysis.Analyzer{model.Analyzer}, analyzers...)) {
+	for _, a := range set.Bind(append([]*analysis.Analyzer{finding.Analyzer}, analyzers...)) {
 		roots = append(roots, s.supervise(a))
 	}
 	graph, err := checker.Analyze(roots, prog.Roots, nil)
@@ -61,7 +61,7 @@ func Run(cfg load.Config, set settings.Settings, analyzers []*analysis.Analyzer,
 	result := &Result{Analyzers: analyzers, Problems: prog.Problems, Sources: prog.Sources}
 	lines := newLines(prog.Sources)
 	for action := range graph.All() {
-		switch m, isModel := action.Result.(*model.Result); {
+		switch m, isModel := action.Result.(*finding.Result); {
 		case action.Err != nil:
 			return nil, fmt.Errorf("%s: %w", action, action.Err) // the checker's own, since stand-ins return none
 		case s.failure(action.Package.Types) != nil:

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/driver/load"
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
 )
 
 // A supervisor adds what the checker lacks: it runs no more passes at once than there are
@@ -57,7 +57,7 @@ func (s *supervisor) supervise(a *analysis.Analyzer) *analysis.Analyzer {
 	standIn.Run = func(pass *analysis.Pass) (any, error) {
 		s.cpus <- struct{}{}
 		defer func() { <-s.cpus }()
-		if a.Name == model.Analyzer.Name {
+		if a.Name == finding.Analyzer.Name {
 			defer s.modelled()
 		}
 		return s.run(a, pass), nil

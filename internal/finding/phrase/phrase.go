@@ -6,23 +6,23 @@ import (
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/known/words"
-	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/sim"
 )
 
 // Operation names what is sent or called: "POST /v1/charges", "net.Dial".
-func Operation(op sim.Op, req *model.Request) string {
+func Operation(op known.Op, req *known.Request) string {
 	switch {
-	case op.Kind == sim.Callback:
-		return "the callback"
-	case op.Kind != sim.HTTP:
+	case op.Name != "":
 		return op.Name
+	case op.Kind != known.Exchange:
+		return "the callback"
 	}
 	method, path := strings.Join(req.Methods, "/"), path(req.URL)
 	switch {
@@ -37,7 +37,7 @@ func Operation(op sim.Op, req *model.Request) string {
 }
 
 // Of names the operation of a fault.
-func Of(f *model.Fault) string { return Operation(f.Op, f.Request) }
+func Of(f *finding.Fault) string { return Operation(f.Op, f.Request) }
 
 var origin = regexp.MustCompile(`^(.*://[^/]*|\x00)`)
 
@@ -53,14 +53,13 @@ func path(url string) string {
 }
 
 // Outcomes lists how an operation fails: "a network error, 500 or 503".
-func Outcomes(op sim.Op, outcomes []model.Outcome) string {
-	if op.Kind != sim.HTTP {
-		return "an error"
-	}
+func Outcomes(outcomes []known.Outcome) string {
 	var names []string
 	for _, o := range outcomes {
-		name := strconv.Itoa(o.Status())
-		if o.Status() < 300 {
+		name := o.Label
+		if o == known.Failed {
+			name = "an error"
+		} else if o.Status == 0 {
 			name = "a network error"
 		}
 		if !slices.Contains(names, name) {
@@ -77,8 +76,8 @@ func Outcomes(op sim.Op, outcomes []model.Outcome) string {
 func Duration(ns float64) string { return time.Duration(min(ns, math.MaxInt64/2)).String() }
 
 // Away names a site if it is not in the function of the finding: " (api.go:12)". Else it returns "".
-func Away(f *model.Fault, what string, s *model.Site) string {
-	outer := func(s *model.Site) string {
+func Away(f *finding.Fault, what string, s *engine.Site) string {
+	outer := func(s *engine.Site) string {
 		name, _, _ := strings.Cut(s.Func.Name, "$")
 		return name
 	}
@@ -92,4 +91,4 @@ func Away(f *model.Fault, what string, s *model.Site) string {
 }
 
 // Retry is the cause that all the faults of one retry share.
-func Retry(f *model.Fault) string { return "the retry at " + f.Retry.Site.String() }
+func Retry(f *finding.Fault) string { return "the retry at " + f.Retry.Site.String() }

@@ -2,7 +2,6 @@ package rule
 
 import (
 	"fmt"
-	"go/ast"
 	"go/token"
 	"slices"
 
@@ -14,18 +13,26 @@ import (
 // UnusedIgnore is the category of a diagnostic about an ignore comment that silences nothing.
 const UnusedIgnore = "unused-ignore"
 
-// ignores are the directives of one file that name the rule being run.
+// ignores are the directives of one package that name the rule being run.
 type ignores struct {
 	pass       *analysis.Pass
 	directives []ignore.Directive
 	used       map[token.Pos]bool
 }
 
-func ignoresOf(pass *analysis.Pass, file *ast.File) ignores {
-	directives := slices.DeleteFunc(ignore.Directives(pass.Fset, file), func(d ignore.Directive) bool {
-		return !d.Silences(pass.Analyzer.Name)
-	})
+func ignoresOf(pass *analysis.Pass) ignores {
+	var directives []ignore.Directive
+	for file := range Files(pass) {
+		directives = append(directives, ignore.Directives(pass.Fset, file)...)
+	}
+	directives = slices.DeleteFunc(directives, func(d ignore.Directive) bool { return !d.Silences(pass.Analyzer.Name) })
 	return ignores{pass, directives, map[token.Pos]bool{}}
+}
+
+// besides returns the directives, but for those at some positions.
+func (ig ignores) besides(positions map[token.Pos]bool) ignores {
+	ig.directives = slices.DeleteFunc(slices.Clone(ig.directives), func(d ignore.Directive) bool { return positions[d.Pos] })
+	return ig
 }
 
 // silence reports whether a finding at pos is ignored, and notes by which directives.

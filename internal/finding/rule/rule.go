@@ -5,50 +5,81 @@ package rule
 import (
 	"cmp"
 	"go/token"
+	"maps"
 	"reflect"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/report/printable"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
+// A Result is what a rule has found in a package.
+type Result struct {
+	Findings []Finding
+	Repeats  []Repeat
+	Skipped  []finding.Skip // for an internal error
+}
+
 // A Finding is one fault.
 type Finding struct {
-	Pos     token.Pos
-	Message string                 // one line
-	Cause   string                 // the same for findings with one cause: "the client made at api.go:12"
-	Fix     *analysis.SuggestedFix // nil where no edit is safe
+	Pos, End token.Pos
+	Message  string                 // one line
+	Cause    string                 // for a reader, who sees findings that share it together: "the client made at api.go:12"
+	Identity string                 // the same for findings in several packages that one edit mends
+	Fix      *analysis.SuggestedFix // nil where no edit is safe
+}
+
+// A Repeat is a call that suffers from a fault which stands elsewhere. It is not reported.
+type Repeat struct {
+	Pos      token.Pos
+	Identity string
+	Ignored  bool // a comment there accepts the fault
 }
 
 // A Check returns the faults of one kind in a package.
-type Check func(*analysis.Pass, *model.Result) []Finding
+type Check func(*analysis.Pass, *finding.Result) Result
 
 // New returns the analyzer for a rule, given the source of the rule's doc.go.
-// Its result is the findings that it reported.
+// Its result holds the findings that it reported.
 func New(name, doc string, check Check) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:       name,
 		Doc:        Doc(doc),
 		URL:        Docs + "rules/" + name + ".md",
-		Requires:   []*analysis.Analyzer{settings.Analyzer, model.Analyzer},
-		ResultType: reflect.TypeFor[[]Finding](),
+		Requires:   []*analysis.Analyzer{settings.Analyzer, finding.Analyzer},
+		ResultType: reflect.TypeFor[Result](),
 		Run: func(pass *analysis.Pass) (any, error) {
-			return report(pass, check(pass, pass.ResultOf[model.Analyzer].(*model.Result))), nil
+			var result Result
+			var skipped []finding.Skip
+			retry.Guard(&skipped, finding.Skip{Func: "package " + pass.Pkg.Name()}, func() {
+				result = report(pass, check(pass, pass.ResultOf[finding.Analyzer].(*finding.Result)))
+			})
+			result.Skipped = append(result.Skipped, skipped...)
+			return result, nil
 		},
 	}
 }
 
-// report reports the findings that the user wants to see, and returns them.
-func report(pass *analysis.Pass, findings []Finding) []Finding {
-	findings = distinct(findings)
-	var reported []Finding
+// report reports the findings that the user wants to see, and returns the result without the others.
+func report(pass *analysis.Pass, result Result) Result {
+	ignores := ignoresOf(pass)
+	findings := slices.DeleteFunc(distinct(result.Findings), func(f Finding) bool { return ignores.silence(f.Pos) })
+	// A comment at a caller, which has no finding of its own to be about, accepts the fault that the caller suffers from.
+	accepted, spent := map[string]bool{}, maps.Clone(ignores.used)
+	for i, r := range result.Repeats {
+		if ignores.besides(spent).silence(r.Pos) {
+			result.Repeats[i].Ignored, accepted[r.Identity] = true, true
+		}
+	}
+
+	result.Findings = nil
 	for file := range Files(pass) {
-		ignores := ignoresOf(pass, file)
 		for _, f := range findings {
-			if f.Pos < file.FileStart || f.Pos > file.FileEnd || ignores.silence(f.Pos) {
+			if f.Pos < file.FileStart || f.Pos > file.FileEnd || accepted[f.Identity] {
 				continue
 			}
 			if fromCgo(file) {
@@ -56,11 +87,11 @@ func report(pass *analysis.Pass, findings []Finding) []Finding {
 			}
 			f.Message = printable.Line(f.Message)
 			pass.Report(f.diagnostic())
-			reported = append(reported, f)
+			result.Findings = append(result.Findings, f)
 		}
-		ignores.reportUnused()
 	}
-	return reported
+	ignores.reportUnused()
+	return result
 }
 
 // distinct orders findings by position, and keeps one of those that say the same in one place.
@@ -73,7 +104,7 @@ func distinct(findings []Finding) []Finding {
 }
 
 func (f Finding) diagnostic() analysis.Diagnostic {
-	d := analysis.Diagnostic{Pos: f.Pos, Message: f.Message}
+	d := analysis.Diagnostic{Pos: f.Pos, End: f.End, Message: f.Message}
 	if f.Fix != nil {
 		d.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}
 	}

@@ -11,14 +11,14 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/analysistest"
 
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // nobad finds each call of a function named bad, twice over.
 var nobad = rule.New("nobad", "// Package nobad reports bad calls.\n//\n// Details.\npackage nobad\n",
-	func(pass *analysis.Pass, _ *model.Result) (findings []rule.Finding) {
+	func(pass *analysis.Pass, _ *finding.Result) (result rule.Result) {
 		for _, file := range pass.Files {
 			for node := range ast.Preorder(file) {
 				if call, ok := node.(*ast.CallExpr); ok {
@@ -26,12 +26,12 @@ var nobad = rule.New("nobad", "// Package nobad reports bad calls.\n//\n// Detai
 						edit := analysis.TextEdit{Pos: name.Pos(), End: name.End(), NewText: []byte("good")}
 						fix := &analysis.SuggestedFix{Message: "be good", TextEdits: []analysis.TextEdit{edit}}
 						f := rule.Finding{Pos: call.Pos(), Message: "bad\ncall", Fix: fix}
-						findings = append(findings, f, f)
+						result.Findings = append(result.Findings, f, f)
 					}
 				}
 			}
 		}
-		return findings
+		return result
 	})
 
 func TestDocumentation(t *testing.T) {
@@ -49,7 +49,7 @@ func TestIgnoreComments(t *testing.T) {
 			assert.Len(t, d.SuggestedFixes, 1)
 		}
 	}
-	assert.Len(t, result.Action.Result, faults)
+	assert.Len(t, result.Action.Result.(rule.Result).Findings, faults)
 }
 
 func TestGeneratedFilesAndTestsGetNoFindings(t *testing.T) {

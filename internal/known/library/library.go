@@ -22,6 +22,8 @@ type Library struct {
 	// Source says that the library's code is small and plain enough to be read,
 	// which is right for every version. Any other library is known by Calls alone.
 	Source bool
+	// Backstop says that its limit on one attempt is only a last resort, which a deadline may well undercut.
+	Backstop bool
 
 	Policy   string          // the type that holds its settings
 	Fields   map[Knob]string // the knobs that are exported fields, in whichever type

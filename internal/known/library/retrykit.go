@@ -25,9 +25,10 @@ func retrykit() *Library {
 		return policy(Knobs{Base: base, Options: options, RetryIf: Func("transient"), Unkeyed: Func("unapplied"), Hints: Capped})
 	}
 	return &Library{
-		Name:   Kit,
-		Source: true,
-		Policy: "Policy",
+		Name:     Kit,
+		Source:   true,
+		Backstop: true,
+		Policy:   "Policy",
 		Calls: Calls{
 			"WithAttempts": Make{"Option", Knobs{Limit: Arg(0)}},
 			"WithBackoff":  Make{"Option", Knobs{Wait: Arg(0), Ceiling: Arg(1)}},

@@ -3,6 +3,7 @@
 package words
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -61,21 +62,7 @@ func FieldKey(name string) Key {
 	return HeaderKey(name)
 }
 
-var fieldInText = regexp.MustCompile(`([A-Za-z][\w-]{4,})\\?["']?\s*[:=>]\s*\\?["']?`)
-
-// KeyInText finds a key's field in a body, query or format string.
-// It returns the field's name and the offset at which its value starts.
-func KeyInText(text string) (name string, value int) {
-	if !strings.ContainsAny(text, "=\">") {
-		return "", 0
-	}
-	for _, m := range fieldInText.FindAllStringSubmatchIndex(text, -1) {
-		if name := text[m[2]:m[3]]; FieldKey(name) != NoKey {
-			return name, m[1]
-		}
-	}
-	return "", 0
-}
+var fieldInText = regexp.MustCompile(`([A-Za-z][\w-]{2,})\\?["']?\s*[:=>]\s*\\?["']?`)
 
 // Conditional reports whether a header makes a write apply at most once.
 func Conditional(header string) bool {
@@ -107,3 +94,13 @@ var (
 	// Progress matches the texts that tell how far a job has come.
 	Progress = regexp.MustCompile(`(?i)pending|slow_down|in.?progress|running|queued|processing|ready|\byet\b|\bstill\b|\bdone\b|complete|finished|succeeded|\bactive\b|waiting|provision`)
 )
+
+// MatchesPath reports whether the path of a URL with holes ends in a pattern, in which * stands for any one segment.
+func MatchesPath(pattern, url string) bool {
+	url, _, _ = strings.Cut(url, "?")
+	want, have := strings.Split(strings.Trim(pattern, "/"), "/"), strings.Split(strings.TrimSuffix(url, "/"), "/")
+	return len(have) >= len(want) && slices.EqualFunc(want, have[len(have)-len(want):], func(want, have string) bool {
+		matches, _ := path.Match(want, have)
+		return matches
+	})
+}

@@ -27,11 +27,11 @@ func TestKeyInTextFindsWhereTheValueStarts(t *testing.T) {
 		`/pay?amount=5&ClientToken=k1`:         `k1`,
 		`<ClientToken>k1</ClientToken>`:        `k1</ClientToken>`,
 	} {
-		name, at := KeyInText(text)
+		name, at := Keys(nil).InText(text)
 		assert.NotEmpty(t, name, text)
 		assert.Equal(t, want, text[at:])
 	}
-	name, _ := KeyInText(`{"description":"is not idempotent"}`)
+	name, _ := Keys(nil).InText(`{"description":"is not idempotent"}`)
 	assert.Empty(t, name)
 }
 

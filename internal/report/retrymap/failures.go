@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/sim"
+	"github.com/retrylint/retrylint/internal/known"
 )
 
 // failures are ways in which an operation fails. They are kept as text, so that policies can be compared.
@@ -16,59 +15,38 @@ type failures struct {
 	summary string // the same, with each whole class as one word
 }
 
-var networkFailures = map[model.Outcome]string{
-	sim.Refused: "refused", sim.Reset: "reset", sim.TimedOut: "timeout", sim.Truncated: "truncated",
-}
-
 // failuresOf returns those that a retry is certain to try again after, or those that it only may.
-func failuresOf(r *model.Retry, certain bool) failures {
-	var tried, retried []model.Outcome
-	for o, t := range r.Trials {
-		tried = append(tried, bare(o))
-		surely := slices.Contains(r.Outcomes, bare(o)) && r.Trials[bare(o)].Certain
-		if slices.Contains(r.Outcomes, o) && (t.Certain || surely) == certain {
-			retried = append(retried, bare(o))
-		}
+func failuresOf(r *tallied, certain bool) failures {
+	retried := func(o known.Outcome) bool {
+		return slices.ContainsFunc(r.Outcomes, func(p known.Outcome) bool {
+			return p.With(known.NoHint) == o && (r.Surely(p) || r.Surely(o)) == certain
+		})
 	}
-	if r.Op.Kind != sim.HTTP && len(retried) > 0 {
-		return failures{"error", "error"}
-	}
-	slices.Sort(retried)
+	tried := slices.DeleteFunc(slices.Clone(r.Op.Transport.Failures), func(o known.Outcome) bool { return o.Hinted() || r.Trials[o] == nil })
 	var names, summary []string
-	for _, o := range slices.Compact(retried) {
-		word := nameOf(o)
+	for _, o := range tried {
+		if !retried(o) {
+			continue
+		}
+		word := o.Label
 		names = append(names, word)
-		if !slices.ContainsFunc(tried, func(p model.Outcome) bool { return classOf(p) == classOf(o) && !slices.Contains(retried, p) }) {
-			word = classOf(o)
+		if !slices.ContainsFunc(tried, func(p known.Outcome) bool { return familyOf(p) == familyOf(o) && !retried(p) }) {
+			word = familyOf(o)
 		}
 		summary = append(summary, word)
 	}
 	return failures{strings.Join(names, " "), strings.Join(slices.Compact(summary), " ")}
 }
 
-// bare returns an outcome without its Retry-After.
-func bare(o model.Outcome) model.Outcome {
-	if o.Hinted() {
-		return model.Outcome(o.Status())
-	}
-	return o
-}
-
-func nameOf(o model.Outcome) string {
-	if name, ok := networkFailures[o]; ok {
-		return name
-	}
-	return strconv.Itoa(o.Status())
-}
-
-func classOf(o model.Outcome) string {
-	switch o {
-	case sim.Refused, sim.Reset, sim.TimedOut:
+// familyOf returns the word for an outcome and all its kin.
+func familyOf(o known.Outcome) string {
+	switch {
+	case o == known.Refused || o == known.Reset || o == known.TimedOut:
 		return "network"
-	case sim.Truncated:
-		return nameOf(o)
+	case o.Label == strconv.Itoa(o.Status):
+		return o.Label[:1] + "xx"
 	}
-	return strconv.Itoa(o.Status()/100) + "xx"
+	return o.Label
 }
 
 // MarshalJSON writes a list of the names.

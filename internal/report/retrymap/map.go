@@ -56,7 +56,7 @@ func merge(views []*view) (map[*view]*row, []*row) {
 	}
 	rows, rowOf, known := []*row{}, map[*view]*row{}, map[identity]*row{}
 	for _, v := range views {
-		id := identity{policyOf(v.Retry, v.at), v.chain().String()}
+		id := identity{policyOf(v.tallied, v.at), v.chain().String()}
 		r := known[id]
 		if r == nil {
 			r = &row{policy: id.policy, Callers: []place{}, Calls: []int{}}

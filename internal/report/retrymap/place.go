@@ -11,8 +11,8 @@ import (
 
 	"github.com/retrylint/retrylint/internal/driver/kitcopy"
 	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/report/printable"
 )
@@ -52,7 +52,7 @@ func newAtlas(pkgs []lint.Package, dir string) *atlas {
 }
 
 // locate returns the last and the first of the user's lines on the way to a site, if there are any.
-func (a *atlas) locate(site *model.Site) (at, caller place) {
+func (a *atlas) locate(site *engine.Site) (at, caller place) {
 	for s := range site.Stack() {
 		if pkg := a.ours[s.Package()]; pkg != nil && s.Source.Line > 0 {
 			caller = a.placeIn(pkg, s)
@@ -62,7 +62,7 @@ func (a *atlas) locate(site *model.Site) (at, caller place) {
 	return at, caller
 }
 
-func (a *atlas) placeIn(pkg *packages.Package, s *model.Site) place {
+func (a *atlas) placeIn(pkg *packages.Package, s *engine.Site) place {
 	file, _ := report.Relative(a.dir, filepath.Join(filepath.Dir(pkg.GoFiles[0]), s.Source.File))
 	_, name := ir.Split(s.Func.Name)
 	declared, _, _ := strings.Cut(name, "$")

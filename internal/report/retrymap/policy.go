@@ -4,9 +4,8 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/finding/phrase"
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/report/printable"
-	"github.com/retrylint/retrylint/internal/sim"
 )
 
 // A policy is what one retry does, apart from the retries that it runs.
@@ -22,7 +21,7 @@ type policy struct {
 	Perhaps   failures `json:"perhapsRetried"` // as something out of sight decides
 }
 
-func policyOf(r *model.Retry, at place) policy {
+func policyOf(r *tallied, at place) policy {
 	timeout, deadline := limitsOf(r)
 	p := policy{
 		Place:     at,
@@ -56,11 +55,11 @@ const (
 	keyUnknown   keyState = "unknown"
 )
 
-func keyOf(r *model.Retry) key {
+func keyOf(r *tallied) key {
 	switch req := r.Request; {
-	case r.Op.Kind != sim.HTTP:
+	case r.Op.Transport == known.Opaque:
 		return key{State: keyUnknown}
-	case req.Key != nil && r.RenewsKey():
+	case req.Key != nil && slices.ContainsFunc(r.Outcomes, r.RenewsKey):
 		return key{keyRenewed, printable.Line(req.Key.Name)}
 	case req.Key != nil:
 		return key{keySent, printable.Line(req.Key.Name)}
@@ -83,8 +82,8 @@ func (k key) String() string {
 }
 
 // counted converts one of a retry's counts.
-func counted(r *model.Retry, count float64) figure {
-	if slices.ContainsFunc(r.Outcomes, func(o model.Outcome) bool { return r.Trials[o].Endless }) {
+func counted(r *tallied, count float64) figure {
+	if slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool { return r.Trials[o].Endless }) {
 		return unlimited
 	}
 	return seen(count)

@@ -6,31 +6,32 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/driver/lint"
-	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/sim"
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/retry"
 )
 
 // A view is a retry as one outermost caller sees it.
 type view struct {
-	*model.Retry // for the operation with the worst case, if the cycle repeats several
-	at, caller   place
-	cycle        trail   // to the cycle
-	ops          []trail // to each operation that it repeats, that of Retry first
-	inner        []*view // the retries that those operations run, at any depth
+	*tallied   // for the operation with the worst case, if the cycle repeats several
+	at, caller place
+	cycle      trail   // to the cycle
+	ops        []trail // to each operation that it repeats, that of Retry first
+	inner      []*view // the retries that those operations run, at any depth
 }
 
 // viewsOf returns the retries of some packages, each as seen from furthest out.
 func viewsOf(pkgs []lint.Package, a *atlas) []*view {
 	var all []*view
 	for _, pkg := range pkgs {
-		byLoop := map[*sim.Loop]*view{}
-		for _, r := range slices.SortedStableFunc(slices.Values(pkg.Model.Retries), worstOperationFirst) {
+		byLoop := map[*retry.Loop]*view{}
+		for _, r := range slices.SortedStableFunc(slices.Values(retriesOf(pkg.Model)), worstOperationFirst) {
 			at, caller := a.locate(r.Site)
 			if at == (place{}) {
 				continue
 			}
 			if byLoop[r.Loop] == nil {
-				byLoop[r.Loop] = &view{Retry: r, at: at, caller: caller, cycle: trailTo(r.Site)}
+				byLoop[r.Loop] = &view{tallied: r, at: at, caller: caller, cycle: trailTo(r.Site)}
 				all = append(all, byLoop[r.Loop])
 			}
 			byLoop[r.Loop].ops = append(byLoop[r.Loop].ops, trailTo(r.Op.Site))
@@ -48,8 +49,8 @@ func viewsOf(pkgs []lint.Package, a *atlas) []*view {
 }
 
 // worstOperationFirst prefers more requests, and then a write.
-func worstOperationFirst(a, b *model.Retry) int {
-	writes := func(r *model.Retry) int {
+func worstOperationFirst(a, b *tallied) int {
+	writes := func(r *tallied) int {
 		if r.Request.Writes() {
 			return 1
 		}
@@ -102,7 +103,7 @@ type step struct {
 	line     int
 }
 
-func trailTo(site *model.Site) (t trail) {
+func trailTo(site *engine.Site) (t trail) {
 	for _, s := range site.Path() {
 		t = append(t, step{s.Func.Name, int(s.Source.Line)})
 	}
@@ -116,3 +117,22 @@ func (t trail) endsWith(end trail) bool {
 }
 
 func (t trail) String() string { return fmt.Sprint([]step(t)) }
+
+// A tallied retry has its worst case.
+type tallied struct {
+	*retry.Retry
+	Worst retry.Tally
+}
+
+// retriesOf returns the retries of a package, unless a use from further out knows them better.
+func retriesOf(m *finding.Result) (all []*tallied) {
+	retries := func(u *retry.Use) bool { return u.Loop != nil && len(u.Model().Loop.Retries()) > 0 }
+	for _, u := range m.Uses {
+		if retries(u) && !slices.ContainsFunc(u.Outer, retries) {
+			for _, r := range u.Loop.Retries() {
+				all = append(all, &tallied{r, r.Worst()})
+			}
+		}
+	}
+	return all
+}

@@ -3,8 +3,8 @@ package retrymap
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/model"
-	"github.com/retrylint/retrylint/internal/sim"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 )
 
 // A wait is the pause between attempts, at its longest.
@@ -26,10 +26,10 @@ const (
 	unsure answer = "unknown"
 )
 
-func waitOf(r *model.Retry) wait {
+func waitOf(r *tallied) wait {
 	var w wait
 	jitter := map[answer]bool{}
-	own := slices.DeleteFunc(slices.Clone(r.Outcomes), func(o model.Outcome) bool { return o.Hinted() || dictated(r, o) })
+	own := slices.DeleteFunc(slices.Clone(r.Outcomes), func(o known.Outcome) bool { return o.Hinted() || dictated(r, o) })
 	if len(own) == 0 {
 		own, w.dictated = r.Outcomes, true
 	}
@@ -49,20 +49,20 @@ func waitOf(r *model.Retry) wait {
 	default:
 		w.Jitter = yes
 	}
-	w.Server = anyWait(r, func(w model.Wait) bool { return w.Server })
+	w.Server = anyWait(r, func(w known.Wait) bool { return w.Server })
 	return w
 }
 
 // dictated reports whether the reply alone sets the wait after an outcome.
-func dictated(r *model.Retry, o model.Outcome) bool {
+func dictated(r *tallied, o known.Outcome) bool {
 	waits := r.Waits(o)
-	return len(waits) > 0 && !slices.ContainsFunc(waits, func(w model.Wait) bool { return !w.Server || w.Random })
+	return len(waits) > 0 && !slices.ContainsFunc(waits, func(w known.Wait) bool { return !w.Server || w.Random })
 }
 
 // pauseBefore returns the longest wait on any of the paths to one attempt.
-func pauseBefore(paths []sim.Attempt) (longest figure) {
+func pauseBefore(paths []retry.Attempt) (longest figure) {
 	for _, a := range paths {
-		if a.Dozed && len(a.Waits) == 0 {
+		if a.MayHaveWaited && len(a.Waits) == 0 {
 			return unknown
 		}
 		bySite := map[step]figure{} // one wait is listed once for each length that it can have
@@ -79,24 +79,24 @@ func pauseBefore(paths []sim.Attempt) (longest figure) {
 	return longest
 }
 
-func jitterOf(r *model.Retry, o model.Outcome) answer {
+func jitterOf(r *tallied, o known.Outcome) answer {
 	waits := r.Waits(o)
 	switch {
-	case slices.ContainsFunc(waits, func(w model.Wait) bool { return w.Random }):
+	case slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Random }):
 		return yes
-	case slices.ContainsFunc(waits, func(w model.Wait) bool { return w.Hidden && !w.Server }), dozes(r, o):
+	case slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Hidden && !w.Server }), dozes(r, o):
 		return unsure
 	}
 	return no
 }
 
 // dozes reports whether all the waiting, if there is any, is done by code out of sight.
-func dozes(r *model.Retry, o model.Outcome) bool {
-	return len(r.Waits(o)) == 0 && slices.ContainsFunc(r.Repeats(o), func(a sim.Attempt) bool { return a.Dozed })
+func dozes(r *tallied, o known.Outcome) bool {
+	return len(r.Waits(o)) == 0 && slices.ContainsFunc(r.Repeats(o), func(a retry.Attempt) bool { return a.MayHaveWaited })
 }
 
-func anyWait(r *model.Retry, holds func(model.Wait) bool) bool {
-	return slices.ContainsFunc(r.Outcomes, func(o model.Outcome) bool { return slices.ContainsFunc(r.Waits(o), holds) })
+func anyWait(r *tallied, holds func(known.Wait) bool) bool {
+	return slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool { return slices.ContainsFunc(r.Waits(o), holds) })
 }
 
 func (w wait) String() string {

@@ -7,7 +7,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -22,8 +23,8 @@ type Route struct {
 	Primer *ast.CallExpr
 
 	b     *edit.Builder
-	retry *model.Retry
-	path  []*model.Site
+	retry *retry.Retry
+	path  []*engine.Site
 	frame int           // the index in path of the function that holds the cycle
 	first *ast.CallExpr // that makes a first attempt before the loop
 	joins bool          // that attempt goes on to the site in the same way as the others
@@ -32,7 +33,7 @@ type Route struct {
 
 // To returns the route to a site. It returns nil if the route leaves the file, or if
 // one value might reach the site for two operations.
-func To(b *edit.Builder, retry *model.Retry, site *model.Site) *Route {
+func To(b *edit.Builder, retry *retry.Retry, site *engine.Site) *Route {
 	r := &Route{b: b, retry: retry, path: site.Path(), frame: len(retry.Site.Path()) - 1}
 	if !retry.Single() || len(r.path) <= r.frame || !r.path[r.frame].Caller.Same(retry.Site.Caller) || !r.findPrimer() || !r.climb(len(r.path)-1) {
 		return nil
@@ -98,13 +99,13 @@ func (r *Route) callsTo(i int) []*ast.CallExpr {
 // findPrimer looks for a first attempt before the loop. It fails if there is one, and its call is not in sight.
 func (r *Route) findPrimer() bool {
 	deeper := len(r.path) > r.frame+1
-	site := r.retry.Primer(r.retry.Op)
+	site := r.retry.Earlier(r.retry.Op)
 	if site == nil {
 		r.first = r.b.Echo(r.retry, r.b.CallAt(r.path[r.frame]))
 		r.joins = deeper && r.first != nil
 		return true
 	}
-	sameCode := func(a, b *model.Site) bool { return a.Instr == b.Instr }
+	sameCode := func(a, b *engine.Site) bool { return a.Instr == b.Instr }
 	r.first = r.b.CallAt(site.Path()[r.frame])
 	r.joins = deeper && slices.EqualFunc(site.Path()[r.frame+1:], r.retry.Op.Site.Path()[r.frame+1:], sameCode)
 	return r.first != nil

@@ -3,14 +3,15 @@ package cycle
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
 )
 
-// Attempts returns a round number of attempts that lasts about as long as [model.Patience].
-func Attempts(f *model.Fault) int {
-	fit := f.Fit
+// Attempts returns a round number of attempts that lasts about as long as [retry.Patience].
+func Attempts(f *finding.Fault) int {
+	fit := f.Retry.Fit(f.Outcomes[0])
 	switch {
-	case !slices.ContainsFunc(f.Outcomes, func(o model.Outcome) bool { return !f.Retry.Mends(o) }):
+	case !slices.ContainsFunc(f.Outcomes, func(o known.Outcome) bool { return !f.Retry.Repairs(o) }):
 		fit = 0 // it logs in again each time, and too much of that locks an account
 	case fit == 0:
 		fit = 100

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -24,9 +24,9 @@ func (c *Cycle) EndsBatch() bool {
 	if outer == nil {
 		return false
 	}
-	var failures []model.Outcome
+	var failures []known.Outcome
 	for o := range c.Retry.Trials {
-		if o.Status() != int(model.Success) {
+		if o != known.Truncated {
 			failures = append(failures, o)
 		}
 	}

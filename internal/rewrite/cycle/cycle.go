@@ -8,8 +8,10 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -18,7 +20,7 @@ import (
 type Cycle struct {
 	*edit.Builder
 	syntax.Func
-	Retry *model.Retry
+	Retry *retry.Retry
 	// Start is the loop with its labels, or the labelled statement. It is nil for a recursion.
 	Start ast.Stmt
 	// Loop is the for or range statement, if there is one.
@@ -34,7 +36,7 @@ type Cycle struct {
 }
 
 // Of returns the syntax of a retry. It returns nil if that is not in the builder's file.
-func Of(b *edit.Builder, r *model.Retry) *Cycle {
+func Of(b *edit.Builder, r *retry.Retry) *Cycle {
 	if r.Library != nil {
 		return nil
 	}
@@ -52,7 +54,7 @@ func Of(b *edit.Builder, r *model.Retry) *Cycle {
 
 // OfCallback returns the syntax of the function that a retry calls for each attempt. All
 // of its body is one turn. It returns nil if there is none in the builder's file.
-func OfCallback(b *edit.Builder, r *model.Retry) *Cycle {
+func OfCallback(b *edit.Builder, r *retry.Retry) *Cycle {
 	c := &Cycle{Builder: b, Retry: r, frame: len(r.Site.Path())}
 	sites := r.Op.Site.Path()
 	if r.Library != nil || c.frame >= len(sites) || sites[c.frame-1].Instr.Op != ir.CallValue {
@@ -127,7 +129,7 @@ func (c *Cycle) labels(label *ast.Ident) bool {
 
 // Answers reports whether a fault is this cycle's to mend: it is reported in the cycle's function, or in
 // the iterator that the loop ranges over. A policy that one caller picks must not be changed for all.
-func (c *Cycle) Answers(f *model.Fault) bool {
+func (c *Cycle) Answers(f *finding.Fault) bool {
 	return edit.Contains(c.Node, f.Pos()) || c.frame >= len(c.Retry.Site.Path())
 }
 
@@ -144,11 +146,11 @@ func (c *Cycle) Sequel() []ast.Stmt { return c.PointBefore(c.Start).After()[1:] 
 func (c *Cycle) Primed() bool {
 	loop, ok := c.Loop.(*ast.ForStmt)
 	return ok && loop.Cond != nil && edit.Contains(loop.Cond, c.Attempt.Pos()) ||
-		c.Loop != nil && (c.Retry.Primed(c.Retry.Op) || c.Echo(c.Retry, c.Attempt) != nil)
+		c.Loop != nil && (c.Retry.Earlier(c.Retry.Op) != nil || c.Echo(c.Retry, c.Attempt) != nil)
 }
 
 // siteOf returns the site in the cycle's function that leads to another, or nil.
-func (c *Cycle) siteOf(site *model.Site) *model.Site {
+func (c *Cycle) siteOf(site *engine.Site) *engine.Site {
 	path, own := site.Path(), c.Retry.Op.Site.Path()
 	if c.frame >= min(len(path), len(own)) || !path[c.frame].Caller.Same(own[c.frame].Caller) {
 		return nil
@@ -156,7 +158,7 @@ func (c *Cycle) siteOf(site *model.Site) *model.Site {
 	return path[c.frame]
 }
 
-func (c *Cycle) callTo(site *model.Site) *ast.CallExpr { return c.CallAt(c.siteOf(site)) }
+func (c *Cycle) callTo(site *engine.Site) *ast.CallExpr { return c.CallAt(c.siteOf(site)) }
 
 // Recursions returns the calls by which the function comes back to itself.
 func (c *Cycle) Recursions() (calls []*ast.CallExpr) {

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -16,7 +17,7 @@ import (
 type Flow struct {
 	points     map[edit.Point]bool
 	statements map[ast.Stmt]bool
-	conditions map[ast.Expr]model.Sides
+	conditions map[ast.Expr]retry.Sides
 }
 
 // Passes reports whether control may come to a point.
@@ -26,50 +27,50 @@ func (f Flow) Passes(p edit.Point) bool { return f.points[p] }
 func (f Flow) Runs(stmt ast.Stmt) bool { return f.statements[stmt] }
 
 // Decides returns how the condition of an if, or of a case in a switch with no tag, may come out.
-func (f Flow) Decides(cond ast.Expr) model.Sides { return f.conditions[cond] }
+func (f Flow) Decides(cond ast.Expr) retry.Sides { return f.conditions[cond] }
 
 // Under returns the flow through the cycle's function.
-func (c *Cycle) Under(outcomes ...model.Outcome) Flow { return FlowOf(c.Retry, c.Func, outcomes...) }
+func (c *Cycle) Under(outcomes ...known.Outcome) Flow { return FlowOf(c.Retry, c.Func, outcomes...) }
 
 // ForAnyCaller is Under without what is known only of the caller through which the retry was seen.
 // It trusts no condition but those on the attempt's results and on a status by its number.
-func (c *Cycle) ForAnyCaller(o model.Outcome) Flow {
+func (c *Cycle) ForAnyCaller(o known.Outcome) Flow {
 	results := c.Results()
 	aboutReply := func(e ast.Expr) bool {
 		v, value := syntax.Variable(c.Info, e), c.Info.Types[e].Value
-		return v != nil && slices.Contains(results, v) || value != nil && value.String() == strconv.Itoa(o.Status())
+		return v != nil && slices.Contains(results, v) || value != nil && value.String() == strconv.Itoa(o.Status)
 	}
-	forced := map[ast.Expr]model.Sides{}
+	forced := map[ast.Expr]retry.Sides{}
 	for stmt := range syntax.Nodes[*ast.IfStmt](c.Turn) {
 		if c.frame > 0 && !syntax.Has(stmt.Cond, aboutReply) {
 			forced[stmt.Cond] = either
 		}
 	}
-	return trace(c.Retry, c.Func, forced, []model.Outcome{o})
+	return trace(c.Retry, c.Func, forced, []known.Outcome{o})
 }
 
 // FlowOf returns the flow through any function of the package that a retry runs.
-func FlowOf(r *model.Retry, fn syntax.Func, outcomes ...model.Outcome) Flow {
+func FlowOf(r *retry.Retry, fn syntax.Func, outcomes ...known.Outcome) Flow {
 	return trace(r, fn, nil, outcomes)
 }
 
 // trace is FlowOf with some conditions forced.
-func trace(r *model.Retry, fn syntax.Func, forced map[ast.Expr]model.Sides, outcomes []model.Outcome) Flow {
-	f := Flow{map[edit.Point]bool{}, map[ast.Stmt]bool{}, map[ast.Expr]model.Sides{}}
+func trace(r *retry.Retry, fn syntax.Func, forced map[ast.Expr]retry.Sides, outcomes []known.Outcome) Flow {
+	f := Flow{map[edit.Point]bool{}, map[ast.Stmt]bool{}, map[ast.Expr]retry.Sides{}}
 	for _, o := range outcomes {
-		t := tracer{Flow: f, seen: r.Course(o).Branches, forced: forced}
+		t := tracer{Flow: f, seen: r.Trace(o).Branches, forced: forced}
 		t.list(fn.Body)
 	}
 	return f
 }
 
-var either = model.Sides{True: true, False: true}
+var either = retry.Sides{True: true, False: true}
 
 // A tracer follows a function under one outcome. Its methods report whether control may reach the end of a node.
 type tracer struct {
 	Flow
-	seen   map[token.Pos]model.Sides
-	forced map[ast.Expr]model.Sides
+	seen   map[token.Pos]retry.Sides
+	forced map[ast.Expr]retry.Sides
 	broke  bool // out of the innermost switch or select
 }
 
@@ -163,17 +164,17 @@ func (t *tracer) cases(stmt ast.Stmt) (taken []ast.Stmt, none bool) {
 	return append(taken, fallback), fallback == nil
 }
 
-func (t *tracer) condition(cond ast.Expr) model.Sides {
+func (t *tracer) condition(cond ast.Expr) retry.Sides {
 	sides, ok := t.forced[cond]
 	if !ok {
 		sides = t.evaluate(cond)
 	}
 	was := t.conditions[cond]
-	t.conditions[cond] = model.Sides{True: was.True || sides.True, False: was.False || sides.False}
+	t.conditions[cond] = retry.Sides{True: was.True || sides.True, False: was.False || sides.False}
 	return sides
 }
 
-func (t *tracer) evaluate(cond ast.Expr) model.Sides {
+func (t *tracer) evaluate(cond ast.Expr) retry.Sides {
 	switch e := ast.Unparen(cond).(type) {
 	case *ast.CallExpr:
 		return t.at(e.Lparen)
@@ -186,21 +187,21 @@ func (t *tracer) evaluate(cond ast.Expr) model.Sides {
 			return sides
 		}
 		x := t.evaluate(e.X)
-		return model.Sides{True: x.False, False: x.True}
+		return retry.Sides{True: x.False, False: x.True}
 	case *ast.BinaryExpr:
 		if _, ok := t.seen[e.OpPos]; ok || e.Op != token.LAND && e.Op != token.LOR {
 			return t.at(e.OpPos)
 		}
 		x, y := t.evaluate(e.X), t.evaluate(e.Y)
 		if e.Op == token.LAND {
-			return model.Sides{True: x.True && y.True, False: x.False || y.False}
+			return retry.Sides{True: x.True && y.True, False: x.False || y.False}
 		}
-		return model.Sides{True: x.True || y.True, False: x.False && y.False}
+		return retry.Sides{True: x.True || y.True, False: x.False && y.False}
 	}
 	return either
 }
 
-func (t *tracer) at(pos token.Pos) model.Sides {
+func (t *tracer) at(pos token.Pos) retry.Sides {
 	if sides, ok := t.seen[pos]; ok {
 		return sides
 	}

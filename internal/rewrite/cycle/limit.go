@@ -6,7 +6,8 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -56,7 +57,7 @@ type Cap struct {
 }
 
 // Cap returns the cap that each turn passes under some outcomes.
-func (c *Cycle) Cap(outcomes ...model.Outcome) (found Cap, ok bool) {
+func (c *Cycle) Cap(outcomes ...known.Outcome) (found Cap, ok bool) {
 	flow := c.Under(outcomes...)
 	for node := range syntax.Nodes[ast.Stmt](c.Turn) {
 		var cond ast.Expr
@@ -76,7 +77,7 @@ func (c *Cycle) Cap(outcomes ...model.Outcome) (found Cap, ok bool) {
 			op    token.Token
 			stops bool
 		}{{token.LOR, true}, {token.LAND, false}} {
-			forced := map[ast.Expr]model.Sides{cond: {True: form.stops, False: !form.stops}}
+			forced := map[ast.Expr]retry.Sides{cond: {True: form.stops, False: !form.stops}}
 			stopped := trace(c.Retry, c.Func, forced, outcomes)
 			if slices.ContainsFunc(syntax.Operands(cond, form.op), c.asksLimit) && len(c.Rounds(stopped)) == 0 && !c.retests(cond, stopped) {
 				return Cap{cond, form.stops, then}, true

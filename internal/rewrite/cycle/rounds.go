@@ -5,7 +5,7 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -54,7 +54,7 @@ func (c *Cycle) AfterSuccess(p edit.Point) bool {
 	if !c.GoesOn() && !c.endsByHeader() || c.Failing(p) != nil {
 		return false
 	}
-	return c.Under(model.Success).Passes(p)
+	return c.Under(known.OK).Passes(p)
 }
 
 // GoesOn reports whether the cycle may turn again after a success, as one that also pages or polls does.

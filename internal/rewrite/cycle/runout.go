@@ -6,15 +6,15 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // RunsOut reports whether the cycle is a loop that its header ends when it is out of attempts, and
 // nothing after the attempt looks at the count. A break then has the same effect.
-func (c *Cycle) RunsOut(outcomes ...model.Outcome) bool {
-	if slices.ContainsFunc(outcomes, func(o model.Outcome) bool { return c.Retry.Trials[o].Endless }) || c.heedsCount() || c.failsWithin(outcomes) {
+func (c *Cycle) RunsOut(outcomes ...known.Outcome) bool {
+	if slices.ContainsFunc(outcomes, func(o known.Outcome) bool { return c.Retry.Trials[o].Endless }) || c.heedsCount() || c.failsWithin(outcomes) {
 		return false
 	}
 	switch loop := c.Loop.(type) {
@@ -63,7 +63,7 @@ func (c *Cycle) onlyTells(use *ast.Ident) bool {
 
 // failsWithin reports whether a failure may be returned from within a loop that only a return of success follows.
 // It is then no failure that the code expects to come out at the end.
-func (c *Cycle) failsWithin(outcomes []model.Outcome) bool {
+func (c *Cycle) failsWithin(outcomes []known.Outcome) bool {
 	if c.Loop == nil || !c.returnsError() {
 		return false
 	}

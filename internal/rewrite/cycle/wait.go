@@ -5,14 +5,15 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // Length returns the argument that sets how long a wait is, or nil if the builder's file has none.
 // Where a helper only passes its parameter on, it is the helper's argument: the helper may have other uses.
-func Length(b *edit.Builder, r *model.Retry, w model.Wait) (length ast.Expr) {
+func Length(b *edit.Builder, r *retry.Retry, w known.Wait) (length ast.Expr) {
 	if w.Set == nil || r.Library != nil {
 		return nil
 	}

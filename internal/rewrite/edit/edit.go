@@ -16,7 +16,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
 )
 
 // A Builder collects the edits of one fix. A step that cannot be taken safely
@@ -28,7 +28,7 @@ type Builder struct {
 	Files *Files
 
 	*file
-	fault    *model.Fault
+	fault    *finding.Fault
 	edits    []analysis.TextEdit
 	usesCopy bool // of retrykit
 	spoiled  bool

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/ast/astutil"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
 )
 
 // maxLines is the length past which a function gets no fix, since each of its fixes must weigh all of it.
@@ -28,7 +28,7 @@ type file struct {
 	lines  *token.File
 	source []byte
 	paths  map[token.Pos][]ast.Node
-	faults map[ast.Node][]*model.Fault // by the declarations that their fixes may touch
+	faults map[ast.Node][]*finding.Fault // by the declarations that their fixes may touch
 	names  map[ast.Node]map[string]bool
 }
 
@@ -37,7 +37,7 @@ func Open(pass *analysis.Pass) *Files { return &Files{pass: pass, opened: map[*a
 
 // Builder returns one for the file in which a fault is reported.
 // It returns nil if that file cannot be read, or the fault's function is too long.
-func (fs *Files) Builder(f *model.Fault) *Builder {
+func (fs *Files) Builder(f *finding.Fault) *Builder {
 	syntax := fs.holding(f.Pos())
 	if syntax == nil {
 		return nil

@@ -6,7 +6,7 @@ import (
 	"go/types"
 	"strconv"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/finding"
 )
 
 // Fresh returns base, or base and a number, as a name to declare in the function that holds pos.
@@ -50,8 +50,8 @@ func (b *Builder) Lookup(pos token.Pos, name string) types.Object {
 // rank counts the earlier faults of the same kind whose fixes may declare a name in decl.
 func (b *Builder) rank(decl ast.Node) (earlier int) {
 	if b.faults == nil {
-		b.faults = map[ast.Node][]*model.Fault{}
-		for f := range b.model().Of(b.fault.Kind) {
+		b.faults = map[ast.Node][]*finding.Fault{}
+		for f := range b.model().Of(b.fault.Rule) {
 			at := declAt(b.File, f.Pos())
 			b.faults[at] = append(b.faults[at], f)
 			if f.Retry != nil {

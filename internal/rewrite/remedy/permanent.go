@@ -5,11 +5,10 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
-	"github.com/retrylint/retrylint/internal/sim"
 )
 
 // This file holds the edits that stop a retry on a permanent status.
@@ -25,7 +24,7 @@ func (x *fixer) stopWith(final func(err ast.Expr) string) {
 	if x.Mentions(fn.Body, "Hopeless") {
 		return
 	}
-	faulty, others := cycle.FlowOf(f.Retry, fn, f.Outcomes...), cycle.FlowOf(f.Retry, fn, append(f.Spared(), model.Success, sim.Reset)...)
+	faulty, others := cycle.FlowOf(f.Retry, fn, f.Outcomes...), cycle.FlowOf(f.Retry, fn, append(f.Spared(), known.OK, known.Reset)...)
 	for ret := range syntax.Nodes[*ast.ReturnStmt](fn.Body) {
 		if ret.Pos() < call.End() || !faulty.Runs(ret) || len(ret.Results) == 0 {
 			continue

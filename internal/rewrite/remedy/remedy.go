@@ -7,25 +7,20 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/known/library"
-	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
 
-// rules names the kinds of fault that a library may have a remedy for.
-var rules = map[model.Kind]string{
-	model.NoTimeout: "notimeout", model.NoKey: "nokey", model.KeyInLoop: "keyinloop", model.FixedDelay: "fixeddelay",
-	model.UnboundedLoop: "unboundedloop", model.Retry4xx: "retry4xx", model.RetryAfter: "retryafter",
-}
-
 // Fix returns the fix of a fault by a known library's own remedy.
 // It returns nil if no such library is involved, or if no edit is safe.
-func Fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
+func Fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	uses := usesFor(b, f)
 	for _, row := range library.All() {
 		for _, remedy := range row.Remedies {
 			at := slices.DeleteFunc(slices.Clone(uses), func(u use) bool { return u.pkg.Library != row || !u.pkg.Among(remedy.At, u.member) })
-			if remedy.Rule != rules[f.Kind] || len(at) != 1 {
+			if remedy.Rule != f.Rule || len(at) != 1 {
 				continue
 			}
 			x := &fixer{Builder: b.Files.Builder(f), fault: f, use: at[0]}
@@ -44,7 +39,7 @@ func Fix(b *edit.Builder, f *model.Fault) *analysis.SuggestedFix {
 type fixer struct {
 	*edit.Builder
 	use
-	fault *model.Fault
+	fault *finding.Fault
 }
 
 func (x *fixer) allows(remedy library.Remedy) bool {
@@ -69,8 +64,8 @@ func (x *fixer) allows(remedy library.Remedy) bool {
 // obeysServer reports whether the retry ever waits as long as a reply asks.
 func (x *fixer) obeysServer() bool {
 	r := x.fault.Retry
-	return slices.ContainsFunc(r.Outcomes, func(o model.Outcome) bool {
-		return slices.ContainsFunc(r.Waits(o), func(w model.Wait) bool { return w.Server || w.Hidden })
+	return slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool {
+		return slices.ContainsFunc(r.Waits(o), func(w known.Wait) bool { return w.Server || w.Hidden })
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
@@ -99,8 +99,8 @@ func (x *fixer) key() string {
 	f := x.fault
 	newKey := func(pos token.Pos) string { return x.Kit(pos, "NewKey") + "()" }
 	nested := send.Nested(x.Builder, f)
-	inLoop := slices.ContainsFunc(f.Request.Send.Path(), func(s *model.Site) bool { return s.Loops() > 0 })
-	within := slices.ContainsFunc(f.Retry.Site.Path(), func(s *model.Site) bool { return s.Instr == f.Request.Send.Instr })
+	inLoop := slices.ContainsFunc(f.Request.Send.Path(), func(s *engine.Site) bool { return s.Loops() > 0 })
+	within := slices.ContainsFunc(f.Retry.Site.Path(), func(s *engine.Site) bool { return s.Instr == f.Request.Send.Instr })
 	if !nested && !inLoop && within {
 		return newKey(x.call.Pos()) // all attempts happen within this call
 	}

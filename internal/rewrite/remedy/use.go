@@ -7,8 +7,9 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known/library"
-	"github.com/retrylint/retrylint/internal/model"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
 
@@ -25,9 +26,9 @@ type use struct {
 }
 
 // usesFor returns those that bear on a fault: its send, or else all that sets up and runs its policy.
-func usesFor(b *edit.Builder, f *model.Fault) []use {
+func usesFor(b *edit.Builder, f *finding.Fault) []use {
 	switch {
-	case f.Kind == model.NoTimeout || f.Kind == model.NoKey || f.Kind == model.KeyInLoop:
+	case f.Rule == "notimeout" || f.Rule == "nokey" || f.Rule == "keyinloop":
 		if u, ok := callOf(b.Info, b.CallAt(f.Request.Send)); ok {
 			return []use{u}
 		}
@@ -46,14 +47,14 @@ func usesFor(b *edit.Builder, f *model.Fault) []use {
 }
 
 // runnerOf returns the call that starts a library's retry, if it is in the file and no other policy may come to it.
-func runnerOf(b *edit.Builder, f *model.Fault) *ast.CallExpr {
+func runnerOf(b *edit.Builder, f *finding.Fault) *ast.CallExpr {
 	for site := range f.Retry.Site.Stack() {
 		call := b.CallAt(site)
 		if call == nil {
 			continue
 		}
 		chosen := f.Retry.Chosen
-		if f.Kind == model.Retry4xx || chosen == nil || slices.ContainsFunc(chosen.Path(), func(s *model.Site) bool { return s.Func == site.Func }) {
+		if f.Rule == "retry4xx" || chosen == nil || slices.ContainsFunc(chosen.Path(), func(s *engine.Site) bool { return s.Func == site.Func }) {
 			return call
 		}
 		break

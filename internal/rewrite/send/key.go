@@ -3,20 +3,21 @@ package send
 import (
 	"go/ast"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // Nested reports whether two retries repeat the write of a fault. A key for the inner one would differ between the outer one's attempts.
-func Nested(b *edit.Builder, f *model.Fault) bool {
-	return b.Finds(func(other *model.Fault) bool {
-		return other.Kind == model.NestedRetry && other.Request.Send.Instr == f.Request.Send.Instr && other.Request.Writes()
+func Nested(b *edit.Builder, f *finding.Fault) bool {
+	return b.Finds(func(other *finding.Fault) bool {
+		return other.Rule == "nestedretry" && other.Request.Send.Instr == f.Request.Send.Instr && other.Request.Writes()
 	})
 }
 
 // Carrier returns the first of some calls that sends this one request, and is given it or its client.
-func Carrier(b *edit.Builder, f *model.Fault, calls ...*model.Site) *model.Site {
+func Carrier(b *edit.Builder, f *finding.Fault, calls ...*engine.Site) *engine.Site {
 	for _, site := range calls {
 		call := b.CallAt(site)
 		if call != nil && ByClient(b, call) || RequestArg(b, site, f.Request) != nil && !fansOut(f, site) {
@@ -27,7 +28,7 @@ func Carrier(b *edit.Builder, f *model.Fault, calls ...*model.Site) *model.Site 
 }
 
 // fansOut reports whether a call may send several requests, other than by the retry itself.
-func fansOut(f *model.Fault, call *model.Site) bool {
+func fansOut(f *finding.Fault, call *engine.Site) bool {
 	frame := len(f.Retry.Site.Path()) - 1
 	for i, site := range f.Op.Site.Path() {
 		if loops := site.Loops(); i >= len(call.Path()) && (loops > 1 || loops == 1 && i != frame) {
@@ -38,7 +39,7 @@ func fansOut(f *model.Fault, call *model.Site) bool {
 }
 
 // Attach has the call at a carrier send a key, and the primer of the route to it too, if there is one.
-func Attach(b *edit.Builder, key string, carrier *model.Site, primer *ast.CallExpr) {
+func Attach(b *edit.Builder, key string, carrier *engine.Site, primer *ast.CallExpr) {
 	attach(b, key, b.CallAt(carrier))
 	if primer != nil {
 		attach(b, key, primer)
@@ -48,7 +49,7 @@ func Attach(b *edit.Builder, key string, carrier *model.Site, primer *ast.CallEx
 func attach(b *edit.Builder, key string, call *ast.CallExpr) {
 	// With a dot import of net/http, only one fix at a time can wrap the client.
 	_, dotted := call.Fun.(*ast.Ident)
-	taken := dotted && b.Finds(func(f *model.Fault) bool { return f.Kind == model.NoTimeout && f.Pos() == call.Lparen })
+	taken := dotted && b.Finds(func(f *finding.Fault) bool { return f.Rule == "notimeout" && f.Pos() == call.Lparen })
 
 	switch req := Arg(b, call, syntax.Request); {
 	case b.Mentions(call, "Keyed", "KeyedRequest"):

@@ -8,7 +8,8 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
-	"github.com/retrylint/retrylint/internal/model"
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -41,7 +42,7 @@ func Arg(b *edit.Builder, call *ast.CallExpr, typ string) (arg ast.Expr) {
 }
 
 // RequestArg returns the argument in which the call at a site is handed a request, or nil.
-func RequestArg(b *edit.Builder, site *model.Site, req *model.Request) ast.Expr {
+func RequestArg(b *edit.Builder, site *engine.Site, req *known.Request) ast.Expr {
 	call := b.CallAt(site)
 	if call == nil || Within(req.Made, site) {
 		return nil
@@ -50,7 +51,7 @@ func RequestArg(b *edit.Builder, site *model.Site, req *model.Request) ast.Expr 
 }
 
 // Within reports whether a site is a call, or is reached through it.
-func Within(site, call *model.Site) bool {
+func Within(site, call *engine.Site) bool {
 	path, prefix := site.Path(), call.Path()
-	return len(path) >= len(prefix) && slices.EqualFunc(path[:len(prefix)], prefix, func(a, b *model.Site) bool { return a.Instr == b.Instr })
+	return len(path) >= len(prefix) && slices.EqualFunc(path[:len(prefix)], prefix, func(a, b *engine.Site) bool { return a.Instr == b.Instr })
 }

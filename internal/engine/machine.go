@@ -1,0 +1,131 @@
+package engine
+
+import "github.com/retrylint/retrylint/internal/ir"
+
+// A Machine runs the functions that are in sight of one package. It is not safe for concurrent use.
+type Machine struct {
+	Program Program
+	// Epoch tells the time. It advances with each turn of any loop, and so tells what one turn made from what another did.
+	Epoch int
+
+	world World
+	run   *run
+
+	// What has been worked out once, for all runs.
+	codes   map[string]*Code
+	models  map[string]Model
+	stores  map[*Code]*stores
+	places  map[string]*Value // what each field or package variable can hold
+	rest    map[uint64]*Value // the objects that those lead to
+	adopted map[uint64]bool   // those of the objects that have their later settings
+}
+
+// New returns a machine for a program.
+func New(prog Program, world World) *Machine {
+	return &Machine{
+		Program: prog, world: world, run: &run{observer: Bystander{}},
+		codes: map[string]*Code{}, models: map[string]Model{}, stores: map[*Code]*stores{},
+		places: map[string]*Value{}, rest: map[uint64]*Value{}, adopted: map[uint64]bool{},
+	}
+}
+
+// A run is one experiment.
+type run struct {
+	observer Observer
+	steps    int
+	budget   budget
+	gaps     []Gap
+}
+
+// Run has an observer watch whatever f runs, from the given epoch on. Runs may nest.
+// It returns the code that was left out for want of steps.
+func (m *Machine) Run(o Observer, epoch int, f func()) []Gap {
+	defer func(outer *run, epoch int) { m.run, m.Epoch = outer, epoch }(m.run, m.Epoch)
+	m.run, m.Epoch = &run{observer: o, budget: newBudget(0, useSteps)}, epoch
+	if f(); m.run.exhausted() {
+		return append(m.run.gaps, Gap{Limit: StepLimit})
+	}
+	return m.run.gaps
+}
+
+// Observer returns that of the current run.
+func (m *Machine) Observer() Observer { return m.run.observer }
+
+// Start runs a function for a caller out of sight, and returns the paths that come back. The story may be nil.
+func (m *Machine) Start(c *Code, story Story) []*State {
+	m.run.budget.extend(stepsPerRegister * c.Regs)
+	args := UnknownArgs(c, len(c.Params)+c.Captures)
+	return m.runFrame(newFrame(c, nil, nil, args), &State{regs: registersOf(args), Story: story})
+}
+
+// UnknownArgs returns the first n arguments that a caller out of sight passes to a function.
+func UnknownArgs(c *Code, n int) []*Value {
+	args := make([]*Value, n)
+	for i := range args {
+		args[i] = NewUnknown(Hash(c.id, uint64(i)), Given)
+	}
+	return args
+}
+
+// A Frame is a function being run.
+type Frame struct {
+	*Code
+	Caller *Frame // nil for the first frame
+	Call   *Site  // in the caller
+	Depth  int    // how many callers it has
+	Args   []*Value
+
+	id    uint64
+	again []*State // the paths that have called the function anew
+}
+
+func newFrame(c *Code, caller *Frame, call *Site, args []*Value) *Frame {
+	c.prepare()
+	fr := &Frame{Code: c, Caller: caller, Call: call, id: c.id, Args: args}
+	if caller != nil {
+		fr.id, fr.Depth = Hash(call.id, c.id), caller.Depth+1
+	}
+	return fr
+}
+
+// First returns the frame in which the run began.
+func (fr *Frame) First() *Frame {
+	for fr.Caller != nil {
+		fr = fr.Caller
+	}
+	return fr
+}
+
+// running counts the frames of a function, from this one out.
+func (fr *Frame) running(c *Code) (n int) {
+	for ; fr != nil; fr = fr.Caller {
+		if fr.Code == c {
+			n++
+		}
+	}
+	return n
+}
+
+// Site returns that of an instruction of the frame's function.
+func (fr *Frame) Site(in *ir.Instr) *Site {
+	return &Site{Caller: fr.Call, Func: fr.Code, Instr: in, Source: in.Source, id: Hash(fr.id, uint64(in.Dst))}
+}
+
+// Operand returns the value of an operand on a path.
+func (fr *Frame) Operand(st *State, op ir.Operand) *Value {
+	if op < 0 {
+		return fr.consts[^op]
+	}
+	if v := st.regs.get(op); v != nil {
+		return v
+	}
+	return NewUnknown(Hash(fr.id, uint64(op)), Hidden)
+}
+
+func (fr *Frame) operands(st *State, ops []ir.Operand) []*Value {
+	values := make([]*Value, len(ops))
+	for i, op := range ops {
+		values[i] = fr.Operand(st, op)
+	}
+	return values
+}

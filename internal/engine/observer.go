@@ -1,0 +1,71 @@
+package engine
+
+import "github.com/retrylint/retrylint/internal/ir"
+
+// An Observer steers a run, and is told what happens in it.
+type Observer interface {
+	// Call runs a callee that is in sight, by [Call.Follow], [Call.Consult], [Call.Skip] or their like.
+	Call(c *Call, callee *Code) []*State
+	// Go runs a go statement, and returns the paths of the function that has it.
+	Go(c *Call) []*State
+	// Cycle runs a cycle, by [Machine.Iterate]. Every function is one, since it may call itself.
+	Cycle(m *Machine, c *Cycle, in []*State) []Exit
+	// Recur is told of a call of a function that is running in a frame. It reports whether the path goes round there, or else ends.
+	Recur(c *Call, fr *Frame) bool
+
+	// Step is told of each instruction that cannot fork the path. It returns the result, which it may replace.
+	Step(fr *Frame, in *ir.Instr, st *State, result *Value) *Value
+	// Fork is told of a condition that is not known, and of the paths on which it holds and fails.
+	Fork(cond *Value, holds, fails *State)
+	// Branch is told of each if statement, and of the paths that take its two sides. Either may be nil.
+	Branch(fr *Frame, cond *ir.Instr, sides [2]*State)
+	// Return is told of a path that leaves a function, with its result set.
+	Return(fr *Frame, in *ir.Instr, st *State)
+	// Halt is told of a path that goes nowhere: it panics or exits.
+	Halt(at *Site, st *State)
+}
+
+// A Bystander is the observer that takes every callee for a helper, and no notice of anything. Others embed it.
+type Bystander struct{}
+
+// Call implements [Observer].
+func (Bystander) Call(c *Call, callee *Code) []*State { return c.Consult(callee) }
+
+// Go implements [Observer].
+func (Bystander) Go(c *Call) []*State { return c.Detach() }
+
+// Cycle implements [Observer].
+func (Bystander) Cycle(m *Machine, c *Cycle, in []*State) []Exit { return m.Iterate(c, in) }
+
+// Recur implements [Observer].
+func (Bystander) Recur(*Call, *Frame) bool { return true }
+
+// Step implements [Observer].
+func (Bystander) Step(_ *Frame, _ *ir.Instr, _ *State, result *Value) *Value { return result }
+
+// Fork implements [Observer].
+func (Bystander) Fork(_ *Value, _, _ *State) {}
+
+// Branch implements [Observer].
+func (Bystander) Branch(*Frame, *ir.Instr, [2]*State) {}
+
+// Return implements [Observer].
+func (Bystander) Return(*Frame, *ir.Instr, *State) {}
+
+// Halt implements [Observer].
+func (Bystander) Halt(*Site, *State) {}
+
+// A Story is what an observer remembers of one path. All the stories of a run have one type.
+type Story interface {
+	Clone() Story
+	// Fits reports whether two paths are alike enough to be merged.
+	Fits(Story) bool
+	// Merge makes the story that of another path too.
+	Merge(Story)
+	// Widen makes it stand for all later turns of a loop, given the story of the turn before.
+	Widen(Story)
+	// Precede makes the story of a path that leaves a loop stand also for one that would leave it in a later turn.
+	Precede(Story)
+	// Interrupted reports whether the path rests on a signal from outside. An exit on one says nothing of how often a loop turns.
+	Interrupted() bool
+}

@@ -1,0 +1,121 @@
+package engine
+
+import (
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// A Program is the code in sight of one package.
+type Program interface {
+	// Home is the package being analysed.
+	Home() *ir.Directory
+	// Package returns the code of a package, or nil if it is not in sight.
+	Package(path string) *ir.Directory
+	// Own reports whether a package is in sight and in one of the user's modules.
+	Own(path string) bool
+	// Standard reports whether a package is in the standard library.
+	Standard(path string) bool
+	// Networked reports whether a package can reach the network.
+	Networked(path string) bool
+}
+
+// Code is a function, prepared for running.
+type Code struct {
+	*ir.Func
+	Package string
+	Own     bool // it is in one of the user's modules
+	Home    bool // it is in the package being analysed
+
+	id         uint64
+	consts     []*Value
+	spans      []ir.Span
+	defs       []*ir.Instr
+	effects    Effects
+	summarized bool
+}
+
+// Named returns the function in sight that has the given name, or nil.
+func (m *Machine) Named(name string) *Code {
+	c, ok := m.codes[name]
+	if !ok {
+		path, _ := ir.Split(name)
+		if dir := m.Program.Package(path); dir != nil && dir.ByName[name] != nil {
+			c = &Code{Func: dir.ByName[name], Package: path, Own: m.Program.Own(path), Home: dir == m.Program.Home(), id: HashText(9, name)}
+		}
+		m.codes[name] = c
+	}
+	return c
+}
+
+func (c *Code) prepare() {
+	if c.spans != nil {
+		return
+	}
+	c.spans, c.defs = c.Spans(), c.Defs()
+	for _, k := range c.Consts {
+		switch {
+		case k.Func != "":
+			c.consts = append(c.consts, FunctionNamed(k.Func))
+		case k.Global != "":
+			c.consts = append(c.consts, GlobalNamed(k.Global))
+		default:
+			c.consts = append(c.consts, constantOf(k.Num, k.Str))
+		}
+	}
+}
+
+// Def returns the instruction that computes an operand, or an unknown one.
+func (c *Code) Def(op ir.Operand) *ir.Instr {
+	if c.prepare(); op < 0 || c.defs[op] == nil {
+		return &ir.Instr{}
+	}
+	return c.defs[op]
+}
+
+// Method returns how a type comes by a method, if it is in sight, and tells whether it has it.
+func (m *Machine) Method(typ, name string) (ir.Method, Answer) {
+	path, _ := ir.Split(typ)
+	dir := m.Program.Package(path)
+	if dir == nil {
+		return ir.Method{}, Maybe
+	}
+	elem, isPointer := strings.CutPrefix(typ, "*")
+	method, ok := dir.Method[elem+"."+name]
+	return method, AnswerOf(ok && (isPointer || !method.Pointer))
+}
+
+// implements tells whether the dynamic type of a value has all the given methods.
+func (m *Machine) implements(v *Value, methods []string) Answer {
+	result := Yes
+	for _, name := range methods {
+		_, has := m.Method(v.Type, name)
+		if has == Maybe {
+			has = m.world.HasMethod(v.Type, name)
+		}
+		if has == No {
+			return No
+		}
+		if has == Maybe && name != "Error" {
+			result = Maybe
+		}
+	}
+	return result
+}
+
+// Is tells whether a value in an interface has a type, or for an interface type, its methods.
+func (m *Machine) Is(v *Value, t ir.Type, methods []string) Answer {
+	switch {
+	case v.IsZero():
+		return No
+	case t.Kind.Boxed() && len(methods) == 0:
+		return v.IsSet()
+	case v.Type == "":
+		return Maybe
+	case t.Kind.Boxed():
+		return m.implements(v, methods)
+	case t.Kind == ir.Other && !strings.Contains(t.Name, "."):
+		return Maybe // a type parameter
+	}
+	return AnswerOf(v.Type == t.Name)
+}

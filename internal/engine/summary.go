@@ -1,0 +1,182 @@
+package engine
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// Effects summarize what a function may do, itself or through the functions that it names.
+// They decide whether it is worth running, and stand in for it where it is not run.
+type Effects uint16
+
+// The effects.
+const (
+	Sends     Effects = 1 << iota // it talks to another machine
+	Defers                        // it calls a func value or an interface that can fail
+	Delegates                     // it calls any func value, or an interface that is not the standard library's
+	Waits                         // it waits on the clock
+	Draws                         // it draws a random number
+	Halts                         // it ends the process
+	Repeats                       // it has a cycle with an operation in it
+
+	// The rest are not passed on to callers.
+
+	Loops   // the cycle is its own
+	Recurs  // that cycle is a call of itself
+	MaySend // of a call: its package can reach the network, but nothing else says that it does
+
+	Operates  = Sends | Defers
+	inherited = Loops - 1
+)
+
+// EffectsOf returns the summary of a function.
+func (m *Machine) EffectsOf(c *Code) Effects {
+	if !c.summarized {
+		s := summarizer{m: m, index: map[*Code]int{}}
+		s.visit(c)
+	}
+	return c.effects
+}
+
+// A summarizer finds the rings of functions that name each other, by Tarjan's algorithm.
+// All in a ring have the same effects, so it makes no difference which is asked about first.
+type summarizer struct {
+	m     *Machine
+	index map[*Code]int // in stack
+	stack []*Code
+}
+
+// visit summarizes a function and its callees, but for those in a ring with one further down the stack. It returns the lowest index of those.
+func (s *summarizer) visit(c *Code) (low int) {
+	low = len(s.stack)
+	s.index[c], s.stack = low, append(s.stack, c)
+	for _, name := range c.Names() {
+		if model, ok := s.m.Model(name); ok {
+			c.effects |= model.Effects
+		} else if callee := s.m.Named(name); callee != nil {
+			if at, seen := s.index[callee]; !callee.summarized && seen {
+				low = min(low, at)
+			} else if !callee.summarized {
+				low = min(low, s.visit(callee))
+			}
+			c.effects |= callee.effects & inherited
+		}
+	}
+	for in := range c.Instrs() {
+		if in.IsCall() {
+			c.effects |= s.m.world.Effects(in) & inherited
+		}
+	}
+	if low == s.index[c] {
+		s.m.closeRing(s.stack[low:])
+		s.stack = s.stack[:low]
+	}
+	return low
+}
+
+// maxRing is how many functions may call each other in turn to make one retry. A larger ring is a parser or an interpreter.
+const maxRing = 4
+
+func (m *Machine) closeRing(ring []*Code) {
+	var all Effects
+	for _, c := range ring {
+		all |= c.effects
+	}
+	for _, c := range ring {
+		c.effects, c.summarized = all, true
+	}
+	for _, c := range ring {
+		if all&Operates != 0 && (c.callsCapture() || m.reaches(c, c, ring, maxRing)) {
+			c.effects |= Recurs
+		}
+		if c.effects&Recurs != 0 || m.loopsOverOperation(c) {
+			c.effects, all = c.effects|Loops, all|Repeats
+		}
+	}
+	for _, c := range ring {
+		c.effects |= all
+	}
+}
+
+// reaches reports whether one function calls another, by at most so many calls within a ring.
+func (m *Machine) reaches(from, to *Code, ring []*Code, calls int) bool {
+	if len(ring) > maxRing {
+		calls = min(calls, 2)
+	}
+	for in := range from.Instrs() {
+		if in.Op != ir.Call || in.Mode&ir.Go != 0 && calls < maxRing {
+			continue
+		}
+		if callee := m.Named(in.Name); callee == to || calls > 1 && slices.Contains(ring, callee) && m.reaches(callee, to, ring, calls-1) {
+			return true
+		}
+	}
+	return false
+}
+
+// callsCapture reports whether a function literal calls a captured variable of its own shape, which may hold itself.
+func (c *Code) callsCapture() bool {
+	if c.Captures == 0 {
+		return false
+	}
+	for in := range c.Instrs() {
+		if in.Op == ir.CallValue && slices.Equal(in.Call.Args[1:], c.Params) {
+			load := c.Def(in.Args[0])
+			if load.Op == ir.Load && int(load.Args[0]) >= len(c.Params) && int(load.Args[0]) < len(c.Params)+c.Captures {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (m *Machine) loopsOverOperation(c *Code) bool {
+	for in := range c.LoopInstrs() {
+		if m.MayOperate(c, in) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayOperate reports whether an instruction of a function may lead to something remote.
+func (m *Machine) MayOperate(c *Code, in *ir.Instr) bool {
+	if m.EffectsOfInstr(in)&(Operates|MaySend) != 0 {
+		return true
+	}
+	// A func value may be one of the function's own literals.
+	return in.Op == ir.CallValue && m.EffectsOf(c)&Sends != 0 && slices.ContainsFunc(c.Names(), c.Encloses)
+}
+
+// EffectsOfInstr returns those of a call, or of the function that a closure is made of.
+func (m *Machine) EffectsOfInstr(in *ir.Instr) (e Effects) {
+	if in.IsCall() {
+		e = m.world.Effects(in)
+	}
+	if in.Op != ir.Call && in.Op != ir.Closure {
+		return e
+	}
+	if model, ok := m.Model(in.Name); ok {
+		return e | model.Effects
+	}
+	if callee := m.Named(in.Name); callee != nil {
+		return e | m.EffectsOf(callee)&inherited
+	}
+	return e
+}
+
+// mayHalt matches the names of those logging functions that may be the ones to end the process.
+var mayHalt = regexp.MustCompile(`(?i)fatal|panic|exit|die|err|must|check|assert|abort|fail`)
+
+// OnlyLogs reports whether a call looks like one of Printf, and can have no effect that matters.
+func (c *Call) OnlyLogs(callee *Code) bool {
+	n := len(callee.Params)
+	if len(c.Sig.Results) > 0 || n == 0 || callee.Params[n-1] != (ir.Type{Kind: ir.List}) {
+		return false
+	}
+	effects := c.EffectsOf(callee)
+	return effects&(Sends|Waits) == 0 && (effects&Halts == 0 || !mayHalt.MatchString(ir.Last(callee.Name))) &&
+		!slices.ContainsFunc(callee.Params[1:], func(t ir.Type) bool { return t.Kind == ir.Pointer || t.Kind == ir.Map })
+}

@@ -1,0 +1,95 @@
+package rule
+
+import (
+	"go/ast"
+	"go/token"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/finding/phrase"
+	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/remedy"
+)
+
+// A Rule finds, words and fixes one kind of fault.
+type Rule struct {
+	finding.Detector
+	Doc     string // the source of the rule's doc.go
+	Message func(*finding.Fault) string
+	// Cause is that of the [Finding]. If it is nil, the cause is the fault's retry.
+	Cause func(*finding.Fault) string
+	// Spares, if set, reports whether any fix might do harm, even a library's own remedy.
+	Spares func(*edit.Builder, *finding.Fault) bool
+	// Fix, if set, returns nil where no edit is safe. It is not asked about a fault that a library has a remedy for.
+	Fix func(*edit.Builder, *finding.Fault) *analysis.SuggestedFix
+	// Advice, if set, ends the message of a finding that has no fix.
+	Advice string
+}
+
+// Define returns the analyzer for a rule. It is for initializing a package's variables.
+func Define(r Rule) *analysis.Analyzer {
+	finding.Register(&r.Detector)
+	return New(r.Name, r.Doc, r.check)
+}
+
+func (r *Rule) check(pass *analysis.Pass, m *finding.Result) (result Result) {
+	files := edit.Open(pass)
+	for f := range m.Of(r.Name) {
+		skip := retry.SkipOf(f.At.Func)
+		retry.Guard(&result.Skipped, skip, func() {
+			found := Finding{Pos: f.Pos(), End: end(files.Path(f.Pos()), f.Pos()), Message: r.Message(f), Cause: r.cause(f), Identity: f.Identity}
+			retry.Guard(&result.Skipped, skip, func() { found.Fix = r.fix(files.Builder(f), f) })
+			if found.Fix == nil && r.Advice != "" {
+				found.Message += "; " + r.Advice
+			}
+			result.Findings = append(result.Findings, found)
+		})
+	}
+	for _, f := range m.Repeats {
+		if f.Rule == r.Name {
+			result.Repeats = append(result.Repeats, Repeat{Pos: f.Pos(), Identity: f.Identity})
+		}
+	}
+	return result
+}
+
+func (r *Rule) cause(f *finding.Fault) string {
+	if r.Cause == nil {
+		return phrase.Retry(f)
+	}
+	return r.Cause(f)
+}
+
+func (r *Rule) fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+	if b == nil || r.Fix == nil || f.Partial || r.Spares != nil && r.Spares(b, f) {
+		return nil
+	}
+	if own := remedy.Fix(b, f); own != nil {
+		return own
+	}
+	return r.Fix(b, f)
+}
+
+// end returns where the range of a finding ends, given the nodes around its position: after
+// the call or the expression, or before the body of the loop, the select or the function.
+func end(path []ast.Node, pos token.Pos) token.Pos {
+	for _, node := range path {
+		switch n := node.(type) {
+		case *ast.ForStmt:
+			return n.Body.Lbrace + 1
+		case *ast.RangeStmt:
+			return n.Body.Lbrace + 1
+		case *ast.SelectStmt:
+			return n.Body.Lbrace + 1
+		case *ast.LabeledStmt:
+			return n.Colon + 1
+		case *ast.CallExpr, *ast.UnaryExpr, *ast.BinaryExpr, *ast.CompositeLit, ast.Stmt:
+			return n.End()
+		case *ast.FuncDecl:
+			return n.Name.End()
+		}
+	}
+	return pos
+}

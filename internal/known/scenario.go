@@ -1,0 +1,132 @@
+package known
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+)
+
+// A Scenario is an observer that also decides what happens in the world. Under any other observer, all goes well.
+type Scenario interface {
+	// Stage tells how things stand.
+	Stage() *Stage
+	// Perform is told of an operation, and reports whether it is the one that the scenario watches.
+	// That one has the stage's outcome, and the others succeed, unless the stage is open.
+	Perform(c *engine.Call, op Op) (watched bool)
+	// Place tells how a call stands to the watched operation.
+	Place(c *engine.Call) Place
+}
+
+// A Stage is how things stand in a run.
+type Stage struct {
+	// Open says that nothing is decided: any call may fail, and any context may end.
+	Open bool
+	// Outcome is that of the watched operation, if there is one.
+	Outcome Outcome
+	// Frame is the one that repeats that operation. Began and Turn are the epochs in which its cycle and the present turn began.
+	Frame       *engine.Frame
+	Began, Turn int
+	// Late says that any amount of time has passed. Until then, no context ends and no stop flag is set.
+	Late bool
+	// Session says that a loop is running which began after the operation.
+	Session bool
+
+	// The world fills in the rest.
+
+	Attention
+	Deferrals int // how many calls were of code that the run's caller supplies
+}
+
+func (s *Stage) watches() bool { return s.Outcome != Outcome{} }
+func (s *Stage) fails() bool   { return s.watches() && s.Outcome.Class != Success }
+
+// A Place tells how a call stands to the watched operation.
+type Place uint8
+
+// The places.
+const (
+	Between Place = iota // it is the cycle's own work, between two attempts
+	Watched              // it is the operation
+	Within               // it is part of an attempt
+	Aside                // it is part of another operation
+)
+
+type calm struct{ stage Stage }
+
+func (c *calm) Stage() *Stage               { return &c.stage }
+func (*calm) Perform(*engine.Call, Op) bool { return false }
+func (*calm) Place(*engine.Call) Place      { return Between }
+
+func (w *World) scenario() Scenario {
+	if s, ok := w.m.Observer().(Scenario); ok {
+		return s
+	}
+	return &w.calm
+}
+
+func (w *World) stage() *Stage { return w.scenario().Stage() }
+
+// A History is what has happened in the world on one path since the watched operation last ran. A scenario's stories embed one.
+type History struct {
+	Phase
+	Waits  []Wait
+	Waited float64 // the most that all waits add up to, those before earlier attempts included
+	// Deadline is the time limit that the path last checked, in nanoseconds, with a sign for how that came out.
+	Deadline      float64
+	ByReply       bool // the reply decided a branch
+	OtherOp       bool // another remote operation ran
+	MayHaveWaited bool // code out of sight ran that may have waited
+}
+
+// A Phase is the part of a history in which paths must agree to be merged.
+type Phase struct {
+	Tries    int  // the turns in which the operation ran
+	Sent     bool // it ran in this turn
+	Stopped  bool // a stop signal came
+	Ended    bool // that signal is the end of a context
+	Rejected bool // an error was made after the operation
+	Pending  bool // the reply was asked how far a job has come
+}
+
+func (h *History) history() *History { return h }
+
+// history returns that of a path. If its story has none, what is written there is lost.
+func (w *World) history(st *state) *History {
+	if s, ok := st.Story.(interface{ history() *History }); ok {
+		return s.history()
+	}
+	w.scratch = History{}
+	return &w.scratch
+}
+
+func (c call) past() *History { return c.history(c.State) }
+
+// end notes that the context of the watched cycle has ended.
+func (h *History) end() { h.Stopped, h.Ended = h.Tries > 0, h.Tries > 0 }
+
+func (h *History) addWait(w Wait) {
+	if !slices.ContainsFunc(h.Waits, w.same) {
+		h.Waits = append(slices.Clip(h.Waits), w)
+	}
+}
+
+// Include makes the history that of another path too.
+func (h *History) Include(other *History) {
+	if h.Deadline != other.Deadline {
+		h.Deadline = 0
+	}
+	for _, w := range other.Waits {
+		h.addWait(w)
+	}
+	h.Waited = max(h.Waited, other.Waited)
+	h.ByReply, h.OtherOp, h.MayHaveWaited = h.ByReply || other.ByReply, h.OtherOp || other.OtherOp, h.MayHaveWaited || other.MayHaveWaited
+}
+
+// The taints that the world gives meaning to.
+const (
+	status       = engine.Spare << iota // the watched outcome's status code
+	stream                              // its unread body
+	server                              // a wait that the server asked for
+	someSuccess                         // the status of an operation that succeeds and is not watched
+	perhapsDrawn                        // a number from code out of sight that may be a random source
+)

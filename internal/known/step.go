@@ -1,0 +1,88 @@
+package known
+
+import (
+	"cmp"
+	"go/token"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// Step implements [engine.World]. It also notes what the code looks at in a reply.
+func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
+	arg := func(i int) *value { return fr.Operand(st, in.Args[i]) }
+	switch in.Op {
+	case ir.Binary:
+		return w.binary(fr, in, st, arg(0), arg(1))
+	case ir.Lookup:
+		return w.lookup(fr, in, st, arg(0), arg(1))
+	case ir.Index, ir.IndexAddr:
+		w.stage().examined(arg(1), true)
+	case ir.Assert:
+		w.stage().examined(arg(0), false)
+	case ir.Load:
+		return w.load(fr, in, st, arg(0))
+	case ir.Send:
+		w.send(st, arg(0), arg(1))
+	case ir.Receive:
+		return w.receive(st, fr.Site(in), arg(0))
+	}
+	return nil
+}
+
+func (w *World) binary(fr *engine.Frame, in *ir.Instr, st *state, a, b *value) *value {
+	switch in.Token {
+	case token.EQL, token.NEQ:
+		if is := cmp.Or(w.compared(st, in, a, b), isStop(fr, a, b), isExpected(fr, a, b), isExpected(fr, b, a)); is != engine.Maybe {
+			return engine.Boolean((is == engine.Yes) == (in.Token == token.EQL))
+		}
+		fallthrough
+	case token.LSS, token.LEQ, token.GTR, token.GEQ:
+		if (a.Taint|b.Taint)&status != 0 {
+			w.stage().pivot(a, b)
+			w.stage().pivot(b, a)
+		}
+	case token.REM:
+		if a.Has(engine.Clock) { // the nanoseconds of the time, as a source of jitter
+			return engine.Arithmetic(in.Token, in.Type.Kind, a, b).Tainted(engine.Random)
+		}
+		fallthrough
+	default:
+		if class := in.Token == token.QUO && b.Num == 100; !class && in.Type.Kind != ir.String && (a.Has(status) || b.Has(status)) {
+			w.stage().examined(engine.Derive("", a, b), true)
+		}
+	}
+	return nil
+}
+
+func (w *World) lookup(fr *engine.Frame, in *ir.Instr, st *state, from, k *value) *value {
+	if in.Name == headerType && from.Has(engine.Reply) {
+		v := w.replyHeader(k)
+		found := engine.Compare(token.NEQ, ir.String, v, engine.Zero)
+		if v.IsSet() == engine.Yes {
+			v = w.m.NewList(st, fr.Site(in), []*value{v})
+		}
+		return engine.CommaOK(in, v, found)
+	}
+	if k.Has(status) {
+		table := w.m.Content(st, from)
+		_, found := w.m.Lookup(table, k)
+		w.stage().tabled(table, found)
+	}
+	return nil
+}
+
+func (w *World) load(fr *engine.Frame, in *ir.Instr, st *state, p *value) *value {
+	switch {
+	case p.Kind != engine.Pointer:
+	case p.Str == defaultClient && in.Type.Kind == ir.Pointer:
+		if client := w.m.Peek(st, p); client.Kind == engine.Pointer && client.Object == w.Variable(defaultClient).Object {
+			client = client.Copy()
+			client.Site = fr.Site(in) // it counts as made where it is named
+			return client
+		}
+	case in.Type.Kind == ir.Bool && w.stage().Late && w.m.Mutable(p):
+		return w.m.Fresh(fr.Site(in), engine.Hidden) // another goroutine may set a stop flag at any time
+	}
+	return nil
+}

@@ -1,0 +1,186 @@
+package retry
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// A Loop is a cycle as one path comes to it, ready for trials.
+type Loop struct {
+	known.Policy
+	Site       *engine.Site   // the head of the loop or of the function, or the call of the library
+	Recursions []*engine.Site // the calls by which a function calls itself
+	Ops        []known.Op
+	Defers     bool // it calls code that a caller out of sight supplies
+
+	lab    *lab
+	cycle  *engine.Cycle
+	epoch  int          // in which the survey left it
+	before known.Op     // the last operation ahead of it
+	gaps   []engine.Gap // of the survey
+	tried  []*Retry
+	done   bool
+}
+
+// Name is the same for all uses of a cycle, in any package. Functions that call each other in a ring are one cycle.
+func (l *Loop) Name() string {
+	if l.Library != nil {
+		return l.Library.Name
+	}
+	if len(l.Recursions) == 0 {
+		return l.Site.Line()
+	}
+	name := l.Site.Func.Name
+	for _, call := range l.Site.Toward(l.Recursions[0]) {
+		name = min(name, call.Func.Name)
+	}
+	return name
+}
+
+// Earlier returns the site at which an operation has run once just before the loop, as
+// in "err := f(); for err != nil { err = f() }". It returns nil if there is no such first attempt.
+func (l *Loop) Earlier(op known.Op) *engine.Site {
+	last := l.before
+	if last.Site == nil || last.Site.Same(op.Site) {
+		return nil
+	}
+	depth, path := len(l.Site.Path())-1, last.Site.Path()
+	alike := last.Request.Target == op.Request.Target && slices.Equal(last.Request.Methods, op.Request.Methods)
+	if alike && len(path) > depth && path[depth].Func == l.Site.Func && path[depth].Caller.Same(l.Site.Caller) {
+		return last.Site
+	}
+	return nil
+}
+
+// Retries returns the operations that the cycle retries.
+func (l *Loop) Retries() []*Retry {
+	return slices.DeleteFunc(slices.Clone(l.Tried()), func(r *Retry) bool { return r.Answer != engine.Yes })
+}
+
+// How many operations of a cycle get a trial. Those that one call leads to mostly fare alike, and
+// where none of those that are tried is retried, the first tier still answers for the call as a whole.
+const (
+	maxCalls         = 12
+	maxSendsPerCall  = 5
+	maxOthersPerCall = 2
+)
+
+// Tried returns a verdict on each operation of the cycle that is worth a trial.
+func (l *Loop) Tried() []*Retry {
+	if l.done {
+		return l.tried
+	}
+	l.done = true
+	ops := slices.DeleteFunc(slices.Clone(l.Ops), func(op known.Op) bool { return !l.concernsUser(op) })
+	depth := func(op known.Op) int { return len(op.Site.Path()) }
+	slices.SortStableFunc(ops, func(a, b known.Op) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(depth(a), depth(b))) })
+	for calls := 0; calls < maxCalls && len(ops) > 0; calls++ {
+		call := l.attemptCall(ops[0])
+		var below, rest []known.Op
+		for _, op := range ops {
+			if l.attemptCall(op).Same(call) {
+				below = append(below, op)
+			} else {
+				rest = append(rest, op)
+			}
+		}
+		l.tried, ops = append(l.tried, l.tryCall(call, below)...), rest
+	}
+	return l.tried
+}
+
+// tryCall tries the operations that one call leads to, in two tiers.
+//
+// The first lets the call succeed or fail as a whole. That is cheap, and shows how the cycle waits and
+// ends. The second descends to each operation, for its key, its body and its statuses. It knows
+// more and so has the last word, unless it runs out of steps or of failures that it knows how to inject.
+func (l *Loop) tryCall(call *engine.Site, ops []known.Op) (tried []*Retry) {
+	var whole *Retry
+	if !call.Same(ops[0].Site) {
+		whole = l.judge(wholeOf(call, ops[0]), true)
+		keyed := slices.ContainsFunc(ops, func(op known.Op) bool { return op.Request.Key != nil })
+		if whole.conclusive() && !keyed {
+			return []*Retry{whole}
+		}
+	}
+	for i, op := range ops {
+		if i < maxOthersPerCall || i < maxSendsPerCall && op.Kind == known.Exchange {
+			tried = append(tried, l.judge(op, false))
+		}
+	}
+	decides := func(r *Retry) bool { return r.Answer == engine.Yes || r.Answer == engine.No && r.Shape != Once }
+	if whole != nil && whole.Answer == engine.Yes && !slices.ContainsFunc(tried, decides) {
+		whole.deeper = tried[0]
+		return []*Retry{whole}
+	}
+	return tried
+}
+
+// wholeOf returns a call as one operation, given the best known of those that it leads to.
+func wholeOf(call *engine.Site, inner known.Op) known.Op {
+	op := known.Op{Site: call, Kind: max(inner.Kind, known.Remote), Transport: known.Opaque, Request: &known.Request{Local: inner.Request.Local}}
+	switch in := call.Instr; {
+	case known.Exchanges(in.Call) && inner.Kind == known.Exchange:
+		op.Kind, op.Transport = inner.Kind, inner.Transport
+	case in.Op == ir.CallValue:
+		op.Name = inner.Name
+	default:
+		op.Name = known.ShortName(in.Callee())
+	}
+	return op
+}
+
+// attemptCall returns the call that makes one attempt at an operation: the first on the way to it that
+// returns an error and is neither the cycle's callback nor on the way to that, since a callback has a say in the retry.
+func (l *Loop) attemptCall(op known.Op) *engine.Site {
+	calls := l.Site.Toward(op.Site)
+	if callback := l.callback(op); callback != nil {
+		calls = calls[slices.Index(calls, callback):]
+	}
+	for i, call := range calls[:len(calls)-1] {
+		in := call.Instr
+		if in.IsCall() && in.Call.Fallible() && in.Mode&ir.Go == 0 && !calls[i+1].Func.IsLiteral() && (in.Op != ir.Call || in.Name == calls[i+1].Func.Name) {
+			return call
+		}
+	}
+	return op.Site
+}
+
+// callback returns the call that leads to an operation, in the innermost function
+// that was handed to the cycle's function. It returns nil if there is none.
+func (l *Loop) callback(op known.Op) (call *engine.Site) {
+	if l.Site.Caller == nil && l.Library == nil {
+		return nil
+	}
+	direct := l.Library != nil && l.Library.Callback
+	inner := l.Site.Toward(op.Site)
+	for i, s := range inner[1:] {
+		passed := inner[i].Instr.Op == ir.CallValue || i == 0 && direct
+		ofCaller := func(outer *engine.Site) bool { return outer != l.Site && outer.Func.Encloses(s.Func.Name) }
+		if passed && (call == nil && !l.Site.Func.Encloses(s.Func.Name) || slices.ContainsFunc(l.Site.Path(), ofCaller)) {
+			call = s
+		}
+	}
+	if call == nil && direct && len(inner) > 1 {
+		return inner[1]
+	}
+	return call
+}
+
+// concernsUser reports whether the retry of an operation would be the user's business:
+// the cycle is in their code, or a dependency runs it for their callback or their request.
+func (l *Loop) concernsUser(op known.Op) bool {
+	calls := l.Site.Toward(op.Site)
+	if op.Kind == known.Callback && op.Site.Package() != l.Site.Package() && len(calls) > 2 {
+		return false // a func value that another package calls for its own ends
+	}
+	if l.Site.Own() || op.Request.Made.Own() || slices.ContainsFunc(calls, (*engine.Site).Own) {
+		return true
+	}
+	call := l.Site.Innermost((*engine.Site).Home)
+	return call != nil && call.Instr.Call != nil && slices.ContainsFunc(call.Instr.Call.Results, known.IsResponse)
+}

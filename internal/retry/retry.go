@@ -1,0 +1,167 @@
+package retry
+
+import (
+	"cmp"
+	"math"
+	"net/http"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// A Retry is a cycle, tried on one of its operations. Its verdict tells whether it is one.
+type Retry struct {
+	*Loop
+	Verdict
+	Shape Shape
+
+	Op       known.Op
+	Whole    bool            // the operation is a call that succeeds or fails as a whole: this is the first tier
+	Request  *known.Request  // of the first attempt
+	Outcomes []known.Outcome // those after which it tries again
+	Success  *Trial
+	Trials   map[known.Outcome]*Trial // of the failures
+
+	deeper *Retry // the second tier's, if the first answers in its place
+}
+
+// Gap returns code that the verdict had to do without, or nil.
+func (r *Retry) Gap() *engine.Gap {
+	if r.deeper != nil && r.deeper.Gap() != nil {
+		return r.deeper.Gap()
+	}
+	if i := slices.IndexFunc(r.gaps, func(g engine.Gap) bool { return g.Site.Same(r.Op.Site) }); i >= 0 {
+		return &r.gaps[i]
+	}
+	gap := r.Success.Gap
+	for _, o := range r.Op.Transport.Failures {
+		if t := r.Trials[o]; t != nil {
+			gap = cmp.Or(gap, t.Gap)
+		}
+	}
+	return gap
+}
+
+// Calls returns those that lead from the cycle's function to the operation, outermost first.
+func (r *Retry) Calls() []*engine.Site { return r.Site.Toward(r.Op.Site) }
+
+// Callback returns the one of those that is in the function which was handed to the cycle, or nil.
+func (r *Retry) Callback() *engine.Site { return r.callback(r.Op) }
+
+// Repeats returns the attempts after the first, under an outcome.
+func (r *Retry) Repeats(o known.Outcome) []Attempt { return slices.Concat(r.Trials[o].Attempts[1:]...) }
+
+// Waits returns those between the attempts, under an outcome.
+func (r *Retry) Waits(o known.Outcome) []known.Wait { return waitsOf(r.Repeats(o)) }
+
+// AnyWait reports whether a test holds for some wait, under some outcome.
+func (r *Retry) AnyWait(holds func(known.Wait) bool) bool {
+	return slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool { return slices.ContainsFunc(r.Waits(o), holds) })
+}
+
+func waitsOf(attempts []Attempt) (waits []known.Wait) {
+	for _, a := range attempts {
+		waits = append(waits, a.Waits...)
+	}
+	return waits
+}
+
+// Surely reports whether nothing unknown can keep the retry from trying again after an outcome.
+func (r *Retry) Surely(o known.Outcome) bool {
+	return slices.Contains(r.Outcomes, o) && r.Trials[o].Certain
+}
+
+// Remote tells whether the operation is one that a server can suffer from.
+// Unless the code thinks it worth a wait, the method of an interface may be local,
+// and so may a callback that follows another call, as a check follows a prompt.
+func (r *Retry) Remote(o known.Outcome) Verdict {
+	prompted := r.Op.Kind == known.Callback && Every(r.Repeats(o), func(a Attempt) bool { return a.OtherOp })
+	switch {
+	case r.Request.Local || r.Op.Request.Local:
+		return No("the operation stays on this machine", r.Op.Site)
+	case (r.Op.Kind == known.Unseen || prompted) && len(r.Waits(o)) == 0:
+		return Unknown("the operation is out of sight, and may be local", r.Op.Site)
+	}
+	return Yes("the operation is remote", r.Op.Site)
+}
+
+// Repairs reports whether the retry does something about an outcome before it
+// tries again: it gets new credentials, say, or makes what was missing.
+func (r *Retry) Repairs(o known.Outcome) bool {
+	t := r.Trials[o]
+	changed := func(a Attempt) bool {
+		return a.OtherOp || a.MayHaveWaited || a.Unsure || a.Headers != t.Attempts[0][0].Headers
+	}
+	if o.Status == http.StatusUnauthorized && t.Singled {
+		return slices.ContainsFunc(t.Again(), changed)
+	}
+	singled := !t.Certain || t.Singled && o.Class == known.Permanent
+	return singled && len(r.Waits(o)) == 0 && slices.ContainsFunc(t.Again(), func(a Attempt) bool { return a.OtherOp })
+}
+
+// RenewsKey reports whether each attempt at a write is shown to carry a new idempotency key, under an outcome.
+func (r *Retry) RenewsKey(o known.Outcome) bool {
+	attempts := r.Trials[o].Attempts
+	for i := 1; i < len(attempts); i++ {
+		before := attempts[i-1][0].Key
+		if !Every(attempts[i], func(a Attempt) bool { return (a.Writes() || len(a.Methods) == 0) && renewed(before, a.Key) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func renewed(before, now *known.Key) bool {
+	return before != nil && now != nil && now.Sure && (now.Drawn != nil && now.Epoch > before.Epoch || now.ID != before.ID && !now.Hidden)
+}
+
+// HasContext reports whether a wait after an outcome would have to heed a context.
+func (r *Retry) HasContext(o known.Outcome) bool {
+	t := r.Trials[o]
+	has := func(b known.Bounds) bool { return b.Callers || b.Predates(t.Began) }
+	return has(r.Context) || r.Callback() == nil && has(t.Attempts[0][0].Bounds)
+}
+
+// Limits returns the time limit on one attempt and that on the whole retry. Each is +Inf if it is not known.
+func (r *Retry) Limits(o known.Outcome) (attempt known.Deadline, overall float64) {
+	t := r.Trials[o]
+	attempt.After, overall = math.Inf(1), math.Inf(1)
+	if t.Patience > 0 {
+		overall = t.Patience
+	}
+	seen := true
+	for _, d := range slices.Concat(t.Attempts[0][0].Deadlines, r.Context.Deadlines) {
+		switch {
+		case d.Epoch < t.Began:
+			overall = min(overall, d.After)
+		case math.IsInf(d.After, 0):
+			seen = false
+		case d.After < attempt.After:
+			attempt = d
+		}
+	}
+	if !seen {
+		attempt.After = math.Inf(1)
+	}
+	return attempt, overall
+}
+
+// Next returns the attempts that follow a success, as in a cycle that also pages or polls.
+func (r *Retry) Next() []Attempt { return r.Success.goingOn() }
+
+// GoesOn reports whether there are any.
+func (r *Retry) GoesOn() bool { return len(r.Next()) > 0 }
+
+// Single reports whether one run of the cycle serves one operation, so that its attempts may
+// share a key. That is not so if it goes on to the next page or item, or may alter the request.
+func (r *Retry) Single() bool {
+	steady := func(t *Trial) bool {
+		return Every(slices.Concat(t.Attempts...), func(a Attempt) bool {
+			return slices.ContainsFunc(t.Attempts[0], func(first Attempt) bool {
+				return first.Target == a.Target || first.URL == a.URL && (a.Moved == nil || a.Moved.Epoch < t.Began)
+			})
+		})
+	}
+	return !r.GoesOn() && steady(r.Success) && Every(r.Outcomes, func(o known.Outcome) bool { return steady(r.Trials[o]) })
+}

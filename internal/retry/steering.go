@@ -1,0 +1,134 @@
+package retry
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// This file makes a trial an [engine.Observer].
+
+// Call implements [engine.Observer].
+func (t *trial) Call(c *engine.Call, callee *engine.Code) []*engine.State {
+	switch {
+	case t.Op.Site.Same(c.Site) && (t.Whole || !known.Exchanges(c.Sig)) && c.Sig.Fallible():
+		return t.lab.world.Operate(c, t.Op.Kind, callee)
+	case t.route[c.Site.ID()] || buildsRequest(c):
+		return c.Follow(callee)
+	case c.OnlyLogs(callee):
+		return c.Skip(callee)
+	}
+	return c.Consult(callee)
+}
+
+// Go implements [engine.Observer]. Only a goroutine that runs the operation is waited for.
+func (t *trial) Go(c *engine.Call) []*engine.State {
+	if t.route[c.Site.ID()] {
+		if out := c.On(c.State.Clone()).Dispatch(); len(out) > 0 {
+			return out
+		}
+	}
+	return c.Detach()
+}
+
+// Cycle implements [engine.Observer].
+func (t *trial) Cycle(m *engine.Machine, c *engine.Cycle, in []*engine.State) []engine.Exit {
+	if c.Head != engine.Recursion && !t.stage.Session && len(in) > 0 && storyOf(in[0]).Sent {
+		t.stage.Session = true
+		defer func() { t.stage.Session = false }()
+	}
+	return m.Iterate(c, in)
+}
+
+// Recur implements [engine.Observer]. To call a function around the cycle anew is to leave the cycle.
+func (t *trial) Recur(c *engine.Call, fr *engine.Frame) bool {
+	if own := t.cycle.Frame; fr.Depth < own.Depth || fr == own && t.cycle.Head != engine.Recursion {
+		c.Halt()
+		return false
+	}
+	return true
+}
+
+// Halt implements [engine.Observer].
+func (t *trial) Halt(_ *engine.Site, st *engine.State) {
+	t.leave(storyOf(st), [2]int{engine.Returned, engine.Returned})
+}
+
+// Return implements [engine.Observer]. A function that returns nil says that the operation went well, unless it only cleans up.
+func (t *trial) Return(fr *engine.Frame, in *ir.Instr, st *engine.State) {
+	if in.Type.Kind != ir.Error {
+		return
+	}
+	err := st.Result
+	if len(in.Args) > 1 {
+		err = engine.Extract(err, len(in.Args)-1)
+	}
+	judges := fr.Call == nil || t.route[fr.Call.ID()] || slices.ContainsFunc(fr.Params, func(p ir.Type) bool { return p.Kind == ir.Error })
+	if s := storyOf(st); st.Failed || err.IsZero() && judges {
+		s.Rejected = st.Failed && s.Sent
+	}
+}
+
+// Fork implements [engine.Observer].
+func (t *trial) Fork(cond *engine.Value, holds, fails *engine.State) {
+	a, b := storyOf(holds), storyOf(fails)
+	if cond.Has(engine.Reply) {
+		a.ByReply, b.ByReply = true, true
+	}
+	if cond.Has(engine.Clock) && cond.Capped {
+		a.Deadline, b.Deadline = cond.Num, -cond.Num
+	}
+	a.end, b.end = End{By: cond.Taint}, End{By: cond.Taint}
+
+	id, whenTrue, _ := engine.FactOf(cond)
+	if cond.Has(engine.Volatile) {
+		id = engine.Hash(id, uint64(t.lab.m.Epoch))
+	}
+	if t.doubted = t.doubts(a, cond, id); !t.doubted {
+		return
+	}
+	worlds := engine.Hash(id, 10)
+	if cond.Has(engine.Rare) {
+		worlds &= engine.Hash(id, 11)
+	}
+	if whenTrue.IsZero() {
+		worlds = ^worlds
+	}
+	a.worlds, b.worlds = a.worlds&worlds, b.worlds&^worlds
+	if cond.Has(engine.Reply) && !cond.Has(engine.Volatile) {
+		a.replies, b.replies = a.replies&worlds, b.replies&^worlds
+	}
+}
+
+// doubts reports whether an unknown condition puts the next attempt in doubt. Counters, clocks and stop
+// flags end every retry some time, and what has let the first attempt through lets the next through too.
+func (t *trial) doubts(s *story, cond *engine.Value, id uint64) bool {
+	if s.Tries == 0 {
+		t.passed[id] = true
+		return false
+	}
+	return cond.Has(engine.Reply) || !cond.Has(engine.Volatile|engine.Limit) && (s.Sent || !t.passed[id])
+}
+
+// Branch implements [engine.Observer].
+func (t *trial) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State) {
+	forked := sides[0] != nil && sides[1] != nil
+	if forked && t.doubted && t.Doubt == nil {
+		t.Doubt = fr.Site(cond).Innermost(func(s *engine.Site) bool { return s.Own() })
+	}
+	// A test that is decided ends the retry only if it is the cycle's own, and of a count.
+	if forked || fr == t.cycle.Frame && cond.Op == ir.Binary && cond.Type.Kind == ir.Int {
+		site := fr.Site(cond)
+		for _, st := range sides {
+			if st != nil && (forked || storyOf(st).end.By == 0) {
+				storyOf(st).end.Site = site
+			}
+		}
+	}
+	if pos := cond.Source.Pos(); fr.Home && pos.IsValid() {
+		was := t.branches[pos]
+		t.branches[pos] = Sides{True: was.True || sides[0] != nil, False: was.False || sides[1] != nil}
+	}
+}

@@ -1,0 +1,60 @@
+package retry
+
+import (
+	"math"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// A story is what has happened on one path of a trial.
+type story struct {
+	known.History
+	accepted bool // a turn has ended with no error made of the reply
+
+	// worlds is a sample of 64 ways in which the doubtful conditions may fall, with a bit set for each in
+	// which this path is taken. Merged paths add up, so all bits mean that the path is certain.
+	worlds  uint64
+	replies uint64 // the same, for the conditions on the reply alone
+
+	sent    int    // how often the operation ran, retries further in included
+	target  uint64 // what it last sent
+	inexact bool   // sent and Waited are too low
+	end     End    // the last test on the path that may end a retry
+}
+
+const everyWorld = math.MaxUint64
+
+func storyOf(st *engine.State) *story { return st.Story.(*story) }
+
+// Clone implements [engine.Story].
+func (s *story) Clone() engine.Story {
+	c := *s
+	return &c
+}
+
+// Fits implements [engine.Story].
+func (s *story) Fits(other engine.Story) bool {
+	t := other.(*story)
+	return s.Phase == t.Phase && s.accepted == t.accepted
+}
+
+// Merge implements [engine.Story].
+func (s *story) Merge(other engine.Story) {
+	t := other.(*story)
+	s.Include(&t.History)
+	s.Precede(t)
+	s.sent, s.inexact = max(s.sent, t.sent), s.inexact || t.inexact
+}
+
+// Widen implements [engine.Story].
+func (s *story) Widen(before engine.Story) { s.inexact = s.inexact || s.sent > before.(*story).sent }
+
+// Precede implements [engine.Story].
+func (s *story) Precede(other engine.Story) {
+	t := other.(*story)
+	s.worlds, s.replies = s.worlds|t.worlds, s.replies|t.replies
+}
+
+// Interrupted implements [engine.Story].
+func (s *story) Interrupted() bool { return s.Stopped }

@@ -1,0 +1,232 @@
+// Package retry finds the retries of a package, by experiment.
+//
+// A survey runs one function with unknown arguments and unknown outcomes. It notes each request
+// that is sent and each cycle that holds an operation. A trial then runs one cycle again, while one
+// operation always has one outcome, and records where control goes. A cycle is a retry if it repeats
+// the same operation after a failure, and not after success.
+//
+// What a retry does may depend on its caller, who picks the method, the callback or the policy. So
+// the callers of its function are surveyed too, and each survey gives one [Use] of it.
+package retry
+
+import (
+	"fmt"
+	"go/token"
+	"maps"
+	"path"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+// A Program is the code in sight of the package being analysed.
+type Program interface {
+	engine.Program
+	// Summary returns that of a function in another package of the user's, or nil if it was not surveyed.
+	Summary(function string) *Summary
+}
+
+// A Summary is what the survey of a function has left to its callers.
+type Summary struct {
+	Func    string
+	Open    bool     // a caller may change what its sends or retries do
+	Height  int      // how many calls it is above the nearest of those
+	Settled []string // the cycles that it leads to, and to which no caller can add anything
+}
+
+// A Study is all that was learnt of one package.
+type Study struct {
+	Uses      []*Use // those of callees first
+	Summaries []*Summary
+	Skipped   []Skip
+}
+
+// A Skip is a function that was not analysed in full.
+type Skip struct {
+	Pos     token.Pos
+	Func    string
+	Reason  string
+	Partial bool // only some call in it was not followed, and stood for a success or a failure as a whole
+	Bug     bool // it is retrylint's own fault, and no work limit
+}
+
+// Guard runs f, and records a panic in it: a linter must not take its host down.
+func Guard(skipped *[]Skip, skip Skip, f func()) {
+	defer func() {
+		if p := recover(); p != nil {
+			skip.Reason, skip.Bug = fmt.Sprintf("internal error: %v, in %s", p, panicker()), true
+			*skipped = append(*skipped, skip)
+		}
+	}()
+	f()
+}
+
+// panicker names the place of the panic that its caller is recovering from.
+func panicker() string {
+	pcs := make([]uintptr, 8)
+	frames := runtime.CallersFrames(pcs[:runtime.Callers(3, pcs)])
+	for {
+		if frame, more := frames.Next(); !more || !strings.HasPrefix(frame.Function, "runtime.") {
+			return fmt.Sprintf("%s:%d", path.Base(frame.Function), frame.Line)
+		}
+	}
+}
+
+// SkipOf returns the skip of a function, with no reason yet.
+func SkipOf(fn *engine.Code) Skip {
+	_, name := ir.Split(fn.Name)
+	return Skip{Pos: fn.Source.Pos(), Func: name}
+}
+
+// maxHeight is how many calls above a send or a cycle its callers are surveyed. In an SDK, four lead
+// from the loop up to the method that knows the verb and the path. Those further out add only cost.
+const maxHeight = 4
+
+// A lab surveys the functions of one package, callees first.
+type lab struct {
+	Study
+	prog  Program
+	m     *engine.Machine
+	world *known.World
+	tests bool
+	mu    sync.Mutex // guards the machine, once the study is handed out
+
+	visited   map[*engine.Code]bool // in this pass
+	summaries map[string]*Summary
+	methods   map[string][]string // by their bare names
+	alike     map[uint64]*Use     // by likeness
+}
+
+// Examine studies the functions of a program's home package: either its tests, or all the rest.
+func Examine(prog Program, s *settings.Settings, tests bool) *Study {
+	l := &lab{prog: prog, tests: tests, summaries: map[string]*Summary{}, methods: map[string][]string{}, alike: map[uint64]*Use{}}
+	l.m, l.world = known.New(prog, s)
+	home := prog.Home()
+	for _, fn := range home.Funcs {
+		if _, ok := home.Method[fn.Name]; ok && home.ByName[fn.Name] != nil {
+			l.methods[ir.Last(fn.Name)] = append(l.methods[ir.Last(fn.Name)], fn.Name)
+		}
+	}
+	// Where functions call each other in a ring, a caller is visited before its callee is known to be open.
+	for surveyed := -1; surveyed < len(l.summaries); {
+		surveyed, l.visited = len(l.summaries), map[*engine.Code]bool{}
+		for _, name := range slices.Sorted(maps.Keys(home.ByName)) {
+			l.visit(l.m.Named(name))
+		}
+	}
+	link(l.Uses)
+	return &l.Study
+}
+
+// visit surveys a function, if it or an open function that it uses calls for that.
+func (l *lab) visit(fn *engine.Code) {
+	if fn == nil || !fn.Home || l.visited[fn] || l.summaries[fn.Name] != nil || fn.Test != l.tests {
+		return
+	}
+	l.visited[fn] = true
+	height := maxHeight + 1
+	for _, name := range l.usedBy(fn) {
+		l.visit(l.m.Named(name))
+		if h, open := l.height(name); open {
+			height = min(height, h+1)
+		}
+	}
+	Guard(&l.Skipped, SkipOf(fn), func() {
+		if l.starts(fn) {
+			height = 0
+		}
+		if height <= maxHeight {
+			summary := &Summary{Func: fn.Name, Height: height}
+			l.summaries[fn.Name], l.Summaries = summary, append(l.Summaries, summary)
+			l.survey(fn, summary)
+		}
+	})
+}
+
+// usedBy names the functions that one may call or hand on.
+func (l *lab) usedBy(fn *engine.Code) []string {
+	names := bareLiterals(fn)
+	for in := range fn.Instrs() {
+		switch in.Op {
+		case ir.Call, ir.Closure:
+			names = append(names, in.Name)
+		case ir.Invoke:
+			names = append(names, l.methods[in.Name]...)
+		}
+	}
+	return names
+}
+
+// bareLiterals names a function's literals that capture nothing. They are constants, and no survey sees them made.
+func bareLiterals(fn *engine.Code) (names []string) {
+	for _, c := range fn.Consts {
+		if fn.Encloses(c.Func) {
+			names = append(names, c.Func)
+		}
+	}
+	return names
+}
+
+// starts reports whether a function is worth a survey for its own sake: it
+// sends a request, hands work to a retry library, or has a cycle with an operation.
+func (l *lab) starts(fn *engine.Code) bool {
+	effects := l.m.EffectsOf(fn)
+	if effects&(engine.Operates|engine.Repeats) == 0 {
+		return false
+	}
+	for in := range fn.Instrs() {
+		if in.Op == ir.Closure {
+			if literal := l.m.Named(in.Name); literal != nil && l.m.EffectsOf(literal)&engine.Recurs != 0 {
+				return true
+			}
+		} else if !in.IsCall() {
+			continue
+		}
+		if model, _ := l.m.Model(in.Callee()); model.Effects&engine.Operates != 0 || in.IsCall() && known.Exchanges(in.Call) {
+			return true
+		}
+	}
+	return effects&engine.Loops != 0
+}
+
+func (l *lab) summary(function string) *Summary {
+	if s := l.summaries[function]; s != nil {
+		return s
+	}
+	return l.prog.Summary(function)
+}
+
+// height returns how many calls an open function is above its sends and retries.
+// A dependency is never surveyed: a function of one is open if it may retry for its caller.
+func (l *lab) height(function string) (height int, open bool) {
+	if fn := l.m.Named(function); fn != nil && !fn.Own {
+		e := l.m.EffectsOf(fn)
+		return 0, e&engine.Repeats != 0 && (e&engine.Waits != 0 || slices.ContainsFunc(fn.Params, func(p ir.Type) bool { return p.Kind == ir.Function }))
+	}
+	if s := l.summary(function); s != nil {
+		return s.Height, s.Open
+	}
+	return 0, false
+}
+
+func (l *lab) open(function string) bool {
+	_, open := l.height(function)
+	return open
+}
+
+// settled reports whether one of the functions on the way to a cycle has left nothing of it to its callers.
+func (l *lab) settled(head *engine.Site) bool {
+	line := head.Line()
+	for s := range head.Stack() {
+		if summary := l.summary(s.Func.Name); summary != nil && slices.Contains(summary.Settled, line) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,181 @@
+package retry
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// A survey runs one function on an open stage, and notes what it comes by.
+type survey struct {
+	engine.Bystander
+	*lab
+	stage known.Stage
+
+	cycles     int // how many of the cycles being run may be retries
+	ops        []known.Op
+	recursions []*engine.Site
+	closures   []closure
+	ran        map[string]bool // the functions that were called
+	sends      []*Send
+	loops      []*Loop
+	arrivals   map[uint64]int // at each cycle
+}
+
+// A closure is one that the surveyed function has made.
+type closure struct {
+	fn *engine.Value
+	fr *engine.Frame
+	in *ir.Instr
+	st *engine.State
+}
+
+// survey gathers the uses that a function gives, and fills in its summary.
+func (l *lab) survey(fn *engine.Code, summary *Summary) {
+	s := &survey{lab: l, stage: known.Stage{Open: true}, ran: map[string]bool{}, arrivals: map[uint64]int{}}
+	gaps := l.m.Run(s, 1, func() { s.runClosures(engine.Succeeded(l.m.Start(fn, nil))) })
+	gaps = slices.DeleteFunc(gaps, func(g engine.Gap) bool { return g.Helper })
+
+	open := map[string]bool{} // by the line of each cycle
+	for _, loop := range s.loops {
+		loop.gaps = gaps
+		u := l.useOfLoop(fn, loop)
+		open[loop.Site.Line()] = open[loop.Site.Line()] || u.open()
+		gaps = append(slices.Clip(gaps), u.gaps()...)
+	}
+	for _, line := range slices.Sorted(maps.Keys(open)) {
+		if summary.Open = summary.Open || open[line]; !open[line] {
+			summary.Settled = append(summary.Settled, line)
+		}
+	}
+	for _, send := range s.sends {
+		l.Uses = append(l.Uses, &Use{Entry: fn, Site: send.Request.Send, Send: send})
+		summary.Open = summary.Open || send.open()
+	}
+	summary.Open = summary.Open || slices.ContainsFunc(bareLiterals(fn), l.open)
+
+	if len(gaps) > 0 {
+		skip := SkipOf(fn)
+		skip.Reason, skip.Partial = gaps[0].String(), gaps[0].Site != nil
+		l.Skipped = append(l.Skipped, skip)
+	}
+}
+
+// runClosures runs the function literals that were stored or handed on, with what they have captured by the end.
+func (s *survey) runClosures(returned []*engine.State) {
+	for i := 0; i < len(s.closures); i++ {
+		made := s.closures[i]
+		callee := s.m.Named(made.fn.Str)
+		if s.ran[made.fn.Str] || callee == nil || !s.open(callee.Name) {
+			continue
+		}
+		st := made.st
+		if len(returned) > 0 {
+			st = s.m.MergeAll(returned)
+			st.Recall(made.st)
+		}
+		n := len(callee.Params)
+		if made.in.Mode&ir.Bound != 0 {
+			n--
+		}
+		c := &engine.Call{Machine: s.m, Frame: made.fr, Site: made.fr.Site(made.in), State: st, Sig: new(ir.Signature)}
+		c.Apply(made.fn, engine.UnknownArgs(callee, n))
+	}
+}
+
+// Stage implements [known.Scenario].
+func (s *survey) Stage() *known.Stage { return &s.stage }
+
+// Place implements [known.Scenario].
+func (*survey) Place(*engine.Call) known.Place { return known.Between }
+
+// Perform implements [known.Scenario].
+func (s *survey) Perform(_ *engine.Call, op known.Op) (watched bool) {
+	if s.ops = append(s.ops, op); op.Request.Send != nil {
+		s.sends = addSend(s.sends, op)
+	}
+	return false
+}
+
+// Step implements [engine.Observer].
+func (s *survey) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
+	if in.Op == ir.Closure && fr.Depth <= 1 {
+		made := new(engine.State)
+		made.Recall(st)
+		s.closures = append(s.closures, closure{result, fr, in, made})
+	}
+	return result
+}
+
+// Recur implements [engine.Observer].
+func (s *survey) Recur(c *engine.Call, _ *engine.Frame) bool {
+	s.recursions = append(s.recursions, c.Site)
+	return true
+}
+
+// Go implements [engine.Observer]. What a goroutine does is no part of the cycles around it, unless its starter waits for it.
+func (s *survey) Go(c *engine.Call) []*engine.State {
+	if !awaited(c) {
+		cycles, ops, deferrals := s.cycles, len(s.ops), s.stage.Deferrals
+		defer func() { s.cycles, s.ops, s.stage.Deferrals = cycles, s.ops[:ops], deferrals }()
+		s.cycles = 0
+	}
+	c.On(c.State.Clone()).Dispatch()
+	return c.Detach()
+}
+
+// awaited reports whether the function that starts a goroutine may go on to wait for it.
+func awaited(c *engine.Call) bool {
+	reports := func(t ir.Type) bool {
+		return t.Kind == ir.Chan || t.Kind == ir.Signal || t.Kind == ir.Function || t.Name == "*sync.WaitGroup"
+	}
+	if !slices.ContainsFunc(c.Sig.Args, reports) {
+		return false
+	}
+	for in := range c.Frame.Instrs() {
+		if in.Op == ir.Select || in.Op == ir.Receive || in.IsCall() && ir.Last(in.Name) == "Wait" {
+			return true
+		}
+	}
+	return false
+}
+
+// maxArrivals is how many paths to one cycle each make a use of it. Later ones mostly come from further turns of a loop around it.
+const maxArrivals = 3
+
+// Cycle implements [engine.Observer].
+func (s *survey) Cycle(m *engine.Machine, c *engine.Cycle, in []*engine.State) []engine.Exit {
+	likely := c.Head != engine.Recursion || m.EffectsOf(c.Frame.Code)&engine.Recurs != 0
+	settled := func() bool { return c.Frame.Caller != nil && c.Head != engine.Modelled && s.settled(c.Site()) }
+	if likely && !settled() {
+		s.cycles++
+		defer func() { s.cycles-- }()
+	}
+	ops, recursions, deferrals := len(s.ops), len(s.recursions), s.stage.Deferrals
+	exits := m.Iterate(c, in)
+	if !c.Turned || m.InHelper() && c.Head != engine.Modelled || settled() {
+		return exits
+	}
+
+	site := c.Site()
+	if s.arrivals[site.ID()]++; s.arrivals[site.ID()] > maxArrivals {
+		return exits
+	}
+	loop := &Loop{Site: site, Policy: s.world.PolicyOf(c), Defers: s.stage.Deferrals > deferrals, lab: s.lab, cycle: c, epoch: m.Epoch}
+	if ops > 0 {
+		loop.before = s.ops[ops-1]
+	}
+	if c.Head == engine.Recursion {
+		loop.Recursions = slices.Clone(s.recursions[recursions:])
+	}
+	for _, op := range s.ops[ops:] {
+		if !slices.ContainsFunc(loop.Ops, op.SameCall) {
+			loop.Ops = append(loop.Ops, op)
+		}
+	}
+	s.loops = append(s.loops, loop)
+	return exits
+}

@@ -1,0 +1,229 @@
+package retry
+
+import (
+	"go/token"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// A Trial is what a cycle does when one of its operations always has one outcome.
+type Trial struct {
+	known.Attention
+	Outcome known.Outcome
+	Began   int // the epoch
+
+	Attempts [][]Attempt // the first, second and third, each on every path to it
+	Exits    []Exit      // after the first attempt, and before a second
+
+	Certain bool         // no unknown but a counter, a clock or a stop signal can prevent the second attempt
+	Doubt   *engine.Site // the first branch on any other unknown
+	Lingers bool         // the cycle goes on turning without a second attempt
+	RunsOut bool         // after some attempts, the loop's own condition ends it
+	Repeats bool         // a retry further in runs the operation more than once in a turn
+
+	Endless  bool    // on some reply, nothing ever leaves the cycle
+	End      End     // what does leave it, in the end
+	Patience float64 // the time limit that the cycle checks, in nanoseconds; 0 if none is seen
+
+	Finished bool        // within the work limit
+	Gap      *engine.Gap // the first code that it left out, and that may have changed its course
+
+	branches map[token.Pos]Sides
+}
+
+// An Attempt is one run of the operation, and what happened since the one before.
+type Attempt struct {
+	*known.Request
+	known.History
+}
+
+// An Exit is a path that leaves the cycle.
+type Exit struct {
+	known.Phase
+	Edge    [2]int
+	ByReply bool // what the reply held led to it
+}
+
+// An End is a test by which a retry gives up.
+type End struct {
+	Site *engine.Site // may be nil
+	// By holds the taints of what is tested. It is zero for a constant count, and for a signal.
+	By      engine.Taint
+	Stopped bool // it is a stop signal, or the end of a context
+}
+
+// A trial is one that is running.
+type trial struct {
+	engine.Bystander
+	*Trial
+	*Retry
+	stage known.Stage
+
+	route   map[uint64]bool // the calls that lead to the operation
+	passed  map[uint64]bool // the conditions on the way to the first attempt
+	doubted bool            // the last fork put the next attempt in doubt
+	tally   Tally
+	worlds  uint64 // in which there is a second attempt
+	leaks   uint64 // the replies on which a path left during the last turn
+}
+
+// plainTurns is how many turns a trial runs before the one that stands for all the rest. The first may
+// differ from the others, so it takes three to see what changes from turn to turn.
+const plainTurns = 3
+
+// run has f run the turns of a trial, from the paths that came to the cycle.
+func (r *Retry) run(o known.Outcome, f func(*trial, []*engine.State)) *trial {
+	began := r.epoch + 1
+	t := &trial{
+		Trial: &Trial{Outcome: o, Began: began, branches: map[token.Pos]Sides{}}, Retry: r,
+		stage: known.Stage{Outcome: o, Frame: r.cycle.Frame, Began: began},
+		route: map[uint64]bool{}, passed: map[uint64]bool{},
+	}
+	for site := range r.Op.Site.Stack() {
+		t.route[site.ID()] = true
+	}
+	states := engine.CloneAll(r.cycle.Start)
+	for _, st := range states {
+		st.Story = &story{worlds: everyWorld, replies: everyWorld}
+	}
+	gaps := r.lab.m.Run(t, began, func() { f(t, states) })
+	t.Attention, t.Finished = t.stage.Attention, true
+	for i, g := range gaps {
+		if t.Finished = g.Site != nil; !t.Finished || t.Trial.Gap == nil && t.matters(g) {
+			t.Trial.Gap = &gaps[i]
+		}
+	}
+	return t
+}
+
+// matters reports whether code that was left out may wait, decide or lead to the operation.
+func (t *trial) matters(g engine.Gap) bool {
+	decides := func(t ir.Type) bool { return t.Kind == ir.Bool || t.Kind == ir.Duration }
+	return !g.Helper || t.lab.m.EffectsOf(g.Callee)&engine.Waits != 0 ||
+		g.Site.Func == t.Site.Func && g.Site.Instr.Call != nil && slices.ContainsFunc(g.Site.Instr.Call.Results, decides)
+}
+
+// trial runs the cycle with an operation that always has the given outcome.
+func (r *Retry) trial(o known.Outcome) *Trial {
+	m := r.lab.m
+	return r.run(o, func(t *trial, states []*engine.State) {
+		var before *engine.State
+		for turn := 0; turn < plainTurns && len(states) > 0; turn++ {
+			before = m.MergeAll(states)
+			states = t.turn(states)
+		}
+		t.Lingers = slices.ContainsFunc(states, func(st *engine.State) bool { return storyOf(st).Tries == 1 && storyOf(st).accepted })
+		if len(states) == 0 || len(t.Attempts) < plainTurns ||
+			o.Class == known.Success && (t.RunsOut || len(t.Exits) > 0 || t.Attempts[1][0].Target == t.Attempts[2][0].Target) {
+			return
+		}
+
+		m.Widen(before, states)
+		t.stage.Late = true
+		var worlds uint64
+		for _, st := range t.turn(states) {
+			worlds |= storyOf(st).worlds &^ t.leaks
+		}
+		const enough = 2 // one world may be left by the luck of the sample
+		t.Endless = bits.OnesCount64(worlds) >= enough
+	}).Trial
+}
+
+// turn runs the cycle once, and returns the paths that come back having run the operation.
+func (t *trial) turn(in []*engine.State) (out []*engine.State) {
+	m := t.lab.m
+	for _, st := range in {
+		storyOf(st).Sent, storyOf(st).end = false, End{}
+	}
+	m.Renew()
+	t.stage.Turn = m.Epoch
+	again, exits := t.cycle.Turn(in)
+	for _, e := range exits {
+		t.leave(storyOf(e.State), [2]int{e.From, e.To})
+	}
+	for _, st := range again {
+		if s := storyOf(st); s.Tries > 0 {
+			s.accepted = s.accepted || t.Outcome.Class == known.Success && s.Sent && !s.Rejected
+			out = append(out, st)
+		}
+	}
+	m.Epoch++
+	return m.Settle(out)
+}
+
+func (t *trial) leave(s *story, edge [2]int) {
+	if s.Tries == 0 {
+		return
+	}
+	if t.stage.Late && s.worlds != 0 {
+		t.leaks |= s.replies
+	}
+	// An end that the code itself sets says more than a signal.
+	if s.worlds != 0 && (t.End.Site == nil || t.End.Stopped || !s.Stopped && s.Tries > 1) && (s.Tries > 1 || t.stage.Late) {
+		t.End, t.End.Stopped = s.end, s.Stopped
+	}
+	t.RunsOut = t.RunsOut || !s.Stopped && edge[0] == t.cycle.Head
+	t.Patience = max(t.Patience, math.Abs(s.Deadline))
+	if s.Tries == 1 {
+		t.Exits = append(t.Exits, Exit{s.Phase, edge, s.ByReply})
+	}
+	t.tally = t.tally.max(s.tally())
+}
+
+// Stage implements [known.Scenario].
+func (t *trial) Stage() *known.Stage { return &t.stage }
+
+// Perform implements [known.Scenario].
+func (t *trial) Perform(c *engine.Call, op known.Op) (watched bool) {
+	if !t.Op.Site.Same(op.Site) && !t.writtenTwice(op) {
+		return false
+	}
+	s := storyOf(c.State)
+	tries := s.Tries
+	if s.Sent {
+		t.Trial.Repeats = t.Trial.Repeats || op.Request.Target == s.target
+	} else if tries++; tries <= plainTurns {
+		if len(t.Attempts) < tries {
+			t.Attempts = append(t.Attempts, nil)
+		}
+		t.Attempts[tries-1] = append(t.Attempts[tries-1], Attempt{op.Request, s.History})
+	}
+	if tries == 2 && !s.Sent {
+		t.worlds |= s.worlds
+		t.Certain = t.worlds == everyWorld
+	}
+	for _, w := range s.Waits {
+		t.tally.Longest = max(t.tally.Longest, w.Most)
+	}
+	s.History = known.History{Phase: known.Phase{Tries: tries, Sent: true}, Waited: s.Waited}
+	s.accepted, s.target, s.sent = false, op.Request.Target, s.sent+1
+	return true
+}
+
+// writtenTwice reports whether an operation is the one on trial, written out a second time or sent through another client.
+func (t *trial) writtenTwice(op known.Op) bool {
+	a, b := op.Request, t.Op.Request
+	return op.Kind == t.Op.Kind && op.Site.Func == t.Op.Site.Func && a.Target == b.Target && a.Headers == b.Headers && slices.Equal(a.Methods, b.Methods)
+}
+
+// Place implements [known.Scenario].
+func (t *trial) Place(c *engine.Call) known.Place {
+	if t.Op.Site.Same(c.Site) {
+		return known.Watched
+	}
+	place, depth := known.Between, t.cycle.Frame.Depth
+	for fr := c.Frame; fr.Depth > depth; fr = fr.Caller {
+		switch onRoute := t.route[fr.Call.ID()]; {
+		case !onRoute && c.EffectsOf(fr.Code)&engine.Sends != 0:
+			return known.Aside
+		case onRoute && fr.Depth > depth+1:
+			place = known.Within
+		}
+	}
+	return place
+}
