@@ -142,7 +142,7 @@ func TestAFunctionPastTheWorkLimitIsSkipped(t *testing.T) {
 		"func Deep(url string, n int) {\n"+strings.Repeat("for range n {\n", depth)+"client.Get(url)\n"+strings.Repeat("}\n", depth+1))
 	out := p.Run("-v")
 	assert.Equal(t, []string{"a.go:6 notimeout"}, found(out))
-	assert.Regexp(t, `a.go:9:6: skipped Deep: its analysis takes more than \d+ steps`, out.Stderr)
+	assert.Regexp(t, `a.go:9:6: skipped Deep: it takes too many steps`, out.Stderr)
 }
 
 func TestNoCleanExitOutsideAModule(t *testing.T) {

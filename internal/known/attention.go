@@ -39,6 +39,9 @@ func (a *Attention) Alike(had, other Outcome) bool {
 		!slices.ContainsFunc(a.pivots, func(p float64) bool { return cmp.Compare(x, p) != cmp.Compare(y, p) })
 }
 
+// Names reports whether the code compared the status with that of an outcome.
+func (a *Attention) Names(o Outcome) bool { return slices.Contains(a.pivots, float64(o.Status)) }
+
 // pivot notes that a value is compared with another.
 func (a *Attention) pivot(v, other *value) {
 	if v.Has(status) {

@@ -74,13 +74,13 @@ func (r *Retry) recognise() (Shape, Verdict) {
 // likely a batch or a pager, and if it retries at all, it retries one of the first few.
 const batchProbes = 4
 
-// trySuccess returns the trial of whichever success the code accepts.
+// trySuccess returns the trial of whichever success the code accepts: the usual one, unless it names others alone.
 func (r *Retry) trySuccess() *Trial {
 	successes := r.Op.Transport.Successes
 	usual := r.trial(successes[0])
 	for _, o := range successes[1:] {
-		if !usual.accepted() && !usual.Alike(usual.Outcome, o) {
-			if t := r.trial(o); t.accepted() || len(t.Exits) > len(usual.Exits) {
+		if !usual.accepted() && !usual.Singled && !usual.Listed && usual.Names(o) {
+			if t := r.trial(o); t.accepted() || len(t.Exits) > len(usual.Exits) || t.drains() {
 				return t
 			}
 		}
