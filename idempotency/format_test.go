@@ -1,0 +1,94 @@
+package idempotency
+
+import (
+	"bytes"
+	"encoding/hex"
+	"go/build"
+	"net/http"
+	"net/http/httptest"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+func all(string) bool { return true }
+
+// What is stored outlives a release. If this test must change, so must format.
+func TestFormat1(t *testing.T) {
+	id := digest(nil, "request", "ann", "k")
+	sum := fingerprint(httptest.NewRequest(http.MethodPost, "/a%2Fb?c", nil), []byte("$5"))
+	for _, test := range []struct{ what, got, want string }{
+		{"ID", hex.EncodeToString(id[:]), "9691f458aaaae65cab9062fa9b2b7c8eaaaa64556ddc312d2469e407ebf3c74e"},
+		{"fingerprint", hex.EncodeToString(sum[:]), "e4d903ae432c1afb3b3159744b648183f5b5f9c623846d59fbdff1de4eff7259"},
+		{"result", string(encode([]byte("ok"), 201, http.Header{"Link": {"a", "bc"}}, all)), "ok\x04Link\x02\x01a\x02bc\x00\x00\x00\x00\x00\x00\x00\x02\x00\xc9"},
+	} {
+		if test.got != test.want || format != 1 {
+			t.Errorf("%s in format %d: got %q, want %q", test.what, format, test.got, test.want)
+		}
+	}
+}
+
+func TestOnlyTheStandardLibraryIsImported(t *testing.T) {
+	pkg, err := build.ImportDir(".", 0)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, path := range pkg.Imports {
+		if strings.Contains(path, ".") {
+			t.Errorf("the package imports %s", path)
+		}
+	}
+}
+
+func FuzzKey(f *testing.F) {
+	for _, seed := range []string{``, `k`, `"k"`, `" a\"b\\ "`, `"a\`, `"a"b`, "\xff", strings.Repeat("k", 256)} {
+		f.Add(seed)
+	}
+	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
+	f.Fuzz(func(t *testing.T, value string) {
+		key, err := parseKey([]string{value})
+		if err != nil {
+			return
+		}
+		if len(key) < 1 || len(key) > 255 || bytes.ContainsFunc([]byte(key), func(c rune) bool { return c < 0x20 || c >= 0x7f }) {
+			t.Fatalf("%q gave the key %q", value, key)
+		}
+		quoted := `"` + escape.Replace(key) + `"`
+		if value = strings.Trim(value, " \t"); value != key && value != quoted {
+			t.Fatalf("%q is no spelling of the key %q", value, key)
+		}
+		if again, err := parseKey([]string{quoted}); again != key {
+			t.Fatalf("%s gave %q, %v", quoted, again, err)
+		}
+	})
+}
+
+// Whatever a store hands back is refused, or else can be replayed and means one thing.
+func FuzzRecord(f *testing.F) {
+	f.Add([]byte{})
+	f.Add(streamed)
+	f.Add(broken.encode())
+	f.Add(encode([]byte("ok"), 201, http.Header{"Link": {"a", ""}, "Content-Type": nil}, all))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		saved, ok := decode(data)
+		if !ok {
+			return
+		}
+		again, ok := decode(encode(saved.body, saved.status, saved.header, all))
+		if !ok || !reflect.DeepEqual(saved, again) {
+			t.Fatalf("%v came back as %v", saved, again)
+		}
+		replay(httptest.NewRecorder(), saved)
+	})
+}
+
+func FuzzResult(f *testing.F) {
+	f.Add([]byte("ok"), "Link", "a", "", uint8(1))
+	f.Fuzz(func(t *testing.T, body []byte, name, first, second string, status uint8) {
+		want := result{200 + int(status), http.Header{name: {first, second}}, body}
+		got, ok := decode(encode(bytes.Clone(body), want.status, want.header, all))
+		if !ok || got.status != want.status || !reflect.DeepEqual(got.header, want.header) || !bytes.Equal(got.body, body) {
+			t.Fatalf("%v came back as %v", want, got)
+		}
+	})
+}

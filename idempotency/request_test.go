@@ -1,0 +1,171 @@
+package idempotency_test
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"testing/iotest"
+	"time"
+
+	"github.com/retrylint/retrylint/idempotency"
+)
+
+func TestOnlyKeyedWritesAreGuarded(t *testing.T) {
+	for method, runs := range map[string]int{"POST": 1, "PATCH": 1, "GET": 2, "PUT": 2, "DELETE": 2} {
+		s := newService(t, idempotency.Config{}, created)
+		for range 2 {
+			r := request("k", "$5")
+			r.Method = method
+			equal(t, method, send(s, r).Body.String(), "$5")
+		}
+		s.wantRuns(t, runs)
+	}
+}
+
+func TestMissingKey(t *testing.T) {
+	unkeyed := func(method string) *http.Request {
+		r := request("", "$5")
+		r.Method = method
+		r.Header.Del("Idempotency-Key")
+		return r
+	}
+	lax := newService(t, idempotency.Config{}, created)
+	wantFresh(t, send(lax, unkeyed("POST")), 201, "$5")
+	wantFresh(t, send(lax, unkeyed("POST")), 201, "$5")
+
+	strict := newService(t, idempotency.Config{RequireKey: true}, created)
+	wantProblem(t, send(strict, unkeyed("POST")), 400)
+	wantFresh(t, send(strict, unkeyed("GET")), 201, "$5")
+}
+
+func TestQuotedAndBareKeysAreOne(t *testing.T) {
+	s := newService(t, idempotency.Config{}, created)
+	long := strings.Repeat("k", 255)
+	for bare, quoted := range map[string]string{`k`: `"k"`, `a"b\c d`: `"a\"b\\c d"`, long: `"` + long + `"`} {
+		wantFresh(t, send(s, request(bare, "$5")), 201, "$5")
+		wantReplay(t, send(s, request(quoted, "$5")), 201, "$5")
+	}
+}
+
+func TestMalformedKey(t *testing.T) {
+	s := newService(t, idempotency.Config{}, created)
+	for _, key := range []string{``, ` `, `""`, `"`, `"a`, `"a"b`, `"a", "b"`, `"a\b"`, `"a\`, "a\x00", "é", "\xff", strings.Repeat("k", 256)} {
+		wantProblem(t, send(s, request(key, "$5")), 400)
+	}
+	twice := request("a", "$5")
+	twice.Header.Add("Idempotency-Key", "b")
+	wantProblem(t, send(s, twice), 400)
+	s.wantRuns(t, 0)
+}
+
+func TestNoCallerGetsAnothersReply(t *testing.T) {
+	s := newService(t, idempotency.Config{}, func(w http.ResponseWriter, r *http.Request) {
+		_, _ = fmt.Fprint(w, caller(r), "/", r.Header.Get("Idempotency-Key"))
+	})
+	// Some of these pairs are equal when they are joined, with or without a colon.
+	callers, keys := []string{"a", "ab", "a:", "a:b", "A"}, []string{"c", "bc", ":c", "b:c", "C"}
+	var wg sync.WaitGroup
+	for range 8 {
+		for _, name := range callers {
+			for _, key := range keys {
+				wg.Go(func() {
+					r := request(key, "$5")
+					r.Header.Set("Caller", name)
+					equal(t, "reply", send(s, r).Body.String(), name+"/"+key)
+				})
+			}
+		}
+	}
+	wg.Wait()
+	s.wantRuns(t, len(callers)*len(keys))
+}
+
+func TestScopeIsRequired(t *testing.T) {
+	s := newService(t, idempotency.Config{}, created)
+	anonymous := request("k", "$5")
+	anonymous.Header.Del("Caller")
+	wantProblem(t, send(s, anonymous), 403)
+	s.wantRuns(t, 0)
+	equal(t, "panics", panicOf(func() { s.guard.Middleware(nil) }) != nil, true)
+}
+
+func TestAnotherRequestUnderTheKey(t *testing.T) {
+	s := newService(t, idempotency.Config{}, created)
+	s.post()
+	for name, change := range map[string]func(*http.Request){
+		"method":          func(r *http.Request) { r.Method = http.MethodPatch },
+		"path":            func(r *http.Request) { r.URL.Path = "/refunds" },
+		"query":           func(r *http.Request) { r.URL.RawQuery = "x" },
+		"body":            func(r *http.Request) { r.Body = io.NopCloser(strings.NewReader("$6")) },
+		"body into query": func(r *http.Request) { r.URL.RawQuery, r.Body = "$5", http.NoBody },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := request("k", "$5")
+			change(r)
+			wantProblem(t, send(s, r), 422)
+		})
+	}
+	wantReplay(t, s.post(), 201, "$5")
+}
+
+func TestFormThatWasParsedOutsideCounts(t *testing.T) {
+	s := newService(t, idempotency.Config{}, created)
+	post := func(form string) int {
+		r := request("k", form)
+		r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		wantErr(t, r.ParseForm(), nil)
+		return send(s, r).Code
+	}
+	equal(t, "statuses", [3]int{post("cents=5"), post("cents=5"), post("cents=6")}, [3]int{201, 201, 422})
+}
+
+func TestBodyLimit(t *testing.T) {
+	full := strings.Repeat("x", 1<<20)
+	for _, announced := range []bool{true, false} {
+		s := newService(t, idempotency.Config{}, created)
+		fits, over := request("k", full), request("k2", full+"x")
+		if !announced {
+			fits.ContentLength, over.ContentLength = -1, -1
+		}
+		equal(t, "the whole body arrives", send(s, fits).Body.String() == full, true)
+		wantProblem(t, send(s, over), 413)
+		equal(t, "a reply of that size is kept", send(s, request("k", full)).Body.String() == full, true)
+		s.wantRuns(t, 1)
+	}
+}
+
+func TestBrokenBodyClaimsNothing(t *testing.T) {
+	s := newService(t, idempotency.Config{}, created)
+	for err, status := range map[error]int{io.ErrUnexpectedEOF: 400, os.ErrDeadlineExceeded: 408, &http.MaxBytesError{Limit: 1}: 413} {
+		r := request("k", "$5")
+		r.Body = io.NopCloser(io.MultiReader(strings.NewReader("$"), iotest.ErrReader(err)))
+		wantProblem(t, send(s, r), status)
+	}
+	wantFresh(t, s.post(), 201, "$5")
+}
+
+func TestWrappingTwiceDoesNoHarm(t *testing.T) {
+	s := newService(t, idempotency.Config{}, created)
+	twice := s.guard.Middleware(caller)(s)
+	wantFresh(t, send(twice, request("k", "$5")), 201, "$5")
+	wantReplay(t, send(twice, request("k", "$5")), 201, "$5")
+}
+
+func TestBadConfigIsNamed(t *testing.T) {
+	for want, config := range map[string]idempotency.Config{
+		"AllowShortTTL": {TTL: 5*time.Minute - 1},
+		"TTL is -1s":    {TTL: -time.Second, AllowShortTTL: true},
+		"Lease is 30ns": {Lease: 30},
+		"Timeout":       {Timeout: -1},
+		"MaxBody":       {MaxBody: -1},
+		"MaxResult":     {MaxResult: -1},
+	} {
+		if _, err := idempotency.New(config); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got the error %v, want one with %q", err, want)
+		}
+	}
+}

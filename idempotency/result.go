@@ -1,0 +1,100 @@
+package idempotency
+
+import (
+	"encoding/binary"
+	"net/http"
+)
+
+// format is the version of all that is stored: the digests, the fields of a
+// record and the encoding of a result. A record of another format is refused.
+const format = 1
+
+// A result is what a run leaves for its repeats. [Guard.Do] uses the status 200.
+type result struct {
+	status int // or noResult
+	header http.Header
+	body   []byte
+}
+
+// noResult is the status of a run that cannot be replayed. The body says why.
+const noResult = 0
+
+// An encoded result is its body, its header fields, and a footer: the body's
+// length in 8 bytes and the status in 2. The body comes first so that it need
+// not be copied. A field is its name, the number of its values, and the values.
+// Numbers there are uvarints, and each string follows its length.
+const footerSize = 8 + 2
+
+// encode appends the rest of a result to its body. It leaves out the header
+// fields for which keep is false.
+func encode(body []byte, status int, header http.Header, keep func(name string) bool) []byte {
+	data := body
+	for name, values := range header {
+		if !keep(name) {
+			continue
+		}
+		data = appendString(data, name)
+		data = binary.AppendUvarint(data, uint64(len(values)))
+		for _, value := range values {
+			data = appendString(data, value)
+		}
+	}
+	data = binary.BigEndian.AppendUint64(data, uint64(len(body)))
+	return binary.BigEndian.AppendUint16(data, uint16(status))
+}
+
+// encodeNoResult encodes the reason why there is nothing to replay.
+func encodeNoResult(reason string) []byte {
+	return encode([]byte(reason), noResult, nil, nil)
+}
+
+func appendString(data []byte, s string) []byte {
+	return append(binary.AppendUvarint(data, uint64(len(s))), s...)
+}
+
+// decode reports whether data is an encoded result. The body is part of data.
+func decode(data []byte) (r result, ok bool) {
+	end := len(data) - footerSize
+	if end < 0 {
+		return result{}, false
+	}
+	size := binary.BigEndian.Uint64(data[end:])
+	r.status = int(binary.BigEndian.Uint16(data[end+8:]))
+	if size > uint64(end) || r.status != noResult && (r.status < 200 || r.status > 999) {
+		return result{}, false
+	}
+	r.body, r.header = data[:size:size], make(http.Header)
+	fields := decoder{rest: data[size:end]}
+	for len(fields.rest) > 0 {
+		name := fields.string()
+		values := make([]string, fields.count())
+		for i := range values {
+			values[i] = fields.string()
+		}
+		r.header[name] = values
+	}
+	return r, !fields.damaged
+}
+
+type decoder struct {
+	rest    []byte
+	damaged bool
+}
+
+// count reads a number of things to come, each of which takes at least a byte.
+func (d *decoder) count() int {
+	n, size := binary.Uvarint(d.rest)
+	if size <= 0 || n > uint64(len(d.rest)-size) {
+		d.rest, d.damaged = nil, true
+		return 0
+	}
+	d.rest = d.rest[size:]
+	return int(n)
+}
+
+func (d *decoder) string() string {
+	n := d.count()
+	s := string(d.rest[:n])
+	d.rest = d.rest[n:]
+	return s
+}
