@@ -4,7 +4,7 @@ NESTED := $(patsubst ./%/go.mod,%,$(filter-out ./go.mod,$(shell find . -name tes
 # $(call each,DIRS,COMMAND) runs a command in each directory, and fails if it failed in any.
 each = @status=0; for dir in $(1); do echo "$$dir: $(2)"; (cd $$dir && $(2)) || status=1; done; exit $$status
 
-.PHONY: build golangci-lint gopls test test-modules test-race test-e2e vet lint
+.PHONY: build golangci-lint gopls test test-modules test-race test-idempotency test-e2e vet lint
 
 # bin/retrylint
 build:
@@ -19,10 +19,17 @@ test:
 
 # Against the real libraries, and whatever else has a module of its own.
 test-modules:
-	$(call each,$(NESTED),go test ./...)
+	$(call each,$(filter-out idempotency%,$(NESTED)),go test ./...)
 
 test-race:
 	go test -race ./retrykit/...
+
+# The middleware. Its tests start and stop their own Redis and PostgreSQL, and skip
+# where those are not installed, unless CI is set. The race detector adds allocations.
+test-idempotency:
+	go test -C idempotency -race ./...
+	go test -C idempotency/integration -race -count=1 .
+	go test -C idempotency/integration -count=1 ./cost
 
 # Inside go vet, golangci-lint and gopls, and installed. It builds what it needs.
 test-e2e:
