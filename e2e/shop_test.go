@@ -36,7 +36,7 @@ func newShop(t *testing.T) *shop { return newShopFor(t, retrylintPath(t)) }
 func newShopFor(t *testing.T, retrylint string) *shop {
 	s := &shop{clitest.NewProject(t, retrylint, readFile(t, "testdata/shop.txtar")), t}
 	s.Write(".golangci.yml", readFile(t, "../examples/golangci-lint/.golangci.yml"))
-	s.Env = []string{"GOLANGCI_LINT_CACHE=" + t.TempDir(), "GOPLSCACHE=" + filepath.Join(scratch, "gopls")}
+	s.Env = []string{"RETRYLINT_CACHE=" + t.TempDir(), "GOLANGCI_LINT_CACHE=" + t.TempDir(), "GOPLSCACHE=" + filepath.Join(scratch, "gopls")}
 	return s
 }
 

@@ -49,7 +49,7 @@ func TestGitHubAnnotations(t *testing.T) {
 	out := p.Run("-format", "github")
 	assert.Equal(t, 1, out.Exit)
 	require.Len(t, out.Lines(), 1)
-	assert.Contains(t, out.Stdout, fmt.Sprintf("::error file=my service%%2C1/pay/größe.go,line=13,col=%d,title=retrylint nokey::", byteColumn(t, p)-4))
+	assert.Contains(t, out.Stdout, fmt.Sprintf("::error file=my service%%2C1/pay/größe.go,line=13,col=%d,endColumn=79,title=retrylint nokey::", byteColumn(t, p)-4))
 	assert.Contains(t, out.Stdout, "/%2541")
 }
 

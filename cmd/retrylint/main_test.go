@@ -21,8 +21,12 @@ func TestMain(m *testing.M) {
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
 	binary = filepath.Join(dir, "retrylint.exe") // Windows needs the suffix, and the others do not mind it
-	if out, err := exec.Command("go", "build", "-o", binary).CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary).CombinedOutput(); err != nil {
 		log.Fatalf("%v\n%s", err, out)
+	}
+	// With one cache for all tests, the standard library is checked but a few times.
+	if err := os.Setenv("RETRYLINT_CACHE", filepath.Join(dir, "cache")); err != nil {
+		log.Fatal(err)
 	}
 	m.Run()
 }

@@ -17,11 +17,11 @@ func TestTerminalShowsSourceAndErrorsFirst(t *testing.T) {
 	p.Env = []string{"NO_COLOR=1"}
 	assert.Regexp(t, `^pay/charge.go:13:\d+: error: .* \(nokey\)
     13 \| resp, err = client.Post\(.*
-       \| +\^
+       \| +\^~+
 
 api/fetch.go:6:\d+: warning: .* \(notimeout\)
      6 \| return http.Get\(url\)
-       \| +\^
+       \| +\^~~~~
 
 2 findings: 1 error, 1 warning; \d fixable.
      1 nokey

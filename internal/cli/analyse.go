@@ -9,10 +9,12 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/report/printable"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // The heap may grow further between collections than by Go's default: most of what loading
@@ -28,35 +30,86 @@ func collectLess(percent int) {
 	}
 }
 
-// analyse runs analyzers on the target, with the files of overlay in place of those on disk.
-func (a *app) analyse(t target, analyzers []*analysis.Analyzer, overlay map[string][]byte) (*lint.Result, error) {
+// choose returns the settings and rules for the code in dir.
+func (a *app) choose(t target, dir string) (settings.Choice, error) {
+	choice, err := settings.Read(settings.Find(dir), a.analyzers, t.switches)
+	choice.Override(t.flags)
+	return choice, err
+}
+
+// jobs returns a job for each call of the go command that the target needs, and the modules that it leaves out.
+func (a *app) jobs(t target, overlay map[string][]byte) (jobs []lint.Job, leftOut []string, err error) {
+	here, err := a.choose(t, a.dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	cfg := load.Config{Dir: a.dir, Patterns: t.patterns, Tags: t.tags, Overlay: overlay, Excludes: here.Excludes}
+	parts, leftOut, err := load.Split(cfg, t.modules, func(module string) bool { return settings.Find(module) != settings.Find(a.dir) })
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, part := range parts {
+		choice, err := a.choose(t, part.Dir)
+		if err != nil {
+			return nil, nil, err
+		}
+		jobs = append(jobs, lint.Job{Config: part, Settings: choice.Settings, Analyzers: choice.Rules})
+	}
+	return jobs, leftOut, nil
+}
+
+// analyse runs the rules on the target, with the files of overlay in place of those on disk.
+func (a *app) analyse(t target, overlay map[string][]byte) (*lint.Result, error) {
+	return a.do(t, overlay, func(*lint.Job) {})
+}
+
+// inspect returns the target's packages with their syntax and models. It runs the given rules, whatever the settings say.
+func (a *app) inspect(t target, rules []*analysis.Analyzer) (*lint.Result, error) {
+	return a.do(t, nil, func(job *lint.Job) { job.Live, job.Analyzers = true, rules })
+}
+
+func (a *app) do(t target, overlay map[string][]byte, adjust func(*lint.Job)) (*lint.Result, error) {
 	collectLess(gcPercent)
 	p := startProgress()
 	defer p.stop()
-	cfg := load.Config{Dir: a.dir, Patterns: t.patterns, Tags: t.tags, Tests: t.settings.Tests, Overlay: overlay}
-	return lint.Run(cfg, t.settings, analyzers, p.update)
+	stored := cache.Open()
+	defer stored.Trim()
+
+	jobs, leftOut, err := a.jobs(t, overlay)
+	if err != nil {
+		return nil, err
+	}
+	for i := range jobs {
+		jobs[i].Cache, jobs[i].Progress = stored, p.of(i, len(jobs))
+		adjust(&jobs[i])
+	}
+	result, err := lint.Do(jobs...)
+	if err != nil {
+		return nil, err
+	}
+	result.LeftOut = leftOut
+	return result, nil
 }
 
-// noteGaps names what a run did not analyse. It returns errIncomplete unless a work limit is the only cause.
+// noteGaps says what a run did not analyse. It returns errIncomplete unless it was for a limit, or by the user's choice.
 func (a *app) noteGaps(t target, result *lint.Result) error {
-	incomplete := len(result.Problems) > 0
-	for _, pkg := range result.Packages {
-		for _, skip := range pkg.Model.Skipped {
-			if incomplete = incomplete || skip.Bug; t.verbose || skip.Bug {
-				notef("%s: skipped %s: %s", report.Position(a.dir, pkg.Fset.Position(skip.Pos)), skip.Func, skip.Reason)
-			}
+	for _, skip := range result.Skips {
+		if t.verbose || skip.Bug {
+			notef("%s: %s", report.Position(a.dir, skip.Position), report.Skip(skip))
 		}
 	}
 	if t.verbose {
+		for _, dir := range result.LeftOut {
+			notef("%s", report.LeftOut(a.dir, dir))
+		}
 		notef("analysed %s", report.Count(len(result.Packages), "package"))
+	} else if gaps := report.Gaps(result); gaps != "" {
+		notef("%s; -v has the list", gaps)
 	}
 	for _, p := range result.Problems {
 		notef("%s%s", report.Problem(a.dir, p), a.advice(t, p))
 	}
-	if incomplete {
-		return errIncomplete
-	}
-	return nil
+	return failIf(!result.Complete(), errIncomplete)
 }
 
 // advice says what may have been meant by an argument that the go command took for a standard package.

@@ -63,10 +63,11 @@ func (a *app) subcommand(word string) (subcommand, bool) {
 
 // Main runs the command with the given analyzers, and returns its exit status.
 func Main(args []string, analyzers []*analysis.Analyzer) int {
+	command := run
 	if calledByVet(args) {
-		vet(analyzers)
+		command = vet
 	}
-	switch err := run(args, analyzers); {
+	switch err := command(args, analyzers); {
 	case err == nil:
 		return exitClean
 	case errors.Is(err, errFindings):

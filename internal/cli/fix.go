@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/driver/baseline"
 	"github.com/retrylint/retrylint/internal/driver/fix"
 	"github.com/retrylint/retrylint/internal/driver/kitcopy"
 	"github.com/retrylint/retrylint/internal/driver/lint"
@@ -17,11 +16,11 @@ import (
 )
 
 // fix applies or shows the fixes of the findings that are not accepted.
-func (a *app) fix(o *options, accepted baseline.Baseline) error {
+func (a *app) fix(o *options, accepted acceptance) error {
 	run := func(overlay map[string][]byte) (*lint.Result, error) {
-		result, err := a.analyse(o.target, o.enabled(a.analyzers), overlay)
+		result, err := a.analyse(o.target, overlay)
 		if err == nil {
-			result, _ = subtract(result, accepted)
+			result, _ = accepted.subtract(result)
 		}
 		return result, err
 	}
@@ -39,7 +38,7 @@ func (a *app) fix(o *options, accepted baseline.Baseline) error {
 		}
 	}
 	a.noteFixes(plan, left, "fixed", "wrote")
-	outcome := a.report(o, left, nil, "")
+	outcome := a.report(o, left, acceptance{}, "")
 	if len(plan.HeldBack) > 0 && (outcome == nil || outcome == errFindings) {
 		return errIncomplete
 	}

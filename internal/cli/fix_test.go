@@ -174,12 +174,12 @@ func TestDiffIsThePatchOfFix(t *testing.T) {
 	assert.Equal(t, p.Files(), patched.Files())
 }
 
-func TestPanicIsOnePackagesError(t *testing.T) {
-	p := newProject(t, calls+"-- a.go --\n"+function("a", "crash()")+"-- b/b.go --\npackage b\n\nimport _ \"shop\"\n\nfunc bad() { bad() }\n")
+func TestPanicCostsNoOtherRuleOrPackage(t *testing.T) {
+	p := newProject(t, calls+"-- a.go --\n"+function("a", "crash()", "uncovered()")+"-- b/b.go --\npackage b\n\nimport _ \"shop\"\n\nfunc bad() { bad() }\n")
 	out := p.Run()
 	assert.Equal(t, 2, out.Exit)
-	assert.Contains(t, out.Stderr, "cannot analyse shop:\n\tnotimeout: internal error, please report it: a bug")
-	assert.Len(t, out.Lines(), 1)
+	assert.Contains(t, out.Stderr, "a.go:1:1: skipped package shop: internal error: a bug")
+	assert.Equal(t, []string{"a.go:5:2: nokey uncovered (nokey)", "b/b.go:5:14: notimeout bad (notimeout)"}, out.Lines())
 }
 
 func TestGoFixMakesTheSameEdits(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // options are the flags of a lint.
@@ -18,7 +18,7 @@ type options struct {
 	fix, diff     bool
 	baseline      string
 	writeBaseline string
-	switches      map[string]bool // the rules that a flag turns on or off
+	since         string
 }
 
 func (o *options) register(flags *flag.FlagSet) {
@@ -28,6 +28,13 @@ func (o *options) register(flags *flag.FlagSet) {
 	flags.BoolVar(&o.diff, "diff", false, "print the fixes as a patch, and write nothing")
 	flags.Func("baseline", "report only the findings that `file` does not hold", fileName(&o.baseline))
 	flags.Func("write-baseline", "record the findings in `file`", fileName(&o.writeBaseline))
+	flags.Func("since", "report only the findings that the git `revision` did not have", func(value string) error {
+		if value == "" || strings.HasPrefix(value, "-") || strings.HasSuffix(value, "/...") {
+			return errors.New("it needs a git revision")
+		}
+		o.since = value
+		return nil
+	})
 }
 
 func fileName(name *string) func(string) error {
@@ -40,13 +47,13 @@ func fileName(name *string) func(string) error {
 	}
 }
 
-func parseOptions(args []string, analyzers []*analysis.Analyzer) (*options, error) {
-	o := &options{switches: map[string]bool{}}
+func (a *app) parseOptions(args []string) (*options, error) {
+	o := &options{target: target{switches: settings.Switches{}}}
 	flags := flag.NewFlagSet("retrylint", flag.ContinueOnError)
 	o.register(flags)
-	for _, a := range analyzers {
-		flags.BoolFunc(a.Name, "", func(value string) (err error) {
-			o.switches[a.Name], err = strconv.ParseBool(value)
+	for _, rule := range a.analyzers {
+		flags.BoolFunc(rule.Name, "", func(value string) (err error) {
+			o.switches[rule.Name], err = strconv.ParseBool(value)
 			return err
 		})
 	}
@@ -59,21 +66,12 @@ func parseOptions(args []string, analyzers []*analysis.Analyzer) (*options, erro
 	switch {
 	case o.diff && o.format != "text":
 		return nil, fmt.Errorf("-diff prints a patch, so it cannot print %s", o.format)
-	case o.writeBaseline != "" && (o.fix || o.diff || o.baseline != "" || o.format != "text"):
-		return nil, errors.New("-write-baseline cannot go with -fix, -diff, -baseline or a format")
-	case len(o.enabled(analyzers)) == 0:
-		return nil, errors.New("every rule is turned off")
+	case o.writeBaseline != "" && (o.fix || o.diff || o.baseline != "" || o.since != "" || o.format != "text"):
+		return nil, errors.New("-write-baseline cannot go with -fix, -diff, -baseline, -since or a format")
 	}
-	return o, nil
-}
-
-// enabled selects analyzers as go vet does: those turned on if there are any, else all but those turned off.
-func (o *options) enabled(analyzers []*analysis.Analyzer) []*analysis.Analyzer {
-	some := slices.ContainsFunc(analyzers, func(a *analysis.Analyzer) bool { return o.switches[a.Name] })
-	return slices.DeleteFunc(slices.Clone(analyzers), func(a *analysis.Analyzer) bool {
-		on, set := o.switches[a.Name]
-		return !on && (set || some)
-	})
+	choice, err := a.choose(o.target, a.dir)
+	o.settings = choice.Settings
+	return o, err
 }
 
 // formatFlags are -format and its short form -json.

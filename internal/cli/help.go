@@ -9,6 +9,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/finding/rule"
 	"github.com/retrylint/retrylint/internal/report/manual"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 const helpEnding = `
@@ -16,6 +17,7 @@ const helpEnding = `
 
   //retrylint:ignore RULE[,RULE] reason
 
+Settings for a whole team go in ` + settings.FileName + `.
 The exit status is 0 when clean, 1 on findings, and 2 when the job could not be done.
 The same program works as go vet -vettool and go fix -fixtool.
 Manual: ` + rule.Docs + "command.md\n"
@@ -46,7 +48,11 @@ func (a *app) help(args []string) error {
 func (a *app) ruleList() string {
 	var b strings.Builder
 	for _, r := range a.analyzers {
-		fmt.Fprintf(&b, "  %-14s %s\n", r.Name, manual.Summary(r))
+		summary := manual.Summary(r)
+		if !settings.OnByDefault(r) {
+			summary += " (off by default)"
+		}
+		fmt.Fprintf(&b, "  %-14s %s\n", r.Name, summary)
 	}
 	return b.String()
 }

@@ -7,30 +7,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/driver/baseline"
 	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/report"
 )
 
 // lint reports, fixes or records the findings in the packages that args name.
 func (a *app) lint(args []string) error {
-	o, err := parseOptions(args, a.analyzers)
+	o, err := a.parseOptions(args)
 	if err != nil {
 		return err
 	}
 	if o.writeBaseline != "" {
 		return a.writeBaseline(o)
 	}
-	var accepted baseline.Baseline
-	if o.baseline != "" {
-		if accepted, err = baseline.Read(o.baseline); err != nil {
-			return err
-		}
+	accepted, err := a.acceptance(o)
+	if err != nil {
+		return err
 	}
 	if o.fix || o.diff {
 		return a.fix(o, accepted)
 	}
-	result, err := a.analyse(o.target, o.enabled(a.analyzers), nil)
+	result, err := a.analyse(o.target, nil)
 	if err != nil {
 		return err
 	}
@@ -38,16 +35,17 @@ func (a *app) lint(args []string) error {
 }
 
 // report prints the findings that are not accepted, and returns the outcome of the run.
-func (a *app) report(o *options, result *lint.Result, accepted baseline.Baseline, fixCommand string) error {
-	fresh, stale := subtract(result, accepted)
+func (a *app) report(o *options, result *lint.Result, accepted acceptance, fixCommand string) error {
+	fresh, stale := accepted.subtract(result)
 	r := report.Report{
 		Result:     fresh,
+		All:        result.Findings,
 		Dir:        a.dir,
 		Version:    version(),
-		Accepted:   len(result.Findings) - len(fresh.Findings),
+		Since:      o.since,
 		FixCommand: fixCommand,
 	}
-	if o.baseline == "" && !o.fix {
+	if o.baseline == "" && o.since == "" && !o.fix {
 		r.BaselineCommand = a.again("-write-baseline", "retrylint-baseline.json")
 	}
 	out, err := render(o.format, r)

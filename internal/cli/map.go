@@ -21,7 +21,7 @@ func (a *app) drawMap(args []string) error {
 		return err
 	}
 
-	result, err := a.analyse(t, nil, nil)
+	result, err := a.inspect(t, nil)
 	if err != nil {
 		return err
 	}

@@ -15,20 +15,25 @@ import (
 
 // A target is the code to analyse, as every analysing subcommand takes it.
 type target struct {
+	flags    *flag.FlagSet     // as they were parsed; they win over any settings file
+	switches settings.Switches // the rules that a flag turns on or off
 	settings settings.Settings
 	patterns []string
 	tags     string
+	modules  bool
 	verbose  bool
 }
 
 func (t *target) register(flags *flag.FlagSet) {
 	t.settings.Register(flags)
 	flags.StringVar(&t.tags, "tags", "", "build `tags`, separated by commas")
-	flags.BoolVar(&t.verbose, "v", false, "name the functions that were too large to analyse")
+	flags.BoolVar(&t.modules, "modules", false, "cover nested modules too")
+	flags.BoolVar(&t.verbose, "v", false, "list what was not analysed in full")
 }
 
 // parse reads flags and patterns, in any order.
 func (t *target) parse(flags *flag.FlagSet, args []string) error {
+	t.flags = flags
 	flags.SetOutput(io.Discard)
 	for {
 		if err := flags.Parse(args); err != nil {

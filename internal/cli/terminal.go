@@ -26,7 +26,7 @@ func isDumb() bool { return os.Getenv("TERM") == "dumb" }
 func wantsColour() bool { return os.Getenv("NO_COLOR") == "" && !isDumb() }
 
 // A short run shows no progress, and a long one redraws it at a readable pace.
-const quietFor, redrawEvery = 700 * time.Millisecond, 100 * time.Millisecond
+const quietFor, redrawEvery = 2 * time.Second, 100 * time.Millisecond
 
 // progress keeps one line on a terminal up to date while a run lasts.
 type progress struct {
@@ -45,9 +45,15 @@ func startProgress() *progress {
 	return p
 }
 
-func (p *progress) update(stage string, done, total int) {
-	line := fmt.Sprintf("%s packages: %d of %d", stage, done, total)
-	p.line.Store(&line)
+// of returns the function through which one of some jobs tells its progress.
+func (p *progress) of(job, jobs int) func(done, total int) {
+	return func(done, total int) {
+		line := fmt.Sprintf("analysing packages: %d of %d", done, total)
+		if jobs > 1 {
+			line += fmt.Sprintf(", in module %d of %d", job+1, jobs)
+		}
+		p.line.Store(&line)
+	}
 }
 
 // stop returns once the line is wiped.

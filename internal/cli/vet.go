@@ -1,13 +1,20 @@
 package cli
 
 import (
+	"encoding/json"
+	"errors"
 	"flag"
+	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/analysis/unitchecker"
 
+	"github.com/retrylint/retrylint/internal/driver/cache"
+	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/driver/outside"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -24,11 +31,80 @@ func calledByVet(args []string) bool {
 	return len(args) == 1 && (last == "-flags" || last == "-V=full")
 }
 
-// vet serves the go command, and exits.
-func vet(analyzers []*analysis.Analyzer) {
+// vet serves the go command. Once it has come to analysing, it exits.
+func vet(args []string, analyzers []*analysis.Analyzer) error {
+	last := args[len(args)-1]
+	if last == "-V=full" {
+		return identify(analyzers)
+	}
+	file := ""
+	if last != "-flags" {
+		var err error
+		if file, err = vetSettings(last, analyzers); err != nil {
+			return err
+		}
+	}
 	collectLess(vetGCPercent)
-	s := new(settings.Settings)
-	s.Register(flag.CommandLine)
+	new(settings.Settings).Register(flag.CommandLine)
 	flag.String("nonce", "", "any new `value` keeps go vet from reusing its cached results")
-	unitchecker.Main(s.Bind(analyzers)...)
+	choice := sync.OnceValue(func() settings.Choice { // by then unitchecker has parsed the flags
+		switches := settings.Switches{}
+		flag.Visit(func(f *flag.Flag) { switches[f.Name] = f.Value.String() == "true" })
+		choice, _ := settings.Read(file, analyzers, switches) // vetSettings has checked it
+		choice.Override(flag.CommandLine)
+		return choice
+	})
+	unitchecker.Main(settings.BindEach(analyzers, func(*analysis.Pass) settings.Choice { return choice() })...)
+	return nil
+}
+
+// identify prints what the go command keys its cache by. That covers the
+// settings files of the module or workspace, which it would not know to watch.
+func identify(analyzers []*analysis.Analyzer) error {
+	id, err := cache.Program()
+	if err != nil {
+		return err
+	}
+	dir, err := os.Getwd()
+	if err != nil {
+		return err
+	}
+	modules, err := load.Workspace(dir)
+	if err != nil {
+		return err
+	}
+	for _, module := range append(modules, dir) {
+		if err := checkSettings(settings.Find(module), analyzers); err != nil {
+			return err
+		}
+		id = id.With(outside.Inputs(module)...)
+	}
+	return show(fmt.Sprintf("retrylint version devel buildID=%x\n", id))
+}
+
+// vetSettings returns the settings file for the package that a vet.cfg describes, or "" if it has none.
+func vetSettings(name string, analyzers []*analysis.Analyzer) (string, error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return "", err
+	}
+	var unit struct{ Dir, GoVersion, ModulePath, ModuleVersion string }
+	if err := json.Unmarshal(data, &unit); err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	if err := load.CheckGo("the code needs", unit.GoVersion); err != nil {
+		return "", err
+	}
+	if unit.ModulePath == "" || unit.ModuleVersion != "" {
+		return "", nil // a dependency's settings are not the user's
+	}
+	file := settings.Find(unit.Dir)
+	return file, checkSettings(file, analyzers)
+}
+
+func checkSettings(file string, analyzers []*analysis.Analyzer) error {
+	if _, err := settings.Read(file, analyzers, nil); !errors.Is(err, settings.ErrNoRules) { // a flag may yet turn one on
+		return err
+	}
+	return nil
 }

@@ -25,7 +25,7 @@ var Analyzer = &analysis.Analyzer{
 	Run:        func(pass *analysis.Pass) (any, error) { return run(pass), nil },
 	Requires:   []*analysis.Analyzer{settings.Analyzer},
 	ResultType: reflect.TypeFor[*Result](),
-	FactTypes:  []analysis.Fact{new(fact)},
+	FactTypes:  []analysis.Fact{new(Fact)},
 }
 
 // A Result is what was found in one package.
@@ -68,7 +68,7 @@ func run(pass *analysis.Pass) *Result {
 	}
 
 	imports := readImports(pass)
-	own := &fact{Networked: imports.networked}
+	own := &Fact{Networked: imports.networked}
 	switch {
 	case pass.Module != nil && pass.Module.Version != "":
 		if readsDependency(pass, imports) {

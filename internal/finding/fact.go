@@ -30,9 +30,9 @@ func (s *record) withoutTests() *record {
 	return &exported
 }
 
-// A fact hands a package's record to its importers. Hosts pass on the facts
+// A Fact hands a package's record to its importers. Hosts pass on the facts
 // of direct imports only, so it carries the records of those below it too.
-type fact struct {
+type Fact struct {
 	Networked bool
 	records   map[string]*lazy // by package path
 }
@@ -86,14 +86,14 @@ func encode[T *record | wireFact](v T) ([]byte, error) {
 }
 
 // AFact marks the type as a fact.
-func (*fact) AFact() {}
+func (*Fact) AFact() {}
 
-func (f *fact) String() string {
+func (f *Fact) String() string {
 	return "code of " + strings.Join(slices.Sorted(maps.Keys(f.records)), ", ")
 }
 
 // GobEncode implements gob.GobEncoder.
-func (f *fact) GobEncode() ([]byte, error) {
+func (f *Fact) GobEncode() ([]byte, error) {
 	wire := wireFact{Networked: f.Networked, Paths: slices.Sorted(maps.Keys(f.records))}
 	for _, path := range wire.Paths {
 		data, err := f.records[path].encoded()
@@ -106,22 +106,47 @@ func (f *fact) GobEncode() ([]byte, error) {
 }
 
 // GobDecode implements gob.GobDecoder.
-func (f *fact) GobDecode(data []byte) error {
+func (f *Fact) GobDecode(data []byte) error {
 	var wire wireFact
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&wire); err != nil {
 		return err
 	}
 	f.Networked, f.records = wire.Networked, map[string]*lazy{}
 	for i, path := range wire.Paths {
-		p := newLazy(path, func() *record {
-			s := new(record)
-			if err := gob.NewDecoder(bytes.NewReader(wire.Records[i])).Decode(s); err != nil {
-				return &record{Unit: &ir.Unit{Path: path}} // as with a missing fact, its code is out of sight
-			}
-			return s
-		})
-		p.encoded = func() ([]byte, error) { return wire.Records[i], nil }
-		f.records[path] = p
+		f.records[path] = decodeLazily(path, func() []byte { return wire.Records[i] })
 	}
 	return nil
+}
+
+func decodeLazily(path string, data func() []byte) *lazy {
+	p := newLazy(path, func() *record {
+		s := new(record)
+		if err := gob.NewDecoder(bytes.NewReader(data())).Decode(s); err != nil {
+			return &record{Unit: &ir.Unit{Path: path}} // as with a missing fact, its code is out of sight
+		}
+		return s
+	})
+	p.encoded = func() ([]byte, error) { return data(), nil }
+	return p
+}
+
+// Code returns the record of the fact's own package alone, so that a cache stores each once. It is nil if there is none.
+func (f *Fact) Code(path string) ([]byte, error) {
+	if f == nil || f.records[path] == nil {
+		return nil, nil
+	}
+	return f.records[path].encoded()
+}
+
+// NewFact returns the fact that [Analyzer] would export for a package, given those of its imports by path, which are nil
+// for standard ones. If the package has a record, code returns it as [Fact.Code] does. It is called only once that is needed.
+func NewFact(path string, imported map[string]*Fact, code func() []byte) *Fact {
+	in := &imports{records: map[string]*lazy{}}
+	for path, f := range imported {
+		in.add(path, f)
+	}
+	if code == nil {
+		return &Fact{Networked: in.networked}
+	}
+	return &Fact{in.networked, in.with(decodeLazily(path, code))}
 }

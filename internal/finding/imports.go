@@ -28,20 +28,28 @@ var networkPackages = []string{"net/http", "crypto/tls", "database/sql", "net/rp
 func readImports(pass *analysis.Pass) *imports {
 	in := &imports{settings: settings.Of(pass), records: map[string]*lazy{}}
 	for _, pkg := range pass.Pkg.Imports() {
-		path := pkg.Path()
-		in.paths = append(in.paths, path)
-		var f fact
-		found := pass.ImportPackageFact(pkg, &f)
-		switch {
-		case f.Networked || slices.Contains(networkPackages, path):
-			in.networked = true
-		case found:
-			in.offline = append(in.offline, path)
+		f := new(Fact)
+		if !pass.ImportPackageFact(pkg, f) {
+			f = nil
 		}
-		maps.Copy(in.records, f.records)
+		in.add(pkg.Path(), f)
 	}
 	slices.Sort(in.offline)
 	return in
+}
+
+// add notes an import, with its fact if it has one.
+func (in *imports) add(path string, f *Fact) {
+	in.paths = append(in.paths, path)
+	switch {
+	case f != nil && f.Networked || slices.Contains(networkPackages, path):
+		in.networked = true
+	case f != nil:
+		in.offline = append(in.offline, path)
+	}
+	if f != nil {
+		maps.Copy(in.records, f.records)
+	}
 }
 
 // with returns the records of the imports, and one more.
@@ -51,8 +59,13 @@ func (in *imports) with(p *lazy) map[string]*lazy {
 	return all
 }
 
+// ReadsDependency reports whether a package of another module gets a record, given its imports and the size of its files.
+func ReadsDependency(path string, imports []string, size func() int64) bool {
+	return !library.Replaces(path) && scope.ReadsDependency(imports, 0) && scope.ReadsDependency(imports, size())
+}
+
 func readsDependency(pass *analysis.Pass, in *imports) bool {
-	return len(pass.Files) > 0 && !library.Replaces(pass.Pkg.Path()) && scope.ReadsDependency(in.paths, sourceSize(pass))
+	return len(pass.Files) > 0 && ReadsDependency(pass.Pkg.Path(), in.paths, func() int64 { return sourceSize(pass) })
 }
 
 func readsOwn(pass *analysis.Pass, in *imports) bool {

@@ -2,9 +2,12 @@ package report
 
 import (
 	"fmt"
+	"go/token"
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/retrylint/retrylint/internal/driver/lint"
 )
 
 // What the Actions runner would otherwise take for part of a command.
@@ -13,18 +16,51 @@ var (
 	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
+// shownOfAKind is how many errors, and how many warnings, GitHub shows as annotations of one step.
+const shownOfAKind = 10
+
 // GitHub returns the workflow commands that make GitHub Actions annotate the findings.
+// The log shows such a command without its place, so if some will get no annotation, it ends with a list of all.
 func (r Report) GitHub() []byte {
 	var out []byte
 	root := r.repository()
-	for _, f := range r.Findings {
-		file, _ := Relative(root, f.Place.File)
-		out = fmt.Appendf(out, "::%s file=%s,line=%d,col=%d,title=retrylint %s::%s (%[5]s)\n",
-			level(f), escapeProperty.Replace(filepath.ToSlash(file)), f.Place.Line, utf8.RuneCountInString(f.Place.Before())+1,
-			f.Rule, escapeData.Replace(f.Message))
-	}
+	count := map[string]int{"error": len(r.Problems)}
 	for _, p := range r.Problems {
 		out = fmt.Appendf(out, "::error title=retrylint::%s\n", escapeData.Replace(Problem(root, p)))
 	}
+	for _, f := range r.Findings {
+		count[level(f)]++
+		file, _ := Relative(root, f.Place.File)
+		out = fmt.Appendf(out, "::%s file=%s,%s,title=retrylint %s::%s (%[4]s)\n",
+			level(f), escapeProperty.Replace(filepath.ToSlash(file)), githubRange(f.Place), f.Rule, escapeData.Replace(f.Message))
+	}
+	if count["error"] > shownOfAKind || count["warning"] > shownOfAKind {
+		out = fmt.Appendf(out, "::notice title=retrylint::GitHub shows only %d annotations of a kind; the log of this step lists all %s\n",
+			shownOfAKind, Count(len(r.Findings), "finding"))
+		for _, f := range r.Findings {
+			at := Position(root, token.Position{Filename: f.Place.File, Line: f.Place.Line, Column: f.Place.Column})
+			out = fmt.Appendf(out, "%s\n", inert(fmt.Sprintf("%s: %s (%s)", at, f.Message, f.Rule)))
+		}
+	}
 	return out
+}
+
+// githubRange spells where an annotation stands. GitHub refuses columns on one that spans lines.
+func githubRange(place lint.Place) string {
+	column := func(p lint.Point) int { return utf8.RuneCountInString(strings.TrimPrefix(p.Prefix(), "\ufeff")) + 1 }
+	switch {
+	case place.End.Line > place.Line:
+		return fmt.Sprintf("line=%d,endLine=%d", place.Line, place.End.Line)
+	case place.End.Column > place.Column:
+		return fmt.Sprintf("line=%d,col=%d,endColumn=%d", place.Line, column(place.Point), column(place.End))
+	}
+	return fmt.Sprintf("line=%d,col=%d", place.Line, column(place.Point))
+}
+
+// inert keeps the runner from taking a line of the log for a command: :: at its start, or ##[ anywhere.
+func inert(line string) string {
+	if strings.HasPrefix(strings.TrimSpace(line), "::") {
+		line = "./" + line
+	}
+	return strings.ReplaceAll(line, "##[", `##\[`)
 }

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"encoding/json"
 
 	"github.com/retrylint/retrylint/internal/driver/lint"
@@ -61,20 +60,18 @@ func (r Report) JSON() ([]byte, error) {
 }
 
 func diagnosticOf(f lint.Finding) jsonDiagnostic {
-	fset := f.Package.Fset
 	d := jsonDiagnostic{
 		Category: f.Category,
 		Posn:     f.Position.String(),
-		End:      fset.Position(cmp.Or(f.End, f.Pos)).String(),
+		End:      f.End.String(),
 		Message:  f.Message,
 	}
-	for _, fix := range f.SuggestedFixes {
+	if f.Fix != nil {
 		var edits []jsonEdit
-		for _, e := range fix.TextEdits {
-			file := fset.File(e.Pos)
-			edits = append(edits, jsonEdit{file.Name(), file.Offset(e.Pos), file.Offset(max(e.Pos, e.End)), string(e.NewText)})
+		for _, e := range f.Fix.Edits {
+			edits = append(edits, jsonEdit{e.File, e.Start, e.End, e.New})
 		}
-		d.Fixes = append(d.Fixes, jsonFix{fix.Message, edits})
+		d.Fixes = []jsonFix{{f.Fix.Message, edits}}
 	}
 	return d
 }

@@ -15,9 +15,10 @@ import (
 // A Report is a result, with what a format needs to know of the run.
 type Report struct {
 	*lint.Result
-	Dir      string // the working directory
-	Version  string
-	Accepted int // findings left out because the baseline holds them
+	Dir     string // the working directory
+	Version string
+	All     []lint.Finding // with those that a baseline or an earlier revision accepts
+	Since   string         // that revision
 
 	// The commands that would apply the fixes and record the findings. Each is empty if it is no next step.
 	FixCommand, BaselineCommand string

@@ -1,7 +1,9 @@
 package report
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"strings"
@@ -52,14 +54,15 @@ type (
 		Notifications []sarifNotice `json:"toolExecutionNotifications,omitempty"`
 	}
 	sarifNotice struct {
-		Level   string    `json:"level"`
-		Message sarifText `json:"message"`
+		Level     string          `json:"level"`
+		Message   sarifText       `json:"message"`
+		Locations []sarifLocation `json:"locations,omitempty"`
 	}
 	sarifResult struct {
 		RuleID    string `json:"ruleId"`
 		RuleIndex int    `json:"ruleIndex"`
 		sarifNotice
-		Locations []sarifLocation `json:"locations"`
+		Fingerprints map[string]string `json:"partialFingerprints"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -67,8 +70,10 @@ type (
 				URI string `json:"uri"`
 			} `json:"artifactLocation"`
 			Region struct {
-				Line   int `json:"startLine"`
-				Column int `json:"startColumn"`
+				Line      int `json:"startLine"`
+				Column    int `json:"startColumn,omitempty"`
+				EndLine   int `json:"endLine,omitempty"`
+				EndColumn int `json:"endColumn,omitempty"`
 			} `json:"region"`
 		} `json:"physicalLocation"`
 	}
@@ -88,15 +93,12 @@ func (r Report) SARIF() ([]byte, error) {
 		index[a.Name] = i
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRuleOf(a))
 	}
+	prints := fingerprints(r.All)
 	for _, f := range r.Findings {
-		notice := sarifNotice{level(f), sarifMessage(f.Message)}
-		run.Results = append(run.Results, sarifResult{f.Rule, index[f.Rule], notice, []sarifLocation{sarifLocationOf(root, f.Place)}})
+		notice := sarifNotice{level(f), sarifMessage(f.Message), []sarifLocation{sarifLocationOf(root, f.Place)}}
+		run.Results = append(run.Results, sarifResult{f.Rule, index[f.Rule], notice, map[string]string{"retrylint/v1": prints[f]}})
 	}
-	invocation := sarifInvocation{Successful: len(r.Problems) == 0}
-	for _, p := range r.Problems {
-		invocation.Notifications = append(invocation.Notifications, sarifNotice{"error", sarifMessage(Problem(root, p))})
-	}
-	run.Invocations = []sarifInvocation{invocation}
+	run.Invocations = []sarifInvocation{{r.Complete(), r.sarifGaps(root)}}
 	out, err := json.MarshalIndent(sarifLog{sarifSchema, "2.1.0", []sarifRun{run}}, "", "  ")
 	return append(out, '\n'), err
 }
@@ -110,19 +112,58 @@ func sarifRuleOf(a *analysis.Analyzer) sarifRule {
 		Help:    sarifText{manual.Text(a), manual.Markdown(a)},
 		HelpURI: a.URL,
 	}
-	r.Default.Level = level(lint.Finding{Rule: a.Name})
+	r.Default.Level = level(lint.Finding{Diagnostic: lint.Diagnostic{Rule: a.Name}})
 	return r
 }
 
-func sarifLocationOf(root string, place lint.Place) (l sarifLocation) {
-	file, below := Relative(root, place.File)
+// fingerprints names findings by their code, as a baseline does, so that they stay the same when lines move
+// or a message is reworded. Twins are numbered among all findings, whether or not a baseline hides some.
+func fingerprints(findings []lint.Finding) map[lint.Finding]string {
+	prints, twins := map[lint.Finding]string{}, map[[sha256.Size]byte]int{}
+	for _, f := range findings {
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{f.Package.PkgPath, f.Place.In, f.Rule, f.Place.Code}))
+		twins[sum]++
+		prints[f] = fmt.Sprintf("%.12x:%d", sum, twins[sum])
+	}
+	return prints
+}
+
+// sarifGaps tells what was not analysed, or not in full.
+func (r Report) sarifGaps(root string) (notices []sarifNotice) {
+	for _, p := range r.Problems {
+		notices = append(notices, sarifNotice{"error", sarifMessage(Problem(root, p)), nil})
+	}
+	for _, skip := range r.Skips {
+		notice := sarifNotice{"warning", sarifMessage(Skip(skip)), nil}
+		if skip.Bug {
+			notice.Level = "error"
+		}
+		if skip.Position.IsValid() {
+			notice.Locations = []sarifLocation{sarifLine(root, skip.Position.Filename, skip.Position.Line)}
+		}
+		notices = append(notices, notice)
+	}
+	for _, dir := range r.LeftOut {
+		notices = append(notices, sarifNotice{"warning", sarifMessage(LeftOut(root, dir)), []sarifLocation{sarifLine(root, filepath.Join(dir, "go.mod"), 1)}})
+	}
+	return notices
+}
+
+func sarifLine(root, name string, line int) (l sarifLocation) {
+	file, below := Relative(root, name)
 	uri := url.URL{Path: filepath.ToSlash(file)}
 	if !below {
 		uri = url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(uri.Path, "/")}
 	}
-	l.Physical.Artifact.URI = uri.String()
-	l.Physical.Region.Line = place.Line
-	l.Physical.Region.Column = len(utf16.Encode([]rune(strings.TrimPrefix(place.Before(), "\ufeff")))) + 1
+	l.Physical.Artifact.URI, l.Physical.Region.Line = uri.String(), line
+	return l
+}
+
+func sarifLocationOf(root string, place lint.Place) sarifLocation {
+	column := func(p lint.Point) int { return len(utf16.Encode([]rune(strings.TrimPrefix(p.Prefix(), "\ufeff")))) + 1 }
+	l := sarifLine(root, place.File, place.Line)
+	region := &l.Physical.Region
+	region.Column, region.EndLine, region.EndColumn = column(place.Point), place.End.Line, column(place.End)
 	return l
 }
 

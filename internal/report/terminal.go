@@ -67,8 +67,17 @@ func (s *screen) finding(indent string, f lint.Finding) {
 		f.Message, s.paint(faint, "("+f.Rule+")"))
 	if f.Place.Text != "" {
 		s.linef("%s%s %s", indent, s.paint(faint, fmt.Sprintf("%6d |", f.Place.Line)), shown(f.Place.Text))
-		s.linef("%s%s %*s%s", indent, s.paint(faint, "       |"), cells(shown(f.Place.Before())), "", s.paint(look, "^"))
+		s.linef("%s%s %*s%s", indent, s.paint(faint, "       |"), cells(shown(f.Place.Prefix())), "", s.paint(look, underline(f.Place)))
 	}
+}
+
+// underline marks a place, as far as it lies on its first line.
+func underline(place lint.Place) string {
+	through := place.End.Prefix()
+	if place.End.Line > place.Line {
+		through = place.Text
+	}
+	return "^" + strings.Repeat("~", max(cells(shown(through))-cells(shown(place.Prefix()))-1, 0))
 }
 
 // shown returns source text without its indentation, fit for a terminal.
@@ -89,8 +98,11 @@ func cells(text string) (n int) {
 
 func (s *screen) summary() {
 	noun, accepted := "finding", ""
-	if s.Accepted > 0 {
-		noun, accepted = "new finding", fmt.Sprintf(" The baseline holds %s.", Count(s.Accepted, "other"))
+	switch others := len(s.All) - len(s.Findings); {
+	case others > 0 && s.Since != "":
+		noun, accepted = "new finding", fmt.Sprintf(" Left out: %s from before.", Count(others, "other"))
+	case others > 0:
+		noun, accepted = "new finding", fmt.Sprintf(" The baseline holds %s.", Count(others, "other"))
 	}
 	if len(s.Findings) == 0 {
 		s.linef("No %ss in %s.%s", noun, Count(len(s.Packages), "package"), accepted)

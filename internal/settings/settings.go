@@ -3,6 +3,7 @@ package settings
 
 import (
 	"flag"
+	"fmt"
 	"reflect"
 	"time"
 
@@ -21,6 +22,15 @@ type Settings struct {
 
 	Timeout  time.Duration // the bound that fixes give a request; 0 leaves it to them
 	Attempts int           // the cap that fixes give a retry; 0 leaves it to them
+
+	Exclude []string // patterns of the files that get no findings
+	Root    string   // the directory that those start from
+}
+
+// Digest spells the settings, the same in any checkout. It leaves out which files they exclude.
+func (s Settings) Digest() string {
+	s.Exclude, s.Root = nil, ""
+	return fmt.Sprintf("%#v", s)
 }
 
 // Register defines the flags that set s.
@@ -28,6 +38,15 @@ func (s *Settings) Register(flags *flag.FlagSet) {
 	flags.BoolVar(&s.Strict, "strict", s.Strict, "do not count a caller's context as a bound")
 	flags.BoolVar(&s.Tests, "tests", s.Tests, "report in _test.go files too")
 	flags.StringVar(&s.Helper, "helper", s.Helper, "import `path` of retrykit in fixes (default <module>/internal/retrykit)")
+}
+
+// Override sets what the user has set among some parsed flags, where those are flags of [Settings.Register].
+func (s *Settings) Override(given *flag.FlagSet) {
+	own := flag.NewFlagSet("", flag.ContinueOnError)
+	s.Register(own)
+	given.Visit(func(f *flag.Flag) {
+		_ = own.Set(f.Name, f.Value.String()) // it fails only for another's flag
+	})
 }
 
 // Analyzer gives the default settings as its result. An analyzer that obeys settings requires it.
@@ -40,36 +59,3 @@ var Analyzer = &analysis.Analyzer{
 
 // Of returns the settings of a pass whose analyzer requires [Analyzer].
 func Of(pass *analysis.Pass) *Settings { return pass.ResultOf[Analyzer].(*Settings) }
-
-// Bind returns copies of analyzers, and of all that they require, which obey s in place of the defaults.
-func (s *Settings) Bind(analyzers []*analysis.Analyzer) []*analysis.Analyzer {
-	provider := *Analyzer
-	provider.Run = func(*analysis.Pass) (any, error) { return s, nil }
-	return binding{Analyzer: &provider}.copies(analyzers)
-}
-
-// A binding maps analyzers to their copies.
-type binding map[*analysis.Analyzer]*analysis.Analyzer
-
-func (b binding) copies(analyzers []*analysis.Analyzer) (copies []*analysis.Analyzer) {
-	for _, a := range analyzers {
-		if b[a] == nil {
-			copied := *a
-			copied.Requires = b.copies(a.Requires)
-			copied.Run = func(pass *analysis.Pass) (any, error) { return a.Run(b.passFor(a, *pass)) }
-			b[a] = &copied
-		}
-		copies = append(copies, b[a])
-	}
-	return copies
-}
-
-// passFor turns the pass of a copy into one for the original.
-func (b binding) passFor(a *analysis.Analyzer, pass analysis.Pass) *analysis.Pass {
-	results := map[*analysis.Analyzer]any{}
-	for _, required := range a.Requires {
-		results[required] = pass.ResultOf[b[required]]
-	}
-	pass.Analyzer, pass.ResultOf = a, results
-	return &pass
-}

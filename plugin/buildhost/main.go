@@ -4,7 +4,7 @@
 //	go run ./plugin/buildhost golangci-lint
 //	go run ./plugin/buildhost gopls
 //
-// It copies the host's module to a temporary directory, adds one file, and builds that.
+// It copies the host's module to a temporary directory, adds the analyzers, and builds that.
 package main
 
 import (
@@ -60,12 +60,31 @@ func (h host) build(checkout, binary string) (err error) {
 	if err := os.WriteFile(filepath.Join(dir, h.file), []byte(h.source), 0o644); err != nil {
 		return err
 	}
+	if err := h.patch.apply(dir); err != nil {
+		return err
+	}
 	if _, err := goCommand(dir, "mod", "edit", "-require", retrylint+"@v0.0.0", "-replace", retrylint+"="+checkout); err != nil {
 		return err
 	}
 	// -trimpath lets the next build, in another directory, use this one's cache.
 	_, err = goCommand(dir, "build", "-mod=mod", "-trimpath", "-buildvcs=false", "-ldflags", h.ldflags, "-o", binary, h.main)
 	return err
+}
+
+func (p patch) apply(dir string) error {
+	if p == (patch{}) {
+		return nil
+	}
+	name := filepath.Join(dir, p.file)
+	source, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	before, after, found := strings.Cut(string(source), p.anchor)
+	if !found {
+		return fmt.Errorf("%s lacks the line %q", p.file, p.anchor)
+	}
+	return os.WriteFile(name, []byte(before+p.code+p.anchor+after), 0o644)
 }
 
 // download returns the directory of a module in the module cache. It works from dir, to leave our go.sum alone.

@@ -12,10 +12,9 @@ import (
 
 // editsOf returns the edits of a finding's fix as offsets in its file, in order.
 func editsOf(f lint.Finding) []udiff.Edit {
-	file := f.Package.Fset.File(f.Pos)
 	var edits []udiff.Edit
-	for _, e := range f.SuggestedFixes[0].TextEdits {
-		edits = append(edits, udiff.Edit{Start: file.Offset(e.Pos), End: file.Offset(max(e.Pos, e.End)), New: string(e.NewText)})
+	for _, e := range f.Fix.Edits {
+		edits = append(edits, e.Edit)
 	}
 	udiff.SortEdits(edits)
 	return edits

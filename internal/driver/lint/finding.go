@@ -4,63 +4,96 @@ import (
 	"cmp"
 	"go/token"
 
+	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/finding/rule"
 )
 
-// A Finding is a diagnostic, with what the command needs to show, record or fix it.
+// A Finding is a diagnostic of a package.
 type Finding struct {
-	analysis.Diagnostic
-	Rule     string
-	Cause    string // shared by findings with one cause, or empty
-	Package  *packages.Package
-	Position token.Position // as the compiler would give it, obeying //line comments
-	Place    Place
+	Package *packages.Package
+	Diagnostic
+}
+
+// A Diagnostic is what a rule has reported, as plain data that outlasts the package's syntax.
+type Diagnostic struct {
+	Rule, Category, Message string
+	Cause                   string // in words; shared by findings with one cause, or empty
+	Identity                string // the same for findings in several packages that one edit mends, or empty
+	Place                   Place
+	Position, End           token.Position // as the compiler would give them, obeying //line comments
+	Fix                     *Fix           // nil where no edit is safe
+}
+
+// A Fix is the edits that mend a finding.
+type Fix struct {
+	Message string
+	Edits   []Edit
+}
+
+// An Edit replaces some bytes of a file.
+type Edit struct {
+	File string
+	udiff.Edit
 }
 
 // IsError reports whether the fault can duplicate a write. Other findings are warnings.
-func (f Finding) IsError() bool {
-	return (f.Rule == "nokey" || f.Rule == "keyinloop") && f.Category != rule.UnusedIgnore
+func (d Diagnostic) IsError() bool {
+	return (d.Rule == "nokey" || d.Rule == "keyinloop") && d.Category != rule.UnusedIgnore
 }
 
 // Fixable reports whether the finding has a fix, in a file that is the user's own.
 func (f Finding) Fixable() bool {
-	return len(f.SuggestedFixes) > 0 && f.Package.Module != nil && f.Package.Module.Main
+	return f.Fix != nil && f.Package.Module != nil && f.Package.Module.Main
 }
 
-func findingsOf(action *checker.Action, lines *lines) []Finding {
-	type key struct {
-		pos     token.Pos
-		message string
+func (l *locator) diagnostic(ruleName string, d analysis.Diagnostic) Diagnostic {
+	fset := l.pkg.Fset
+	plain := Diagnostic{
+		Rule:     ruleName,
+		Category: d.Category,
+		Message:  d.Message,
+		Place:    l.place(d.Pos, d.End),
+		Position: fset.Position(d.Pos),
+		End:      fset.Position(max(d.Pos, d.End)),
 	}
-	causes := map[key]string{}
-	reported, _ := action.Result.(rule.Result)
-	for _, f := range reported.Findings {
-		causes[key{f.Pos, f.Message}] = f.Cause
+	if len(d.SuggestedFixes) > 0 {
+		plain.Fix = &Fix{Message: d.SuggestedFixes[0].Message}
+		for _, e := range d.SuggestedFixes[0].TextEdits {
+			file := fset.File(e.Pos)
+			edit := udiff.Edit{Start: file.Offset(e.Pos), End: file.Offset(max(e.Pos, e.End)), New: string(e.NewText)}
+			plain.Fix.Edits = append(plain.Fix.Edits, Edit{file.Name(), edit})
+		}
 	}
-	var findings []Finding
-	for _, d := range action.Diagnostics {
-		findings = append(findings, Finding{
-			Diagnostic: d,
-			Rule:       action.Analyzer.Name,
-			Cause:      causes[key{d.Pos, d.Message}],
-			Package:    action.Package,
-			Position:   action.Package.Fset.Position(d.Pos),
-			Place:      lines.placeOf(action.Package, d.Pos),
-		})
-	}
-	return findings
+	return plain
 }
 
 func compareFindings(a, b Finding) int {
-	return cmp.Or(
-		cmp.Compare(a.Place.File, b.Place.File),
-		cmp.Compare(a.Place.Line, b.Place.Line),
-		cmp.Compare(a.Place.Column, b.Place.Column),
-		cmp.Compare(a.Rule, b.Rule),
-		cmp.Compare(a.Message, b.Message),
-	)
+	return cmp.Or(a.Place.compare(b.Place), cmp.Compare(a.Rule, b.Rule), cmp.Compare(a.Message, b.Message))
+}
+
+// A Skip is code that was not analysed in full.
+type Skip struct {
+	Position token.Position
+	Func     string
+	Reason   string
+	Partial  bool // only some call in it was not followed
+	Bug      bool // it is retrylint's own fault, and no work limit
+}
+
+func compareSkips(a, b Skip) int {
+	return cmp.Or(cmp.Compare(a.Position.Filename, b.Position.Filename), cmp.Compare(a.Position.Offset, b.Position.Offset),
+		cmp.Compare(a.Func, b.Func), cmp.Compare(b.gravity(), a.gravity()), cmp.Compare(a.Reason, b.Reason))
+}
+
+func (s Skip) gravity() int {
+	switch {
+	case s.Bug:
+		return 2
+	case s.Partial:
+		return 0
+	}
+	return 1
 }

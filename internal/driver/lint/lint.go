@@ -1,83 +1,108 @@
-// Package lint loads packages, runs analyzers on them and collects what they find.
+// Package lint runs analyzers on packages, and collects what they find.
+//
+// It takes the place of go/analysis/checker, which needs the syntax of every package at once and keeps nothing.
+// Here a package is looked up in the cache before it is parsed, and its syntax is freed once it is analysed.
 package lint
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
+	"maps"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
-// errNoModule is the problem of a package that the model would pass over in silence, as it does the standard library.
-var errNoModule = errors.New("it is in no module; retrylint needs a go.mod, and GO111MODULE must not be off")
+// A Job is what to analyse, and how.
+type Job struct {
+	load.Config
+	Settings  settings.Settings
+	Analyzers []*analysis.Analyzer
+	Cache     *cache.Cache // nil for none
+
+	// Live has the named packages analysed afresh, and keeps their syntax and models for the caller.
+	Live bool
+	// Progress, if set, is called as each package is done, from any goroutine.
+	Progress func(done, total int)
+}
 
 // A Result is the outcome of one run.
 type Result struct {
 	Analyzers []*analysis.Analyzer
-	Packages  []Package // those that were analysed, by path
+	Packages  []Package // the named ones that were fit for analysis, by path
 	Findings  []Finding // by position
+	Repeats   []Repeat
+	Skips     []Skip // by position; the gravest for each function
 	Problems  []load.Problem
-	Sources   map[string][]byte // the analysed files, as they were read
+	LeftOut   []string          // the directories of nested modules that were not covered
+	Sources   map[string][]byte // the files of Packages, as they were read
 }
 
-// A Package is an analysed package with its model.
+// A Package is an analysed package.
 type Package struct {
 	*packages.Package
-	Model *finding.Result
+	Analyzers []*analysis.Analyzer
+	Cached    bool            // its findings are those of an earlier run
+	Model     *finding.Result // if the job is live
 }
 
-// Run analyses the packages that cfg names. It calls progress, from any goroutine, as it goes.
+// Complete reports whether all was analysed, but for what a limit of work or the user has ruled out.
+func (result *Result) Complete() bool {
+	return len(result.Problems) == 0 && !slices.ContainsFunc(result.Skips, func(s Skip) bool { return s.Bug })
+}
+
+// Run does a live job, with no cache.
 func Run(cfg load.Config, set settings.Settings, analyzers []*analysis.Analyzer, progress func(stage string, done, total int)) (*Result, error) {
-	cfg.Progress = func(done, total int) { progress("loading", done, total) }
-	prog, err := load.Load(cfg)
-	if err != nil {
-		return nil, err
-	}
-	set.Std = prog.NamesStd
+	return Do(Job{Config: cfg, Settings: set, Analyzers: analyzers, Live: true, Progress: func(done, total int) { progress("analysing", done, total) }})
+}
 
-	s := newSupervisor(prog, func(done, total int) { progress("analysing", done, total) })
-	for _, pkg := range prog.Roots {
-		if pkg.Module == nil && !prog.NamesStd {
-			s.fail(pkg.Types, errNoModule)
+// Do does some jobs, one after the other, and gives one result for them all.
+func Do(jobs ...Job) (*Result, error) {
+	result := &Result{Sources: map[string][]byte{}}
+	for _, job := range jobs {
+		r, err := newRunner(job)
+		if err != nil {
+			return nil, err
 		}
-	}
-	var roots []*analysis.Analyzer
-	for _, a := range set.Bind(append([]*analysis.Analyzer{finding.Analyzer}, analyzers...)) {
-		roots = append(roots, s.supervise(a))
-	}
-	graph, err := checker.Analyze(roots, prog.Roots, nil)
-	if err != nil {
-		return nil, err
-	}
-
-	result := &Result{Analyzers: analyzers, Problems: prog.Problems, Sources: prog.Sources}
-	lines := newLines(prog.Sources)
-	for action := range graph.All() {
-		switch m, isModel := action.Result.(*finding.Result); {
-		case action.Err != nil:
-			return nil, fmt.Errorf("%s: %w", action, action.Err) // the checker's own, since stand-ins return none
-		case s.failure(action.Package.Types) != nil:
-			continue
-		case action.IsRoot && isModel:
-			result.Packages = append(result.Packages, Package{action.Package, m})
-		case action.IsRoot:
-			result.Findings = append(result.Findings, findingsOf(action, lines)...)
+		r.run()
+		if err := r.graph.CheckStd(); err != nil {
+			return nil, err
 		}
-	}
-	for pkg := range packages.Postorder(prog.Roots) {
-		if err := s.failure(pkg.Types); err != nil {
-			result.Problems = append(result.Problems, load.Problem{Package: pkg.PkgPath, Errors: []packages.Error{{Msg: err.Error()}}})
-		}
+		result.add(r)
 	}
 	slices.SortFunc(result.Packages, func(a, b Package) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortFunc(result.Findings, compareFindings)
+	slices.SortFunc(result.Skips, compareSkips)
+	result.Skips = slices.CompactFunc(result.Skips, func(a, b Skip) bool { return a.Position == b.Position && a.Func == b.Func })
+	result.merge()
 	return result, nil
+}
+
+func (result *Result) add(r *runner) {
+	for _, a := range r.Analyzers {
+		if !slices.Contains(result.Analyzers, a) {
+			result.Analyzers = append(result.Analyzers, a)
+		}
+	}
+	result.Problems = append(result.Problems, r.graph.Problems()...)
+	for _, n := range r.nodes {
+		if !n.Named || n.report == nil {
+			continue
+		}
+		result.Packages = append(result.Packages, Package{n.Package.Package, r.Analyzers, !n.stale, n.model})
+		for _, d := range n.report.Diagnostics {
+			result.Findings = append(result.Findings, Finding{n.Package.Package, d})
+		}
+		for _, rep := range n.report.Repeats {
+			f := Finding{n.Package.Package, Diagnostic{Rule: rep.Rule, Identity: rep.Identity, Place: rep.Place}}
+			result.Repeats = append(result.Repeats, Repeat{Finding: f, Ignored: rep.Ignored})
+		}
+		result.Skips = append(result.Skips, n.report.Skips...)
+		maps.Copy(result.Sources, n.Sources)
+	}
 }

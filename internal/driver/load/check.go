@@ -2,131 +2,144 @@ package load
 
 import (
 	"errors"
-	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
-	"maps"
-	"os"
 	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"golang.org/x/tools/go/packages"
-
-	"github.com/retrylint/retrylint/internal/known/scope"
 )
 
-// A unit is a package on its way from metadata to types.
-type unit struct {
-	*packages.Package
-	named bool   // the user asked for it
-	read  bool   // its function bodies are analysed
-	files []file // kept for named packages only
-	done  chan struct{}
+// An Order says which packages [Graph.Check] is to check.
+type Order struct {
+	// Whole tells the packages to check with their function bodies. Of their imports, the declarations will do.
+	Whole func(*Package) bool
+	// Visit is called for each of those, fit or not, once it is checked. It may wait for the visits of its imports.
+	// Few run at once, so memory stays low if each ends by releasing its package.
+	Visit func(*Package)
+	// Done, if set, is called as any package is finished with, from any goroutine.
+	Done func(*Package)
 }
 
-// A checker parses and type-checks a graph of packages.
+// Check checks some packages, each as soon as its imports allow.
+func (g *Graph) Check(order Order) {
+	// With one more than there are processors, these stay busy while a visit waits for another.
+	c := &checker{Graph: g, Order: order, rooms: make(chan struct{}, runtime.GOMAXPROCS(0)+1)}
+	c.checkAll(slices.DeleteFunc(slices.Clone(g.Packages), func(p *Package) bool { return !order.Whole(p) }))
+	c.visits.Wait()
+}
+
+// Read returns a copy of a dependency with its function bodies checked, or nil if they have errors.
+// Its types are its own, and no importer sees them.
+func (g *Graph) Read(p *Package) *Package {
+	g.declare(p.Deps...)
+	whole := &Package{Package: &packages.Package{
+		ID: p.ID, Name: p.Name, PkgPath: p.PkgPath, Dir: p.Dir, Module: p.Module, Imports: p.Imports, GoFiles: p.GoFiles, OtherFiles: p.OtherFiles,
+	}, Deps: p.Deps, Std: p.Std}
+	if whole.illTypedImport() != nil || len(g.typeCheck(whole, true)) > 0 {
+		return nil
+	}
+	return whole
+}
+
+// declare checks the declarations of packages.
+func (g *Graph) declare(pkgs ...*Package) {
+	(&checker{Graph: g, Order: Order{Whole: func(*Package) bool { return false }}}).checkAll(pkgs)
+}
+
+// Release frees the syntax of a package, which is most of its memory. Its types stay, for its importers.
+func (p *Package) Release() { p.Syntax, p.TypesInfo = nil, nil }
+
+// A checker carries out an order.
 type checker struct {
-	Config
-	env   env
-	fset  *token.FileSet
-	sizes types.Sizes
-	order []*unit // dependencies first
-	units map[*packages.Package]*unit
-	cpus  chan struct{} // a semaphore
+	*Graph
+	Order
+	rooms  chan struct{} // a semaphore, held from the parsing of a whole package to the end of its visit
+	visits sync.WaitGroup
 }
 
-func newChecker(cfg Config, env env, named []*packages.Package) *checker {
-	c := &checker{
-		Config: cfg,
-		env:    env,
-		fset:   token.NewFileSet(),
-		sizes:  types.SizesFor("gc", env.GOARCH),
-		units:  map[*packages.Package]*unit{},
-		cpus:   make(chan struct{}, runtime.GOMAXPROCS(0)),
-	}
-	for pkg := range packages.Postorder(named) {
-		c.units[pkg] = &unit{Package: pkg, done: make(chan struct{})}
-		c.order = append(c.order, c.units[pkg])
-	}
-	for _, pkg := range named {
-		c.units[pkg].named = true
-	}
-	return c
-}
-
-// checkAll checks each package once its imports are done, and returns them all.
-func (c *checker) checkAll() []*unit {
+func (c *checker) checkAll(pkgs []*Package) {
 	var wg sync.WaitGroup
-	var finished atomic.Int64
-	for _, u := range c.order {
-		wg.Go(func() {
-			for _, dep := range u.Imports {
-				<-c.units[dep].done
-			}
-			c.check(u)
-			close(u.done)
-			if c.Progress != nil {
-				c.Progress(int(finished.Add(1)), len(c.order))
-			}
-		})
+	for _, p := range pkgs {
+		wg.Go(func() { p.checked.Do(func() { c.checkAfterImports(p) }) })
 	}
 	wg.Wait()
-	return c.order
 }
 
-func (c *checker) check(u *unit) {
-	u.Fset, u.TypesSizes, u.TypesInfo = c.fset, c.sizes, new(types.Info)
-	if u.PkgPath == "unsafe" {
-		u.Types = types.Unsafe
-		return
-	}
-	u.read = len(u.CompiledGoFiles) > 0 && c.reads(u)
-	unlisted := len(u.Errors) > 0 && len(u.CompiledGoFiles) == 0
-	if unlisted || len(u.illTypedImports()) > 0 {
-		u.Types, u.IllTyped = types.NewPackage(u.PkgPath, u.Name), true
-		return
-	}
-
-	errs := c.typeCheck(u)
-	if len(u.Errors) == 0 {
-		u.Errors = errs // otherwise they follow from what the go command has said
-	}
-	if len(errs) > 0 && u.read {
-		// A mistake inside a function need not stop the analysis of the package's importers.
-		u.read = false
-		errs = c.typeCheck(u)
-	}
-	u.IllTyped = len(errs) > 0
-}
-
-// reads reports whether the analysis needs the function bodies of a package.
-func (c *checker) reads(u *unit) bool {
-	switch {
-	case u.named:
-		return true
-	case c.env.isStd(u.Package):
-		return false
-	case u.Module == nil || u.Module.Version == "":
-		return true
-	}
-	var size int64
-	for _, name := range u.CompiledGoFiles {
-		if info, err := os.Stat(name); err == nil { // parsing reports the error
-			size += info.Size()
+func (c *checker) checkAfterImports(p *Package) {
+	c.checkAll(p.Deps)
+	done := func() {
+		if c.Done != nil {
+			c.Done(p)
 		}
 	}
-	return scope.ReadsDependency(slices.Sorted(maps.Keys(u.Imports)), size)
+	if !c.Whole(p) {
+		c.check(p, false)
+		done()
+		return
+	}
+	c.rooms <- struct{}{}
+	c.check(p, true)
+	c.visits.Go(func() {
+		c.Visit(p)
+		done()
+		<-c.rooms
+	})
 }
 
-// typeCheck sets the types of a package and, if it is read, its syntax and their annotations.
-func (c *checker) typeCheck(u *unit) (errs []packages.Error) {
-	u.Types, u.TypesInfo = types.NewPackage(u.PkgPath, u.Name), new(types.Info)
-	u.Syntax, u.files = nil, nil
+// check gives a package its types and errors and, if it is whole and fit for analysis, its syntax.
+func (g *Graph) check(p *Package, whole bool) {
+	p.Fset = g.Fset
+	if p.PkgPath == "unsafe" {
+		p.Types = types.Unsafe
+		return
+	}
+	unlisted := len(p.Errors) > 0 && len(p.GoFiles) == 0
+	if unlisted || p.illTypedImport() != nil {
+		p.Types, p.IllTyped = types.NewPackage(p.PkgPath, p.Name), true
+		return
+	}
 
-	files := c.parseAll(u.CompiledGoFiles, u.read)
+	errs := g.typeCheck(p, whole)
+	if len(p.Errors) == 0 {
+		p.Errors = errs // otherwise they follow from what the go command has said
+	}
+	if len(errs) > 0 && whole {
+		// A mistake inside a function need not stop the analysis of the package's importers.
+		errs = g.typeCheck(p, false)
+	}
+	p.IllTyped = len(errs) > 0
+}
+
+// typeCheck sets the types of a package and, if it is whole, its syntax and their annotations.
+func (g *Graph) typeCheck(p *Package, whole bool) (errs []packages.Error) {
+	p.Fset, p.TypesSizes = g.Fset, types.SizesFor("gc", g.cfg.env.GOARCH)
+	p.Types, p.Syntax, p.TypesInfo = types.NewPackage(p.PkgPath, p.Name), nil, nil
+	config := types.Config{
+		Importer:         importer{p},
+		IgnoreFuncBodies: !whole,
+		FakeImportC:      p.Std && !whole, // its API shows nothing of C, so cgo need not run
+		Sizes:            p.TypesSizes,
+		Error:            func(err error) { errs = append(errs, typeError(err)) },
+	}
+	if p.Module != nil && p.Module.GoVersion != "" {
+		config.GoVersion = "go" + p.Module.GoVersion
+	}
+
+	g.cpus <- struct{}{}
+	files := g.parseAll(p, p.GoFiles, whole)
+	if !config.FakeImportC && needsCompiling(p, files) {
+		<-g.cpus
+		var names []string
+		if names, config.Importer, errs = g.compile(p); len(errs) > 0 {
+			return errs
+		}
+		g.cpus <- struct{}{}
+		files = g.parseAll(p, names, whole)
+	}
+	defer func() { <-g.cpus }()
+
 	var syntax []*ast.File
 	for _, f := range files {
 		syntax, errs = append(syntax, f.syntax), append(errs, f.errs...)
@@ -134,25 +147,10 @@ func (c *checker) typeCheck(u *unit) (errs []packages.Error) {
 	if len(errs) > 0 {
 		return errs
 	}
-	if u.read {
-		u.Syntax, u.TypesInfo = syntax, newInfo(files)
+	if whole {
+		p.Syntax, p.TypesInfo = syntax, newInfo(files)
 	}
-	if u.named {
-		u.files = files
-	}
-
-	config := types.Config{
-		Importer:         importer(u.Imports),
-		IgnoreFuncBodies: !u.read,
-		Sizes:            c.sizes,
-		Error:            func(err error) { errs = append(errs, typeError(err)) },
-	}
-	if u.Module != nil && u.Module.GoVersion != "" {
-		config.GoVersion = "go" + u.Module.GoVersion
-	}
-	c.cpus <- struct{}{}
-	defer func() { <-c.cpus }()
-	_ = types.NewChecker(&config, c.fset, u.Types, u.TypesInfo).Files(syntax) // config.Error has seen it
+	_ = types.NewChecker(&config, g.Fset, p.Types, p.TypesInfo).Files(syntax) // config.Error has seen it
 	return errs
 }
 
@@ -160,7 +158,7 @@ func (c *checker) typeCheck(u *unit) (errs []packages.Error) {
 func newInfo(files []file) *types.Info {
 	size := 0
 	for _, f := range files {
-		size += len(f.source)
+		size += f.size
 	}
 	return &types.Info{
 		Types:        make(map[ast.Expr]types.TypeAndValue, size/24),
@@ -182,31 +180,22 @@ func typeError(err error) packages.Error {
 	return packages.Error{Msg: err.Error(), Kind: packages.TypeError}
 }
 
-// An importer resolves the imports of one package, which are all checked by then.
-type importer map[string]*packages.Package
+// An importer resolves the imports of a package, which are all checked by then, in the first of some that has them.
+type importer []*Package
 
-func (imports importer) Import(path string) (*types.Package, error) {
-	if pkg := imports[path]; pkg != nil {
-		return pkg.Types, nil
+func (imp importer) Import(path string) (*types.Package, error) {
+	for _, p := range imp {
+		if listed := p.Imports[path]; listed != nil {
+			i := slices.IndexFunc(p.Deps, func(dep *Package) bool { return dep.ID == listed.ID })
+			return p.Deps[i].Types, nil
+		}
 	}
 	return nil, errors.New("it is missing, or part of an import cycle")
 }
 
-func (u *unit) illTypedImports() []string {
-	var paths []string
-	for path, dep := range u.Imports {
-		if dep.IllTyped {
-			paths = append(paths, path)
-		}
+func (p *Package) illTypedImport() *Package {
+	if i := slices.IndexFunc(p.Deps, func(dep *Package) bool { return dep.IllTyped }); i >= 0 {
+		return p.Deps[i]
 	}
-	slices.Sort(paths)
-	return paths
-}
-
-// problems returns what the user must hear about a package.
-func (u *unit) problems() []packages.Error {
-	if len(u.Errors) == 0 && u.IllTyped && u.named {
-		return []packages.Error{{Msg: fmt.Sprintf("its import %s does not load", u.illTypedImports()[0])}}
-	}
-	return u.Errors
+	return nil
 }

@@ -14,50 +14,70 @@ import (
 )
 
 // env is the part of the go command's environment that loading depends on.
-type env struct{ GOARCH, GOROOT, GOMOD, GOWORK string }
+type env struct {
+	GOARCH, GOOS, GOVERSION           string
+	GOROOT, GOMODCACHE, GOMOD, GOWORK string
 
-func readEnv(dir string) (e env, err error) {
-	out, err := goCommand(dir, "env", "-json", "GOARCH", "GOROOT", "GOMOD", "GOWORK")
-	if err == nil {
-		err = json.Unmarshal(out, &e)
-	}
-	return e, err
+	CC       string
+	CFlags   string `json:"CGO_CFLAGS"`
+	CPPFlags string `json:"CGO_CPPFLAGS"`
 }
 
-func goCommand(dir string, args ...string) ([]byte, error) {
+// readEnv sets cfg.env, unless that is done.
+func (cfg *Config) readEnv() error {
+	if cfg.env != nil {
+		return nil
+	}
 	var stderr bytes.Buffer
-	cmd := exec.Command("go", args...)
-	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd := exec.Command("go", "env", "-json", "GOARCH", "GOOS", "GOVERSION", "GOROOT", "GOMODCACHE", "GOMOD", "GOWORK",
+		"CC", "CGO_CFLAGS", "CGO_CPPFLAGS")
+	cmd.Dir, cmd.Stderr = cfg.Dir, &stderr
+	cmd.Env = cfg.environ()
 	out, err := cmd.Output()
 	switch {
 	case err != nil && stderr.Len() > 0:
-		return nil, errors.New(strings.TrimSpace(stderr.String()))
+		return errors.New(strings.TrimSpace(stderr.String()))
 	case err != nil:
-		return nil, fmt.Errorf("cannot run the go command: %w", err)
+		return fmt.Errorf("cannot run the go command: %w", err)
 	}
-	return out, nil
+	return json.Unmarshal(out, &cfg.env)
 }
 
-func (e env) inModule() bool { return e.GOMOD != "" && e.GOMOD != os.DevNull }
+// environ returns the environment of the go command. PWD makes it spell the directory as cfg does, links and all.
+func (cfg Config) environ() []string {
+	environ := (&exec.Cmd{Dir: cfg.Dir}).Environ()
+	if cfg.apart {
+		environ = append(environ, "GOWORK=off")
+	}
+	return environ
+}
 
-func (e env) inWorkspace() bool { return e.GOWORK != "" && e.GOWORK != "off" }
+func (e *env) inModule() bool { return e.GOMOD != "" && e.GOMOD != os.DevNull }
 
-func (e env) isStd(pkg *packages.Package) bool {
-	return pkg.Module == nil && strings.HasPrefix(pkg.Dir, filepath.Join(e.GOROOT, "src")+string(filepath.Separator))
+func (e *env) inWorkspace() bool { return e.GOWORK != "" && e.GOWORK != "off" }
+
+func (e *env) isStd(pkg *packages.Package) bool {
+	return pkg.Module == nil && within(filepath.Join(e.GOROOT, "src"), pkg.Dir)
+}
+
+// within reports whether a path is dir, or below it.
+func within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(rel)
 }
 
 func errNoModule(dir string) error {
-	return errors.New("no go.mod in " + dir + " or any directory above it; run retrylint inside a Go module")
+	return errors.New("no go.mod in " + dir + " or any directory above it; run retrylint inside a Go module, or with -modules above some")
 }
 
 // ModuleRoot returns the directory of the module that holds dir.
 func ModuleRoot(dir string) (string, error) {
-	e, err := readEnv(dir)
-	if err != nil {
+	cfg := Config{Dir: dir}
+	if err := cfg.readEnv(); err != nil {
 		return "", err
 	}
-	if !e.inModule() {
+	if !cfg.env.inModule() {
 		return "", errNoModule(dir)
 	}
-	return filepath.Dir(e.GOMOD), nil
+	return filepath.Dir(cfg.env.GOMOD), nil
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
@@ -37,26 +36,32 @@ package waits
 import "time"
 func Wait() { time.Sleep(1) }
 `)
-	prog, err := load.Load(load.Config{Dir: project.Dir, Patterns: []string{"./app"}})
+	g, err := load.List(load.Config{Dir: project.Dir, Patterns: []string{"./app"}})
 	require.NoError(t, err)
-	assert.Empty(t, prog.Problems)
-	assert.False(t, prog.NamesStd)
+	g.Check(load.Order{Whole: (*load.Package).Own, Visit: func(*load.Package) {}})
+	assert.Empty(t, g.Problems())
 
-	var read []string
-	for pkg := range packages.Postorder(prog.Roots) {
-		assert.True(t, pkg.Types.Complete(), pkg.ID)
-		assert.NotNil(t, pkg.TypesInfo, pkg.ID)
-		if len(pkg.Syntax) > 0 {
-			read = append(read, pkg.ID)
+	var whole []string
+	for _, p := range g.Packages {
+		assert.True(t, p.Types.Complete(), p.ID)
+		if len(p.Syntax) > 0 {
+			whole = append(whole, p.ID)
+		}
+		switch p.Name {
+		case "plain":
+			assert.Nil(t, g.Read(p), "its body has an error")
+		case "waits":
+			assert.NotEmpty(t, g.Read(p).TypesInfo.Uses)
 		}
 	}
-	assert.ElementsMatch(t, []string{"shop/app", "shop/own", "lib.test/lib/waits"}, read)
+	assert.ElementsMatch(t, []string{"shop/app", "shop/own"}, whole)
 }
 
-func TestNamedStandardPackagesAreRead(t *testing.T) {
-	prog, err := load.Load(load.Config{Dir: t.TempDir(), Patterns: []string{"container/list"}})
+func TestNamedStandardPackagesAreTheUsersOwn(t *testing.T) {
+	g, err := load.List(load.Config{Dir: t.TempDir(), Patterns: []string{"container/heap"}})
 	require.NoError(t, err)
-	require.Len(t, prog.Roots, 1)
-	assert.NotEmpty(t, prog.Roots[0].Syntax)
-	assert.True(t, prog.NamesStd)
+	for _, p := range g.Packages {
+		assert.True(t, p.Std, p.ID)
+		assert.Equal(t, p.ID == "container/heap", p.Own(), p.ID)
+	}
 }

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/scanner"
-	"os"
 	"sync"
 
 	"golang.org/x/tools/go/packages"
@@ -13,31 +12,32 @@ import (
 
 // A file is a parsed Go file.
 type file struct {
-	name   string
-	source []byte
+	size   int
 	syntax *ast.File
 	errs   []packages.Error
 }
 
-// parseAll parses files in parallel, whole or only their declarations.
-func (c *checker) parseAll(names []string, whole bool) []file {
+// parseAll parses files of a package, whole or only their declarations.
+func (g *Graph) parseAll(p *Package, names []string, whole bool) []file {
 	files := make([]file, len(names))
 	var wg sync.WaitGroup
 	for i, name := range names {
-		c.cpus <- struct{}{}
-		wg.Go(func() {
-			defer func() { <-c.cpus }()
-			files[i] = c.parse(name, whole)
-		})
+		parse := func() { files[i] = g.parse(p, name, whole) }
+		select {
+		case g.cpus <- struct{}{}: // a processor is idle
+			wg.Go(func() { parse(); <-g.cpus })
+		default:
+			parse()
+		}
 	}
 	wg.Wait()
 	return files
 }
 
-func (c *checker) parse(name string, whole bool) file {
-	source, err := c.readFile(name)
+func (g *Graph) parse(p *Package, name string, whole bool) file {
+	source, err := g.ReadFile(p, name)
 	if err != nil {
-		return file{name: name, errs: parseErrors(err)}
+		return file{errs: parseErrors(err)}
 	}
 	mode := parser.SkipObjectResolution
 	if whole {
@@ -45,15 +45,16 @@ func (c *checker) parse(name string, whole bool) file {
 	} else {
 		source = outline(source)
 	}
-	syntax, err := parser.ParseFile(c.fset, name, source, mode)
-	return file{name, source, syntax, parseErrors(err)}
+	syntax, err := parser.ParseFile(g.Fset, name, source, mode)
+	return file{len(source), syntax, parseErrors(err)}
 }
 
-func (c *checker) readFile(name string) ([]byte, error) {
-	if source, ok := c.Overlay[name]; ok {
+// ReadFile returns a file of a package, as it is parsed.
+func (g *Graph) ReadFile(p *Package, name string) ([]byte, error) {
+	if source, ok := p.Sources[name]; ok {
 		return source, nil
 	}
-	return os.ReadFile(name)
+	return g.cfg.readFile(name)
 }
 
 func parseErrors(err error) (errs []packages.Error) {

@@ -43,9 +43,8 @@ func checkEdits(t *testing.T, before, after *lint.Result, file string) {
 }
 
 func editsOf(f lint.Finding) (edits []udiff.Edit) {
-	offset := f.Package.Fset.File(f.Pos).Offset
-	for _, e := range f.SuggestedFixes[0].TextEdits {
-		edits = append(edits, udiff.Edit{Start: offset(e.Pos), End: offset(e.End), New: string(e.NewText)})
+	for _, e := range f.Fix.Edits {
+		edits = append(edits, e.Edit)
 	}
 	return edits
 }

@@ -1,10 +1,10 @@
 package fixtest
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
-	"go/ast"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -118,15 +118,7 @@ func findingsIn(result *lint.Result, file string) []lint.Finding {
 func countByFunction(result *lint.Result, file string) map[string]int {
 	counts := map[string]int{}
 	for _, f := range findingsIn(result, file) {
-		function := "the file"
-		for _, syntax := range f.Package.Syntax {
-			for _, decl := range syntax.Decls {
-				if d, ok := decl.(*ast.FuncDecl); ok && d.Pos() <= f.Pos && f.Pos < d.End() {
-					function = d.Name.Name
-				}
-			}
-		}
-		counts[fmt.Sprintf("%s in %s", f.Rule, function)]++
+		counts[fmt.Sprintf("%s in %s", f.Rule, cmp.Or(f.Place.In, "the file"))]++
 	}
 	return counts
 }

@@ -1,4 +1,4 @@
-package baseline
+package lint
 
 import (
 	"cmp"

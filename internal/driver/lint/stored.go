@@ -1,0 +1,204 @@
+package lint
+
+import (
+	"bytes"
+	"encoding/gob"
+	"errors"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/retrylint/retrylint/internal/driver/cache"
+	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/rewrite/kitpath"
+)
+
+// The cache holds up to three things of a package, each under its own key:
+//
+//   - its report, which is all that a run needs of a package that has not changed;
+//   - its code, for the analysis of an importer that has;
+//   - its types, to check such an importer without parsing all below it.
+//
+// The analysis runs the bodies of callees, so a change to a package changes the keys of all above it.
+
+// makeKeys gives each package a key for its files, and the files of all below it.
+func (r *runner) makeKeys() {
+	if r.Cache == nil {
+		return
+	}
+	var hashing errgroup.Group
+	hashing.SetLimit(runtime.GOMAXPROCS(0))
+	for _, n := range r.nodes {
+		hashing.Go(func() error {
+			n.key = n.key.With(r.graph.Inputs(n.Package)...).With(strconv.FormatBool(n.Own()))
+			return nil
+		})
+	}
+	_ = hashing.Wait()          // none fails
+	kits := map[string]string{} // by module
+	for _, n := range r.nodes {
+		if n.Named && n.Module != nil {
+			if kits[n.Module.Path] == "" {
+				kits[n.Module.Path] = kitpath.For(n.Dir).Path
+			}
+			n.kit = kits[n.Module.Path]
+		}
+		var more []string
+		for _, dep := range n.deps {
+			more = append(more, string(dep.key[:]))
+		}
+		for name := range n.Sources {
+			if r.Settings.Excludes(name) {
+				more = append(more, filepath.Base(name))
+			}
+		}
+		slices.Sort(more)
+		n.key = n.key.With(more...)
+	}
+}
+
+func (*runner) typesKey(n *node) cache.Key { return n.key.With("types") }
+
+func (r *runner) codeKey(n *node) cache.Key { return n.key.With("code", r.Settings.Digest()) }
+
+func (r *runner) reportKey(n *node) cache.Key {
+	key := r.codeKey(n).With("report", n.kit)
+	for _, a := range r.Analyzers {
+		key = key.With(a.Name)
+	}
+	return key
+}
+
+// lookUp takes what it can from the cache, and marks the other packages as stale.
+func (r *runner) lookUp() {
+	below := map[*node]bool{} // some stale package
+	for _, n := range slices.Backward(r.nodes) {
+		if n.Named && !r.Live {
+			if data, ok := r.Cache.Get(r.reportKey(n)); ok {
+				n.report = decodeReport(data, n.Dir)
+			}
+		}
+		n.stale = n.Named && n.report == nil
+		if below[n] && n.Own() && !n.stale {
+			var ok bool
+			n.code, ok = r.Cache.Get(r.codeKey(n))
+			n.stale = !ok
+		}
+		for _, dep := range n.deps {
+			below[dep] = below[dep] || below[n] || n.stale
+		}
+	}
+}
+
+// importTypes takes from the cache the types that the stale packages need, if it has them all.
+// It returns how many packages are left to check.
+func (r *runner) importTypes() (left int) {
+	// A package above a stale one must see that one's new types, so it is checked too. So is
+	// a variant for tests, as stored types would not tell it from the package that it stands for.
+	checked := map[*node]bool{}
+	for _, n := range r.nodes {
+		checked[n] = n.stale || n.ForTest != "" || slices.ContainsFunc(n.deps, func(dep *node) bool { return checked[dep] })
+	}
+	exported, complete := map[*load.Package][]byte{}, true
+	needed := r.reach(func(n *node) bool { return checked[n] })
+	for _, n := range needed {
+		if complete && !checked[n] && n.PkgPath != "unsafe" {
+			exported[n.Package], complete = r.Cache.Get(r.typesKey(n))
+		}
+	}
+	if complete && len(exported) > 0 {
+		if fork := r.graph.Fork(); r.graph.Import(exported) == nil {
+			r.source = fork
+			return len(needed) - len(exported)
+		}
+	}
+	return len(r.reach(func(*node) bool { return true }))
+}
+
+// reach returns the stale packages, and those that they import through some kind of package.
+func (r *runner) reach(through func(*node) bool) (reached []*node) {
+	imported := map[*node]bool{}
+	for _, n := range slices.Backward(r.nodes) {
+		if n.stale || imported[n] {
+			reached = append(reached, n)
+			for _, dep := range n.deps {
+				imported[dep] = imported[dep] || through(n)
+			}
+		}
+	}
+	return reached
+}
+
+// store keeps what has been worked out for a package, and the types that it would need if it were edited.
+func (r *runner) store(n *node) {
+	r.Cache.Put(r.codeKey(n), func() ([]byte, error) { return n.code, nil })
+	if n.report != nil {
+		r.Cache.Put(r.reportKey(n), func() ([]byte, error) { return n.report.encode(n.Dir) })
+	}
+	for _, dep := range n.deps {
+		if dep.ForTest == "" && dep.PkgPath != "unsafe" {
+			dep.exported.Do(func() { r.Cache.Put(r.typesKey(dep), dep.Export) })
+		}
+	}
+}
+
+// A report is what the analysis has to say of one package.
+type report struct {
+	Diagnostics []Diagnostic
+	Repeats     []repeat
+	Skips       []Skip
+}
+
+// renamed returns a copy of the report with other names for its files.
+func (rep report) renamed(rename func(string) string) *report {
+	rep.Diagnostics, rep.Skips = slices.Clone(rep.Diagnostics), slices.Clone(rep.Skips)
+	rep.Repeats = slices.Clone(rep.Repeats)
+	var names []*string
+	for i := range rep.Repeats {
+		names = append(names, &rep.Repeats[i].Place.File)
+	}
+	for i := range rep.Diagnostics {
+		d := &rep.Diagnostics[i]
+		names = append(names, &d.Place.File, &d.Position.Filename, &d.End.Filename)
+		if d.Fix != nil {
+			d.Fix = &Fix{d.Fix.Message, slices.Clone(d.Fix.Edits)}
+			for j := range d.Fix.Edits {
+				names = append(names, &d.Fix.Edits[j].File)
+			}
+		}
+	}
+	for i := range rep.Skips {
+		names = append(names, &rep.Skips[i].Position.Filename)
+	}
+	for _, name := range names {
+		if *name != "" {
+			*name = rename(*name)
+		}
+	}
+	return &rep
+}
+
+// encode names files from the package's directory, so that the report holds in any checkout.
+func (rep report) encode(dir string) (_ []byte, err error) {
+	portable := rep.renamed(func(name string) string {
+		rel, relErr := filepath.Rel(dir, name)
+		if relErr != nil || !filepath.IsLocal(rel) {
+			err = errors.New("a //line comment names a file elsewhere, which may or may not move with the package")
+		}
+		return rel
+	})
+	var data bytes.Buffer
+	err = errors.Join(err, gob.NewEncoder(&data).Encode(portable))
+	return data.Bytes(), err
+}
+
+func decodeReport(data []byte, dir string) *report {
+	var rep report
+	if gob.NewDecoder(bytes.NewReader(data)).Decode(&rep) != nil {
+		return nil
+	}
+	return rep.renamed(func(name string) string { return filepath.Join(dir, name) })
+}

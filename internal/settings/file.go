@@ -1,0 +1,132 @@
+package settings
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agnivade/levenshtein"
+	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/mod/module"
+	"golang.org/x/tools/go/analysis"
+)
+
+// A File is the settings as a user writes them, in .retrylint.yml or among those of golangci-lint.
+type File struct {
+	Enable     []string `json:"enable"`
+	Disable    []string `json:"disable"`
+	Exclude    []string `json:"exclude"`
+	Keys       []string `json:"keys"`
+	Idempotent []string `json:"idempotent"`
+	Strict     bool     `json:"strict"`
+	Tests      bool     `json:"tests"`
+	Helper     string   `json:"helper"`
+	Timeout    string   `json:"timeout"`
+	Attempts   *int     `json:"attempts"`
+}
+
+// Choose returns what the file and the switches ask for, among all rules. Its patterns start from root.
+func (f *File) Choose(root string, all []*analysis.Analyzer, switches Switches) (Choice, error) {
+	if err := f.check(all); err != nil {
+		return Choice{}, err
+	}
+	s := Settings{Strict: f.Strict, Tests: f.Tests, Helper: f.Helper, Keys: f.Keys, Idempotent: f.Idempotent}
+	if len(f.Exclude) > 0 {
+		s.Exclude, s.Root = f.Exclude, root
+	}
+	s.Timeout, _ = time.ParseDuration(f.Timeout) // it is checked, or else empty
+	if f.Attempts != nil {
+		s.Attempts = *f.Attempts
+	}
+	rules, err := f.rules(all, switches)
+	return Choice{s, rules}, err
+}
+
+// A badValue is the error for the value of a key, or for one item of that.
+type badValue struct {
+	key  string
+	item int
+	err  error
+}
+
+func (e *badValue) Error() string { return e.key + ": " + e.err.Error() }
+
+func (f *File) check(all []*analysis.Analyzer) error {
+	var names []string
+	for _, a := range all {
+		names = append(names, a.Name)
+	}
+	isRule := func(name string) error {
+		if slices.Contains(names, name) {
+			return nil
+		}
+		return fmt.Errorf("unknown rule %q; the rules are %s", name, strings.Join(names, ", "))
+	}
+	given := func(value string) []string {
+		return slices.DeleteFunc([]string{value}, func(v string) bool { return v == "" })
+	}
+	for _, c := range []struct {
+		key   string
+		items []string
+		check func(string) error
+	}{
+		{"enable", f.Enable, func(name string) error {
+			if name == allRules || name == defaultRules {
+				return nil
+			}
+			return isRule(name)
+		}},
+		{"disable", f.Disable, isRule},
+		{"exclude", f.Exclude, checkPattern},
+		{"keys", f.Keys, checkWord},
+		{"idempotent", f.Idempotent, checkWord},
+		{"helper", given(f.Helper), module.CheckImportPath},
+		{"timeout", given(f.Timeout), checkTimeout},
+	} {
+		for i, item := range c.items {
+			if err := c.check(item); err != nil {
+				return &badValue{c.key, i, err}
+			}
+		}
+	}
+	if f.Attempts != nil && *f.Attempts < 1 {
+		return &badValue{"attempts", 0, fmt.Errorf("it must be 1 or more, not %d", *f.Attempts)}
+	}
+	return nil
+}
+
+func checkPattern(pattern string) error {
+	switch {
+	case strings.TrimSpace(pattern) == "":
+		return errors.New("a pattern is empty")
+	case pattern[0] == '!':
+		return fmt.Errorf("%q: a pattern cannot be negated", pattern)
+	case slices.Contains(strings.Split(pattern, "/"), ".."):
+		return fmt.Errorf("%q: a pattern cannot lead out of its directory", pattern)
+	case !doublestar.ValidatePattern(pattern):
+		return fmt.Errorf("%q is a malformed pattern", pattern)
+	}
+	return nil
+}
+
+func checkWord(word string) error {
+	if len(strings.Fields(word)) != 1 || word != strings.TrimSpace(word) {
+		return fmt.Errorf("%q must be one word, with no space", word)
+	}
+	return nil
+}
+
+func checkTimeout(text string) error {
+	if d, err := time.ParseDuration(text); err != nil || d <= 0 {
+		return fmt.Errorf("it must be a positive duration, such as 30s or 2m, not %q", text)
+	}
+	return nil
+}
+
+// nearest returns the word that was most likely meant.
+func nearest(typed string, words []string) string {
+	distance := func(word string) int { return levenshtein.ComputeDistance(strings.ToLower(typed), word) }
+	return slices.MinFunc(words, func(a, b string) int { return distance(a) - distance(b) })
+}
