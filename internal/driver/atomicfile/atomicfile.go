@@ -2,7 +2,6 @@
 package atomicfile
 
 import (
-	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -11,17 +10,52 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// Write gives a file new contents. An existing file keeps its mode, and a symbolic link stays one.
+// Write gives a file new contents. An existing file keeps its mode and its owner, and a symbolic link stays one.
 func Write(name string, data []byte) error {
-	target, err := filepath.EvalSymlinks(name)
-	if errors.Is(err, fs.ErrNotExist) {
-		if err := atomic.WriteFile(name, bytes.NewReader(data)); err != nil {
-			return err
-		}
-		return os.Chmod(name, 0o644)
-	}
+	draft, err := Prepare(name, data)
 	if err != nil {
 		return err
 	}
-	return atomic.WriteFile(target, bytes.NewReader(data))
+	defer draft.Discard()
+	return draft.Commit()
 }
+
+// A Draft is the next contents of a file, on disk beside it under a name that the go command ignores.
+type Draft struct{ temp, target string }
+
+// Prepare does all of [Write] that takes time or is likely to fail, and leaves the file as it is.
+func Prepare(name string, data []byte) (Draft, error) {
+	target, err := filepath.EvalSymlinks(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		target = name
+	} else if err != nil {
+		return Draft{}, err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(target), "."+filepath.Base(target)+".*")
+	if err != nil {
+		return Draft{}, err
+	}
+	draft := Draft{temp.Name(), target}
+	_, err = temp.Write(data)
+	if err = errors.Join(err, resemble(temp, target), temp.Sync(), temp.Close()); err != nil {
+		draft.Discard()
+	}
+	return draft, err
+}
+
+// resemble gives a new file the owner and the mode of the one that it is to replace.
+func resemble(temp *os.File, target string) error {
+	old, err := os.Stat(target)
+	if errors.Is(err, fs.ErrNotExist) {
+		return temp.Chmod(0o644)
+	} else if err != nil {
+		return err
+	}
+	return errors.Join(keepOwner(temp, old), temp.Chmod(old.Mode()))
+}
+
+// Commit puts the draft in the place of its file.
+func (d Draft) Commit() error { return atomic.ReplaceFile(d.temp, d.target) }
+
+// Discard removes the draft, unless it was committed.
+func (d Draft) Discard() { _ = os.Remove(d.temp) }
