@@ -18,9 +18,10 @@ var update = flag.Bool("update", false, "write the golden files")
 
 func TestFixes(t *testing.T) {
 	module := newModule(t)
-	plan, err := fix.NewPlan(func(overlay map[string][]byte) (*lint.Result, error) {
+	run := func(overlay map[string][]byte) (*lint.Result, error) {
 		return analyse(module, "./fixes/...", overlay)
-	}, true)
+	}
+	plan, err := fix.NewPlan(fix.Project{Lint: run, Dir: module.Dir, OwnKit: true})
 	require.NoError(t, err)
 	require.Empty(t, plan.HeldBack)
 	require.True(t, plan.Apply())

@@ -24,7 +24,7 @@ func (a *app) fix(o *options, accepted acceptance) error {
 		}
 		return result, err
 	}
-	plan, err := fix.NewPlan(run, o.settings.Helper == "")
+	plan, err := fix.NewPlan(fix.Project{Lint: run, Dir: a.dir, Tags: o.tags, OwnKit: o.settings.Helper == ""})
 	if err != nil {
 		return err
 	}
@@ -70,6 +70,9 @@ func (a *app) noteFixes(plan *fix.Plan, left *lint.Result, fixed, wrote string) 
 		}
 		total += len(rules)
 		slices.Sort(rules)
+		if len(rules) == 0 {
+			rules = []string{"for a finding in another file"}
+		}
 		notef("%s %s: %s", fixed, printable.Line(a.relative(name)), strings.Join(slices.Compact(rules), ", "))
 	}
 	for _, moduleDir := range slices.Sorted(maps.Keys(plan.Kits)) {

@@ -70,7 +70,7 @@ func TestFixWithAnotherHelper(t *testing.T) {
 	p := newProject(t, calls+"-- x/retrykit/k.go --\npackage retrykit\n\nfunc NewKey() {}\n-- a.go --\n"+function("a", "kit()"))
 	missing := p.Run("-fix", "-helper", "shop/y/retrykit")
 	assert.Equal(t, 2, missing.Exit)
-	assert.Contains(t, missing.Stderr, "held back fixes in a.go: shop would no longer compile: its import shop/y/retrykit does not load")
+	assert.Contains(t, missing.Stderr, "held back fixes in a.go: shop/y/retrykit does not load")
 
 	assert.Zero(t, p.Run("-fix", "-helper", "shop/x/retrykit").Exit)
 	assert.Contains(t, p.Read("a.go"), `import "shop/x/retrykit"`)
@@ -93,6 +93,47 @@ func TestFixHoldsBackWhatWouldDoHarm(t *testing.T) {
 			requireSettled(t, p)
 		})
 	}
+}
+
+func TestFixHoldsBackOnlyTheFixThatFails(t *testing.T) {
+	p := newProject(t, calls+"-- a.go --\n"+function("a", "bad(1)", "breaking()", "bad(2)"))
+	out := p.Run("-fix")
+	assert.Equal(t, 2, out.Exit)
+	assert.Contains(t, out.Stderr, "undefined: undefined (notimeout, line 5)")
+	assert.Equal(t, function("a", "good(1)", "breaking()", "good(2)"), p.Read("a.go"))
+	requireSettled(t, p)
+}
+
+func TestFixKeepsTestsCompiling(t *testing.T) {
+	p := newProject(t, calls+"-- a_test.go --\npackage shop\n\nvar retrykit = 1\n-- a.go --\n"+function("a", "kit()", "bad()"))
+	out := p.Run("-fix")
+	assert.Equal(t, 2, out.Exit)
+	assert.Contains(t, out.Stderr, "retrykit already declared")
+	assert.Equal(t, function("a", "kit()", "good()"), p.Read("a.go"))
+	assert.NoDirExists(t, p.Path("internal"))
+}
+
+func TestFixGoesOnPastTestsThatWereBroken(t *testing.T) {
+	p := newProject(t, calls+"-- a_test.go --\npackage shop\n\nvar _ = nothing\n-- a.go --\n"+function("a", "breaking()", "bad()"))
+	p.Run("-fix")
+	assert.Equal(t, function("a", "breaking()", "good()"), p.Read("a.go"))
+}
+
+func TestFixFollowsNoLinkOutOfTheModule(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs links")
+	}
+	p := newProject(t, calls+"-- b.go --\n"+function("b", "kit()", "bad()"))
+	outside := clitest.NewProject(t, "", "-- a.go --\n"+function("a", "bad()"))
+	before := outside.Files()
+	require.NoError(t, os.Symlink(outside.Path("a.go"), p.Path("a.go")))
+	require.NoError(t, os.Symlink(outside.Dir, p.Path("internal")))
+
+	out := p.Run("-fix")
+	assert.Equal(t, 2, out.Exit)
+	assert.Equal(t, 2, strings.Count(out.Stderr, "outside the module"))
+	assert.Equal(t, before, outside.Files())
+	assert.Equal(t, function("b", "kit()", "good()"), p.Read("b.go"))
 }
 
 func TestFixLeavesAFileThatChangedMeanwhile(t *testing.T) {

@@ -2,14 +2,14 @@ package fix
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"maps"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
+	"syscall"
 
 	"github.com/retrylint/retrylint/internal/driver/atomicfile"
 	"github.com/retrylint/retrylint/internal/driver/kitcopy"
@@ -20,76 +20,67 @@ func (p *Plan) Names() []string { return slices.Sorted(maps.Keys(p.Files)) }
 
 // Apply carries out the plan, and reports whether all of it was written.
 // A file that is not written moves from Files to HeldBack.
+//
+// So that a kill leaves a module that builds, all files are first written aside, the helper comes
+// before the files that import it, and the rest is renames. A signal that can be put off is ignored.
 func (p *Plan) Apply() (complete bool) {
-	planned := len(p.Files)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer signal.Stop(signals)
+
+	planned, drafts := len(p.Files), map[string]atomicfile.Draft{}
 	for name, file := range p.Files {
-		if err := file.checkUnchanged(name); err != nil {
-			// The edits were checked together, so the rest of the package waits too.
-			p.holdBack(err, func(other string, _ File) bool { return filepath.Dir(other) == filepath.Dir(name) })
+		draft, err := file.prepare(name)
+		if err != nil {
+			p.holdBack(name, err)
+			continue
 		}
+		defer draft.Discard()
+		drafts[name] = draft
 	}
 	for moduleDir, changes := range p.Kits {
-		needsKit := func(_ string, file File) bool { return file.kit == moduleDir }
-		if len(changes) == 0 || !p.has(needsKit) {
+		users := slices.DeleteFunc(p.Names(), func(name string) bool { return p.Files[name].kit != moduleDir })
+		if len(changes) == 0 || len(users) == 0 {
 			delete(p.Kits, moduleDir)
 		} else if err := kitcopy.Apply(changes); err != nil {
 			delete(p.Kits, moduleDir)
-			p.holdBack(err, needsKit)
+			for _, name := range users {
+				p.holdBack(name, err)
+			}
 		}
 	}
-	for name, file := range p.Files {
-		if err := atomicfile.Write(name, file.New); err != nil {
-			p.holdBack(err, func(other string, _ File) bool { return other == name })
+	// A file with no finding of its own has what the others are to use.
+	givesFirst := func(a, b string) int {
+		return cmp.Compare(min(1, len(p.Files[a].Fixed)), min(1, len(p.Files[b].Fixed)))
+	}
+	for _, name := range slices.SortedStableFunc(slices.Values(p.Names()), givesFirst) {
+		if _, wanted := p.Files[name]; !wanted {
+			continue
+		}
+		if err := drafts[name].Commit(); err != nil {
+			p.holdBack(name, err)
 		}
 	}
 	return len(p.Files) == planned
 }
 
-func (f File) checkUnchanged(name string) error {
+func (f File) prepare(name string) (atomicfile.Draft, error) {
 	now, err := os.ReadFile(name)
-	if err == nil && !bytes.Equal(now, f.Old) {
-		return errors.New(filepath.Base(name) + " has changed since it was read; run again")
+	if err != nil {
+		return atomicfile.Draft{}, err
 	}
-	return err
+	if !bytes.Equal(now, f.Old) {
+		return atomicfile.Draft{}, errors.New(filepath.Base(name) + " has changed since it was read; run again")
+	}
+	return atomicfile.Prepare(name, f.New)
 }
 
-func (p *Plan) has(matches func(string, File) bool) bool {
-	for name, file := range p.Files {
-		if matches(name, file) {
-			return true
+// holdBack withdraws a file, and the rest of its package, whose edits were checked together with it.
+func (p *Plan) holdBack(name string, reason error) {
+	for other := range p.Files {
+		if filepath.Dir(other) == filepath.Dir(name) {
+			p.HeldBack[other] = reason
+			delete(p.Files, other)
 		}
 	}
-	return false
-}
-
-func (p *Plan) holdBack(reason error, matches func(string, File) bool) {
-	for name, file := range p.Files {
-		if matches(name, file) {
-			p.HeldBack[name] = reason
-			delete(p.Files, name)
-		}
-	}
-}
-
-// Diff returns the plan as a patch, in which label names the files.
-func (p *Plan) Diff(label func(file string) string) string {
-	var patch strings.Builder
-	add := func(name string, before, after []byte) {
-		side := func(prefix string, content []byte) string {
-			if content == nil {
-				return "/dev/null"
-			}
-			return prefix + filepath.ToSlash(label(name))
-		}
-		patch.WriteString(udiff.Unified(side("a/", before), side("b/", after), string(before), string(after)))
-	}
-	for _, name := range p.Names() {
-		add(name, p.Files[name].Old, p.Files[name].New)
-	}
-	for _, moduleDir := range slices.Sorted(maps.Keys(p.Kits)) {
-		for _, change := range p.Kits[moduleDir] {
-			add(change.Path, change.Old, change.New)
-		}
-	}
-	return patch.String()
 }

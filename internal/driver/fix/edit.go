@@ -3,6 +3,8 @@ package fix
 import (
 	"bytes"
 	"go/format"
+	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -10,29 +12,54 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/lint"
 )
 
-// editsOf returns the edits of a finding's fix as offsets in its file, in order.
-func editsOf(f lint.Finding) []udiff.Edit {
-	var edits []udiff.Edit
-	for _, e := range f.Fix.Edits {
-		edits = append(edits, e.Edit)
-	}
-	udiff.SortEdits(edits)
-	return edits
+// edits are changes to files, by name.
+type edits map[string][]udiff.Edit
+
+// A fix is a finding, with the edits that mend it.
+type fix struct {
+	lint.Finding
+	edits edits
 }
 
-// merge adds the edits of one fix to others, or fails if they overlap. Identical edits count once.
-func merge(edits, fix []udiff.Edit) ([]udiff.Edit, bool) {
-	var added []udiff.Edit
-	for _, e := range fix {
-		if slices.Contains(edits, e) {
-			continue
-		}
-		if slices.ContainsFunc(edits, func(other udiff.Edit) bool { return e.Start < other.End && other.Start < e.End }) {
-			return edits, false
-		}
-		added = append(added, e)
+func fixOf(finding lint.Finding) fix {
+	f := fix{finding, edits{}}
+	for _, e := range finding.Fix.Edits {
+		f.edits[e.File] = append(f.edits[e.File], e.Edit)
 	}
-	return append(edits, added...), true
+	return f
+}
+
+func (f fix) files() []string { return slices.Sorted(maps.Keys(f.edits)) }
+
+// dir returns the directory of the package that a fix edits.
+func (f fix) dir() string { return filepath.Dir(f.Place.File) }
+
+// home returns the finding's file if the fix edits that, and else one that it does.
+func (f fix) home() string {
+	if f.edits[f.Place.File] != nil {
+		return f.Place.File
+	}
+	return f.files()[0]
+}
+
+// merge adds the edits of one fix, unless any overlaps those that are there. Identical edits count once.
+func (all edits) merge(fix edits) bool {
+	added := edits{}
+	for name, list := range fix {
+		for _, e := range list {
+			if slices.Contains(all[name], e) {
+				continue
+			}
+			if slices.ContainsFunc(all[name], func(other udiff.Edit) bool { return e.Start < other.End && other.Start < e.End }) {
+				return false
+			}
+			added[name] = append(added[name], e)
+		}
+	}
+	for name, list := range added {
+		all[name] = append(all[name], list...)
+	}
+	return true
 }
 
 // rewrite applies edits to source, and keeps its byte order mark, its line ends and, if it had it, gofmt's layout.

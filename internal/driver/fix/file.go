@@ -1,57 +1,84 @@
 package fix
 
 import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 
-	"github.com/aymanbagabas/go-udiff"
-
 	"github.com/retrylint/retrylint/internal/driver/kitcopy"
-	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/rewrite/kitpath"
 )
 
-// fixFile returns a file of the plan with as many of the findings fixed as do not overlap.
-func (p *Plan) fixFile(name string, findings []lint.Finding, ownKit bool) (File, error) {
-	source := p.Left.Sources[name]
-	file, ok := p.Files[name]
-	if !ok {
-		file.Old = source
-	}
-	file.rounds++
-	file.Fixed = slices.Clip(file.Fixed)
-
-	var edits []udiff.Edit
-	for _, f := range findings {
-		if edits, ok = merge(edits, editsOf(f)); ok {
-			file.Fixed = append(file.Fixed, f)
+// with returns a plan that adds to p as many of some fixes as do not overlap.
+func (pl *planner) with(p *Plan, fixes []fix) (*Plan, error) {
+	next, all := &Plan{Files: map[string]File{}}, edits{}
+	maps.Copy(next.Files, p.Files)
+	for _, f := range fixes {
+		for _, name := range f.files() {
+			if err := within(f.Package.Module.Dir, name); err != nil {
+				return nil, err
+			}
+		}
+		if all.merge(f.edits) {
+			file := next.Files[f.home()]
+			file.Fixed = append(slices.Clip(file.Fixed), f.Finding)
+			next.Files[f.home()] = file
 		}
 	}
-	var err error
-	if file.New, err = rewrite(source, edits); err != nil {
-		return File{}, err
-	}
-
-	if kit := kitpath.For(filepath.Dir(name)); ownKit && kit.Owner != "" {
-		if file.kitNames = kitcopy.Uses(file.New, kit.Path); len(file.kitNames) > 0 {
-			file.kit = kit.Owner
-			_, err = kitcopy.PlanFor(file.kit, file.kitNames)
+	for name, edits := range all {
+		file, source := next.Files[name], p.Left.Sources[name]
+		if file.rounds++; file.Old == nil {
+			file.Old = source
 		}
+		var err error
+		if file.New, err = rewrite(source, edits); err != nil {
+			return nil, err
+		}
+		if kit := kitpath.For(filepath.Dir(name)); pl.OwnKit && kit.Owner != "" {
+			if file.kitNames = kitcopy.Uses(file.New, kit.Path); len(file.kitNames) > 0 {
+				file.kit = kit.Owner
+			}
+		}
+		next.Files[name] = file
 	}
-	return file, err
+	return next, next.planKits()
 }
 
-// planKits returns what the copies of retrykit need for the names that the files use, by module directory.
-func planKits(files map[string]File) map[string][]kitcopy.Change {
+// planKits works out what the copies of retrykit need for the names that the files use.
+func (p *Plan) planKits() (err error) {
 	names := map[string][]string{}
-	for _, file := range files {
+	for _, file := range p.Files {
 		if file.kit != "" {
 			names[file.kit] = append(names[file.kit], file.kitNames...)
 		}
 	}
-	kits := map[string][]kitcopy.Change{}
+	p.Kits = map[string][]kitcopy.Change{}
 	for moduleDir := range names {
-		kits[moduleDir], _ = kitcopy.PlanFor(moduleDir, names[moduleDir]) // fixFile has seen it succeed
+		if err := within(moduleDir, filepath.Join(moduleDir, kitpath.Dir)); err != nil {
+			return err
+		}
+		if p.Kits[moduleDir], err = kitcopy.PlanFor(moduleDir, names[moduleDir]); err != nil {
+			return err
+		}
 	}
-	return kits
+	return nil
+}
+
+// within fails if a symbolic link leads a path, which need not exist yet, out of its module.
+func within(moduleDir, name string) error {
+	target, err := filepath.EvalSymlinks(name)
+	if errors.Is(err, fs.ErrNotExist) && name != moduleDir {
+		return within(moduleDir, filepath.Dir(name))
+	}
+	root, rootErr := filepath.EvalSymlinks(moduleDir)
+	if err := errors.Join(err, rootErr); err != nil {
+		return err
+	}
+	if rel, err := filepath.Rel(root, target); err != nil || !filepath.IsLocal(rel) {
+		return fmt.Errorf("%s is a link to %s, outside the module", filepath.Base(name), target)
+	}
+	return nil
 }

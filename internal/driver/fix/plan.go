@@ -1,5 +1,5 @@
 // Package fix applies the fixes of findings. It works out the whole change in memory,
-// checks that the result still compiles, and only then writes anything.
+// checks that the result and its tests still compile, and only then writes anything.
 package fix
 
 import (
@@ -15,8 +15,14 @@ import (
 // maxRounds is how often one file may be edited before its fixes are taken to feed each other.
 const maxRounds = 8
 
-// A Linter analyses the user's packages as they would be with some files replaced.
-type Linter func(overlay map[string][]byte) (*lint.Result, error)
+// A Project is the code to fix.
+type Project struct {
+	// Lint analyses the user's packages as they would be with some files replaced.
+	Lint   func(overlay map[string][]byte) (*lint.Result, error)
+	Dir    string // the working directory
+	Tags   string // build tags, separated by commas
+	OwnKit bool   // fixes may import a copy of retrykit, which the plan provides
+}
 
 // A Plan is the change that fixes all that can be fixed. Planning again after it finds nothing to do.
 type Plan struct {
@@ -29,72 +35,91 @@ type Plan struct {
 // A File is one of the user's files, before and after.
 type File struct {
 	Old, New []byte
-	Fixed    []lint.Finding
+	Fixed    []lint.Finding // each finding is listed for one of the files that its fix edits
 
 	kit      string   // the directory of the module whose retrykit the file imports, if any
 	kitNames []string // what the file uses of it
 	rounds   int
 }
 
-// NewPlan applies fixes in rounds, since one fix may overlap another or uncover a further
-// finding. If ownKit is set, fixes import the module's own copy of retrykit, which the plan provides.
-func NewPlan(run Linter, ownKit bool) (*Plan, error) {
-	first, err := run(nil)
+// A planner holds what outlasts the rounds of a plan.
+type planner struct {
+	Project
+	restless   map[string]error // the files that never settle, which no fix may edit
+	unloadable map[string]error // the packages that no fix may import
+	untested   map[string]bool  // by package directory, once asked: its tests did not compile to begin with
+}
+
+// NewPlan applies fixes in rounds, since one fix may overlap another or uncover a further finding.
+func NewPlan(project Project) (*Plan, error) {
+	first, err := project.Lint(nil)
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{Files: map[string]File{}, Kits: map[string][]kitcopy.Change{}, HeldBack: map[string]error{}, Left: first}
+	pl := &planner{project, map[string]error{}, map[string]error{}, map[string]bool{}}
+	p := &Plan{Left: first}
 	for {
-		next, touched := p.nextRound(ownKit)
-		if len(touched) == 0 {
+		next, refused := pl.round(p)
+		if next == nil {
+			p.HeldBack = refused
+			maps.Copy(p.HeldBack, pl.restless)
 			return p, nil
 		}
-		if next.Left, err = run(next.overlay()); err != nil {
+		if !pl.settles(next) {
+			p = &Plan{Left: first} // other files may depend on the edits that are withdrawn
+			continue
+		}
+		if next.Left, err = pl.Lint(next.overlay()); err != nil {
 			return nil, err
 		}
-		if blamed := blame(p.Left, next.Left, touched); len(blamed) > 0 {
-			maps.Copy(p.HeldBack, blamed)
-		} else {
-			p = next
-		}
+		p = next
 	}
 }
 
-// nextRound returns p with one more round of fixes, and the package of each file that this changes.
-func (p *Plan) nextRound(ownKit bool) (next *Plan, touched map[string]string) {
-	next = &Plan{Files: maps.Clone(p.Files), HeldBack: p.HeldBack}
-	touched = map[string]string{}
-	for name, findings := range p.fixableByFile() {
-		if p.Files[name].rounds == maxRounds {
-			p.HeldBack[name] = fmt.Errorf("they still lead to more fixes after %d rounds", maxRounds)
-			delete(next.Files, name)
-		} else if file, err := p.fixFile(name, findings, ownKit); err != nil {
-			p.HeldBack[name] = err
-			continue
-		} else {
-			next.Files[name] = file
+// settles reports whether no file of a plan has been edited too often. It bans those that have.
+func (pl *planner) settles(p *Plan) bool {
+	banned := len(pl.restless)
+	for name, file := range p.Files {
+		if file.rounds > maxRounds {
+			pl.restless[name] = fmt.Errorf("they still lead to more fixes after %d rounds", maxRounds)
 		}
-		touched[name] = findings[0].Package.PkgPath
 	}
-	next.Kits = planKits(next.Files)
-	return next, touched
+	return len(pl.restless) == banned
 }
 
-// fixableByFile returns the fixes yet to try. They are ordered by rule, as go vet
+// round returns p with one more round of fixes, or nil if none can be made, and why some cannot, by file.
+func (pl *planner) round(p *Plan) (next *Plan, refused map[string]error) {
+	refused = map[string]error{}
+	fixes := pl.sound(p, pl.candidates(p), func(f fix, reason error) {
+		if name := f.Place.File; refused[name] == nil {
+			refused[name] = fmt.Errorf("%w (%s, line %d)", reason, f.Rule, f.Place.Line)
+		} else {
+			refused[name] = fmt.Errorf("%w (%s, line %d)", refused[name], f.Rule, f.Place.Line)
+		}
+	})
+	if len(fixes) > 0 {
+		next, _ = pl.with(p, fixes) // sound has seen it succeed
+	}
+	return next, refused
+}
+
+// candidates returns the fixes yet to try. They are ordered by rule, as go vet
 // orders them, so that both put two insertions at one point the same way round.
-func (p *Plan) fixableByFile() map[string][]lint.Finding {
+func (pl *planner) candidates(p *Plan) (fixes []fix) {
 	rank := map[string]int{}
 	for i, a := range p.Left.Analyzers {
 		rank[a.Name] = i
 	}
-	byRule := func(a, b lint.Finding) int { return cmp.Compare(rank[a.Rule], rank[b.Rule]) }
-	byFile := map[string][]lint.Finding{}
-	for _, f := range slices.SortedStableFunc(slices.Values(p.Left.Findings), byRule) {
-		if f.Fixable() && p.HeldBack[f.Place.File] == nil {
-			byFile[f.Place.File] = append(byFile[f.Place.File], f)
+	for _, finding := range p.Left.Findings {
+		if !finding.Fixable() {
+			continue
+		}
+		if f := fixOf(finding); !slices.ContainsFunc(f.files(), func(name string) bool { return pl.restless[name] != nil }) {
+			fixes = append(fixes, f)
 		}
 	}
-	return byFile
+	slices.SortStableFunc(fixes, func(a, b fix) int { return cmp.Compare(rank[a.Rule], rank[b.Rule]) })
+	return fixes
 }
 
 func (p *Plan) overlay() map[string][]byte {

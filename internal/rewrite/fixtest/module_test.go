@@ -49,14 +49,15 @@ func copyDir(t *testing.T, from, to string) {
 
 // applyFixes does what retrylint -fix does. It returns what was found at first, and the plan.
 func applyFixes(t *testing.T, module *clitest.Project) (before *lint.Result, plan *fix.Plan) {
-	plan, err := fix.NewPlan(func(overlay map[string][]byte) (*lint.Result, error) {
+	run := func(overlay map[string][]byte) (*lint.Result, error) {
 		cfg := load.Config{Dir: module.Dir, Patterns: []string{"./..."}, Overlay: overlay}
 		result, err := lint.Run(cfg, settings.Settings{}, analyzers.All(), func(string, int, int) {})
 		if overlay == nil {
 			before = result
 		}
 		return result, err
-	}, true)
+	}
+	plan, err := fix.NewPlan(fix.Project{Lint: run, Dir: module.Dir, OwnKit: true})
 	require.NoError(t, err)
 	require.Empty(t, before.Problems)
 	require.Empty(t, plan.HeldBack)
