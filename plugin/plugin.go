@@ -36,6 +36,7 @@ func newLinter(raw any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, err
 	}
+	choice.OneFile = true // golangci-lint would drop a fix's other edits, and make the rest
 	return linter(choice.Bind(choice.Rules)), nil
 }
 

@@ -98,7 +98,7 @@ func mayStayFull(b *edit.Builder, f *finding.Fault, site *engine.Site, body ast.
 	name, _ := body.(*ast.Ident)
 	variable, ok := b.Info.Uses[name].(*types.Var)
 	route := carry.To(b, f.Retry, site)
-	if !ok || variable.Kind() != types.LocalVar || route == nil || route.Start == nil || route.Primer != nil {
+	if !ok || variable.Kind() != types.LocalVar || route == nil || route.Start == nil || route.Bypass != nil {
 		return false
 	}
 	scope := b.Scope(route.Start)

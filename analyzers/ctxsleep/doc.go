@@ -39,9 +39,12 @@
 //
 // # The fix
 //
-// Ends the wait, and the retry, when the context ends. There is no fix for a
-// wait in another function, or where the retry cannot be left without passing
-// for a success.
+// Puts the wait in a select that also watches the context. A retry that checks
+// the context itself, or gives up with an error of its own, leaves by that way.
+// Any other returns the context's error.
+//
+// There is no fix for a wait in another function, or where the retry cannot be
+// left without passing for a success or changing its error.
 //
 // # What is not reported
 //

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
@@ -24,7 +25,7 @@ func (p pacer) backOff(outcomes []known.Outcome) {
 	blind := slices.ContainsFunc(rounds, p.AfterSuccess)
 
 	switch top := p.Top(); {
-	case everyTurn && p.Primed():
+	case everyTurn && p.AfterFirst():
 		p.InsertLate(top, p.next(top))
 	case everyTurn && (blind || p.HasEnd() && !p.differsByOutcome()):
 		p.InsertLate(top, p.unlessFirst()) // so that neither a success nor the last attempt is followed by a wait
@@ -34,16 +35,6 @@ func (p pacer) backOff(outcomes []known.Outcome) {
 		}
 	default:
 		p.Spoil()
-	}
-}
-
-// scatter adds a short random wait to those that follow some outcomes, which it cannot edit.
-func (p pacer) scatter(outcomes []known.Outcome) {
-	for _, round := range p.Rounds(p.Under(outcomes...)) {
-		if p.AfterSuccess(round) {
-			p.Spoil()
-		}
-		p.InsertLate(round, "// Jitter, so that clients do not all come back at once.\n"+p.wait(round, p.backoff(round.Pos(), "0")))
 	}
 }
 
@@ -104,6 +95,9 @@ func (p pacer) backoff(pos token.Pos, attempt string) string {
 // wait spells a wait at a point, which the retry's context ends if it has one.
 func (p pacer) wait(at edit.Point, length string) string {
 	pos := at.Pos()
+	if p.Locked(at) {
+		p.Spoil() // all who need the lock would wait too
+	}
 	if !slices.ContainsFunc(p.Retry.Outcomes, p.Retry.HasContext) {
 		return p.Std(pos, "time", "Sleep") + "(" + length + ")"
 	}
@@ -112,8 +106,11 @@ func (p pacer) wait(at edit.Point, length string) string {
 		p.Spoil()
 	}
 	sleep := p.Kit(pos, "Sleep") + "(" + ctx + ", " + edit.Tight(length) + ")"
-	if p.Cancellable(at) {
-		return cycle.If("err := "+sleep+"; err != nil", p.Cancel(at, "err", false))
+	switch leave, ok := p.Cancel(at, ctx, "err", false); {
+	case ok && strings.HasSuffix(leave, "err"):
+		return cycle.If("err := "+sleep+"; err != nil", leave)
+	case ok && leave != "":
+		return cycle.If(sleep+" != nil", leave)
 	}
 	return "_ = " + sleep + " // cut short when the context ends"
 }

@@ -18,7 +18,7 @@ import (
 
 // fix adds jitter to the waits of a retry, and a backoff after the failures that have none.
 func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
-	var hasty, remote []known.Outcome // those with no wait, and those whose waits are set in another file
+	var hasty []known.Outcome
 	for _, o := range f.Outcomes {
 		waits := slices.DeleteFunc(f.Retry.Waits(o), func(w known.Wait) bool { return !takesTime(w) || limitsAttempt(f, w) })
 		jittered := false
@@ -28,19 +28,15 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 		if len(waits) == 0 {
 			hasty = append(hasty, o)
 		} else if !jittered {
-			remote = append(remote, o)
+			return nil
 		}
 	}
-	if hasty == nil && remote == nil {
+	if hasty == nil {
 		return b.Fix("Add jitter to the wait")
 	}
 	c := cycle.Of(b, f.Retry)
-	if c == nil || !c.Answers(f) || c.Tried(c.Under(slices.Concat(hasty, remote)...), "Backoff") {
+	if c == nil || !c.Answers(f) || c.Tried(c.Under(hasty...), "Backoff") {
 		return nil
-	}
-	if hasty == nil {
-		pacer{c, f}.scatter(remote)
-		return b.Fix("Add jitter to the wait")
 	}
 	pacer{c, f}.backOff(hasty)
 	return b.Fix("Back off, with jitter, before trying again")
@@ -68,7 +64,7 @@ func limitsAttempt(f *finding.Fault, w known.Wait) bool {
 	return w.Set != nil && w.Set.Func == own && w.Site.Func != own && send.Within(w.Site, f.Retry.Calls()[0])
 }
 
-// addJitter lengthens a wait by a random amount, and reports whether its length is set in the file.
+// addJitter lengthens a wait by a random amount, and reports whether the fix can edit its length.
 func addJitter(b *edit.Builder, f *finding.Fault, w known.Wait) bool {
 	length := cycle.Length(b, f.Retry, w)
 	if length == nil {
@@ -78,7 +74,7 @@ func addJitter(b *edit.Builder, f *finding.Fault, w known.Wait) bool {
 	if length == nil || w.Ticker && w.Set.Func != f.Retry.Site.Func {
 		return false
 	}
-	if b.Mentions(length, "Jitter") {
+	if b.Mentions(length, "Jitter") || sizesLease(b, length) {
 		b.Spoil()
 	}
 	b.Wrap(length, b.Kit(length.Pos(), "Jitter")+"(", ")")

@@ -33,7 +33,7 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	case route == nil:
 		x.yieldToCaller(key)
 	case route.Direct() && key.Pos() < route.Start.Pos():
-	case route.Primer != nil:
+	case route.Bypass != nil:
 		x.moveBoth(route, key)
 	case x.renews():
 		x.dropRenewal(route, key)
@@ -57,7 +57,7 @@ func (x fixer) move(route *carry.Route, key ast.Expr) {
 
 // moveBoth is move for a retry whose first attempt stands before the loop, and makes its key in the same words.
 func (x fixer) moveBoth(route *carry.Route, key ast.Expr) {
-	for node := range ast.Preorder(route.Primer) {
+	for node := range ast.Preorder(route.Bypass) {
 		if first, ok := node.(ast.Expr); ok && x.Text(first) == x.Text(key) && x.movable(route, key) {
 			name := route.Carry(x.value(key))
 			x.Replace(first, name)

@@ -44,7 +44,7 @@ func (x fixer) traced() (site *engine.Site, value ast.Expr) {
 // argumentFor returns what a call passes for a parameter that its callee never sets, or nil if expr is no such thing.
 func (x fixer) argumentFor(expr ast.Expr, call *ast.CallExpr) ast.Expr {
 	name, ok := expr.(*ast.Ident)
-	if !ok || call == nil || x.assigned(x.Info.Uses[name], x.File) {
+	if !ok || call == nil || x.assigned(x.Info.Uses[name], nil) {
 		return nil
 	}
 	callee := typeutil.StaticCallee(x.Info, call)
@@ -96,7 +96,11 @@ func (x fixer) servesMore(part, key ast.Expr) bool {
 // stored returns the value that the call, assignment or element at pos puts under a name.
 func (x fixer) stored(pos token.Pos) ast.Expr {
 	if call := x.Call(pos); call != nil && len(call.Args) > 0 {
-		return call.Args[len(call.Args)-1]
+		last := call.Args[len(call.Args)-1]
+		if _, several := x.Info.TypeOf(last).(*types.Tuple); several {
+			return nil
+		}
+		return last
 	}
 	for _, node := range x.Path(pos) {
 		switch n := node.(type) {
@@ -136,7 +140,7 @@ func (x fixer) narrow(value ast.Expr) ast.Expr {
 // Other users of the variable, such as a signature, then still agree with the key.
 func (x fixer) behind(expr ast.Expr) ast.Expr {
 	name, _ := expr.(*ast.Ident)
-	if variable := x.Info.Uses[name]; variable != nil && !x.assigned(variable, x.File) {
+	if variable := x.Info.Uses[name]; variable != nil && !x.assigned(variable, nil) {
 		if value := edit.Innermost[*ast.AssignStmt](x.Path(variable.Pos())); value != nil && x.definitionBy(value.Rhs[0]) == value && value.Lhs[0].Pos() == variable.Pos() {
 			return value.Rhs[0]
 		}

@@ -71,10 +71,10 @@ func (x fixer) visible(expr ast.Expr, pos token.Pos) bool {
 	return true
 }
 
-// assigned reports whether code within a node sets a variable or a part of it after its declaration, or takes its address.
+// assigned reports whether code within a node, or anywhere for nil, sets a variable or a part of it after its declaration, or takes its address.
 func (x fixer) assigned(variable types.Object, within ast.Node) bool {
 	return slices.ContainsFunc(x.Uses(variable), func(use *ast.Ident) bool {
-		if !edit.Contains(within, use.Pos()) {
+		if within != nil && !edit.Contains(within, use.Pos()) {
 			return false
 		}
 		for _, node := range x.PathTo(use) {
@@ -100,7 +100,7 @@ func (x fixer) assigned(variable types.Object, within ast.Node) bool {
 func (x fixer) canMove(definition *ast.AssignStmt, start ast.Stmt) bool {
 	path := x.PathTo(definition)
 	variable := x.Info.Defs[definition.Lhs[0].(*ast.Ident)]
-	if edit.Statement(path) != ast.Stmt(definition) || variable == nil || x.assigned(variable, x.File) {
+	if edit.Statement(path) != ast.Stmt(definition) || variable == nil || x.assigned(variable, nil) {
 		return false
 	}
 	for node := range ast.Preorder(path[len(path)-2]) {

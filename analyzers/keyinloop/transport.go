@@ -22,7 +22,7 @@ func (x fixer) yieldToCaller(key ast.Expr) {
 	}
 	value := x.value(key)
 	value.Alone = `""`
-	send.Attach(x.Builder, route.Carry(value), carrier, route.Primer)
+	send.Attach(x.Builder, route.Carry(value), carrier, route.Bypass)
 	x.Wrap(key, x.Kit(key.Pos(), "KeyOr")+"("+x.Text(header)+", ", ")")
 }
 

@@ -51,12 +51,14 @@
 //
 // # The fix
 //
-// Makes one key before the first attempt, and sends it on each through
-// retrykit.Keyed. A helper in the same file gets a twin that takes the key, so
-// its other callers do not change. The key helps only if the server honours it.
+// Makes one key before the first attempt, below a comment that the server must
+// honour it. The key is set as a header where the request is made, or else sent
+// through retrykit.Keyed. A helper on the way gets a parameter for it. One that
+// has other callers keeps its signature, and its body moves to a variant with
+// that parameter.
 //
 // There is no fix where one key might reach two operations, where two retries
-// repeat the request, or where it is sent from another file or behind an
+// repeat the request, or where it is sent from another package or behind an
 // interface.
 //
 // # What is not reported

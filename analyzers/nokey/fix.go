@@ -11,32 +11,43 @@ import (
 	"github.com/retrylint/retrylint/internal/rewrite/send"
 )
 
-// fix makes one key before the first attempt, and attaches it to the first call that has the client or the request.
+const title = "Send one idempotency key on every attempt"
+
+// fix makes one key before the first attempt. It sets that as a header where the request is
+// made, and failing that, attaches it to the first call that has the client or the request.
 func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
-	if send.Nested(b, f) || !f.Retry.Single() {
+	if f.Request.Send == nil || send.Nested(b, f) || !f.Retry.Single() {
 		return nil
 	}
-	newKey := func(pos token.Pos) string { return b.Kit(pos, "NewKey") + "()" }
-	key := carry.Value{Name: "idempotencyKey", Type: "string", Make: newKey, Alone: `""`}
-	switch site, keyed := send.Carrier(b, f, f.Retry.Calls()...), toTwin(b, f); {
-	case keyed != nil:
-		keyed.Carry(key)
+	if keyed := toVariant(b, f); keyed != nil {
+		keyed.Carry(key(b))
+		return b.Fix(title)
+	}
+	if fix := setHeader(b.Afresh(), f); fix != nil {
+		return fix
+	}
+	switch site := send.Carrier(b, f, f.Retry.Calls()...); {
 	case site != nil && site.Instr != f.Retry.Site.Instr:
 		route := carry.To(b, f.Retry, site)
 		if route == nil {
 			return nil
 		}
-		send.Attach(b, route.Carry(key), site, route.Primer)
+		send.Attach(b, route.Carry(key(b)), site, route.Bypass)
 	case send.Within(f.Retry.Site, f.At) && send.Carrier(b, f, f.At) != nil:
-		send.Attach(b, newKey(f.Pos()), f.At, nil) // all attempts happen within this call
+		send.Attach(b, send.NewKeyIn(b, b.CallAt(f.At)), f.At, nil) // all attempts happen within this call
 	}
-	return b.Fix("Send one idempotency key on every attempt")
+	return b.Fix(title)
 }
 
-// toTwin returns the route to a helper that an earlier fix has taught to send a key, or nil.
-func toTwin(b *edit.Builder, f *finding.Fault) *carry.Route {
+func key(b *edit.Builder) carry.Value {
+	newKey := func(pos token.Pos) string { return send.NewKey(b, pos) }
+	return carry.Value{Name: "idempotencyKey", Type: "string", Comment: send.Proviso, Make: newKey, Alone: `""`}
+}
+
+// toVariant returns the route to a helper that an earlier fix has taught to send a key, or nil.
+func toVariant(b *edit.Builder, f *finding.Fault) *carry.Route {
 	for _, site := range f.Retry.Calls() {
-		if route := carry.To(b, f.Retry, site); route != nil && route.Reuses() && route.Primer == nil {
+		if route := carry.To(b, f.Retry, site); route != nil && route.Reuses() && route.Bypass == nil {
 			return route
 		}
 	}

@@ -29,13 +29,18 @@
 //
 // # The fix
 //
-// Sends the one call through retrykit.Bounded, which fails it after 16 minutes
-// without progress. It adds no retries, leaves a shared client as it is, and
-// never cuts a transfer that is moving. A server that needs longer than that to
-// begin its reply needs a deadline of your choosing, which Bounded respects.
+// Edits the place where the client is made. If every reply through it is read
+// whole, and no caller can set a deadline, it gets a Timeout: five minutes, or
+// the setting timeout. Calls such as http.Get move to one such client of the
+// package's own, unless the package or its tests set up http.DefaultClient.
+// Check that no other package does.
+//
+// Any other client goes through retrykit.Bounded, which fails a call after 16
+// minutes without progress. That never cuts a transfer that is moving, and
+// yields to any deadline. Where the client cannot be edited, the one call does.
 //
 // There is no fix where the code shows an event stream or a long poll, or where
-// the client is out of the file's reach.
+// both the client and the send are in another package.
 //
 // # What is not reported
 //

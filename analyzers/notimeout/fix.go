@@ -2,7 +2,6 @@ package notimeout
 
 import (
 	"go/ast"
-	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -14,35 +13,47 @@ import (
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
-// fix bounds the one call by its progress, so that neither a long download nor the client's other callers suffer.
+const (
+	giveTimeout = "Give the client a timeout"
+	boundStall  = "Fail a call that makes no progress"
+)
+
+// fix bounds the client where it is made. If that might harm another of its uses, it bounds the one call.
 func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	call := b.CallAt(f.At)
 	if call == nil || b.Mentions(call, "Bounded", "BoundedFunc") || retriesWithin(f) {
 		return nil
 	}
+	if send.UseStandIn(b, call) {
+		return b.Fix(giveTimeout)
+	}
+	if fix := boundClient(b.Afresh(), f); fix != nil {
+		return fix
+	}
 	switch client := send.Arg(b, call, syntax.Client); {
 	case send.ByClient(b, call):
 		send.WrapClient(b, call, b.Kit(call.Pos(), "Bounded")+"(", b.Wrap)
-	case f.At.Instr == f.Request.Send.Instr && isExchange(b.Info, call):
-		b.Wrap(call.Fun, b.Kit(call.Pos(), "BoundedFunc")+"(", ")")
 	case client != nil && !send.Within(f.Request.Client, f.At) && !b.Info.Types[client].IsNil():
 		b.Wrap(client, b.Kit(call.Pos(), "Bounded")+"(", ")")
 	}
-	return b.Fix("Fail the call after 16 minutes without progress")
+	return b.Fix(boundStall)
 }
 
 // retriesWithin reports whether the client's transport may try again, for longer than the bound would allow.
 func retriesWithin(f *finding.Fault) bool {
-	beneath := f.Op.Site.Path()[len(f.Request.Send.Path()):]
+	path := f.Op.Site.Path()
+	beneath := path[min(len(path), len(f.Request.Send.Path())):]
 	return slices.ContainsFunc(beneath, func(s *engine.Site) bool { return s.Loops() > 0 })
 }
 
-// isExchange reports whether a call takes a request alone, and returns a response and an error.
-func isExchange(info *types.Info, call *ast.CallExpr) bool {
-	signature, ok := info.TypeOf(call.Fun).Underlying().(*types.Signature)
-	if !ok || signature.Params().Len() != 1 || signature.Results().Len() != 2 {
-		return false
+// waitsOnPurpose reports whether the URL, or a function on the way to the request, shows that the
+// server may rightly be silent for long. If the request is handed in, the whole file has a say.
+func waitsOnPurpose(b *edit.Builder, f *finding.Fault) bool {
+	traffic := send.TrafficOf(b.Files)
+	tells := func(site *engine.Site) bool {
+		decl := b.Files.DeclAt(b.Files.PosOf(site))
+		return decl != nil && traffic.IsPatient(decl)
 	}
-	return syntax.Is(signature.Params().At(0).Type(), syntax.Request) &&
-		syntax.Is(signature.Results().At(0).Type(), syntax.Response) && syntax.Is(signature.Results().At(1).Type(), syntax.Error)
+	return send.Patient.MatchString(f.Request.URL) || tells(f.At) || tells(f.Request.Made) ||
+		f.Request.Made == nil && slices.ContainsFunc(b.Files.FileAt(f.Pos()).Decls, func(d ast.Decl) bool { return traffic.IsPatient(d) })
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
-// inCallback has the callback of a retry function in another file ask it to stop, and reports whether it can.
+// inCallback has the callback of a retry function ask it to stop, and reports whether it can.
 func (s stopper) inCallback() (mended bool) {
 	for ret := range syntax.Nodes[*ast.ReturnStmt](s.Body) {
 		if ret.Pos() < s.Attempt.End() || !s.flow.Runs(ret) {
@@ -65,7 +65,7 @@ func (s stopper) opposite(e ast.Expr) (negation string) {
 // marker spells the function by which the package of the retry lets a callback mark an error as final, or returns "".
 func (s stopper) marker(pos token.Pos) string {
 	pkg, qualifier := s.Pass.Pkg, ""
-	for _, spec := range s.File.Imports {
+	for _, spec := range s.Files.FileAt(pos).Imports {
 		if name := s.Info.PkgNameOf(spec); name != nil && name.Imported().Path() == s.Retry.Site.Package() && s.Lookup(pos, name.Name()) == name {
 			pkg, qualifier = name.Imported(), name.Name()+"."
 		}

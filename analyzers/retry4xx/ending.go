@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
@@ -77,4 +78,27 @@ func (s stopper) holdsStatus(v *types.Var) bool {
 	return syntax.Has(s.Body, func(assign *ast.AssignStmt) bool {
 		return syntax.Variable(s.Info, assign.Lhs[0]) == v && s.isStatusCode(assign.Rhs[0])
 	})
+}
+
+var exhaustion = regexp.MustCompile(`(?i)(%[dv]|\d+|all) (attempts|tries|retries|times)|max\w*\.? ?(number of )?(retr|attempt|tries)|exhaust|too many|out of (retr|attempt|tries)|retry limit`)
+
+// overstates reports whether a node says that all attempts were made, and not how many really were.
+func (s stopper) overstates(node ast.Node) bool {
+	return syntax.Has(node, func(text *ast.BasicLit) bool { return exhaustion.MatchString(text.Value) }) && !s.TellsCount(node)
+}
+
+// logsExhaustion reports whether a statement logs that, which would be untrue of an early stop.
+func (s stopper) logsExhaustion(stmt ast.Stmt) bool {
+	return syntax.Has(stmt, func(log *ast.ExprStmt) bool { return s.Logs(log) && s.overstates(log) })
+}
+
+// onlyOverstates reports whether some statements say that, and otherwise only log and return the last failure.
+func (s stopper) onlyOverstates(list []ast.Stmt) bool {
+	end := slices.IndexFunc(list, func(stmt ast.Stmt) bool { return !s.Logs(stmt) })
+	if end < 0 || !s.Fails(list[end]) || !slices.ContainsFunc(list[:end+1], func(stmt ast.Stmt) bool { return s.overstates(stmt) }) {
+		return false
+	}
+	ret := list[end].(*ast.ReturnStmt)
+	last := len(ret.Results) - 1
+	return !s.HasIdentity(ret.Results[last]) && !slices.ContainsFunc(ret.Results[:last], func(e ast.Expr) bool { return syntax.Variable(s.Info, e) != nil })
 }

@@ -16,24 +16,28 @@ import (
 
 // fix stops the retry on a permanent status. It does so after the code has dealt with the
 // response, and where it can, by the way out that the code takes when it has no attempts left.
+// A callback that can ask for that is changed in preference to a loop that others use too.
 func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
-	c := cycle.Of(b, f.Retry)
-	stop := stopper.inCycle
-	if c == nil {
-		c, stop = cycle.OfCallback(b, f.Retry), stopper.inCallback
+	if fix := stop(cycle.OfCallback(b.Afresh(), f.Retry), f, stopper.inCallback); fix != nil {
+		return fix
 	}
+	return stop(cycle.Of(b, f.Retry), f, stopper.inCycle)
+}
+
+func stop(c *cycle.Cycle, f *finding.Fault, how func(stopper) bool) *analysis.SuggestedFix {
 	if c == nil {
 		return nil
 	}
+	f = unintended(c, f)
 	s := stopper{Cycle: c, fault: f, flow: c.Under(f.Outcomes...)}
 	if c.Tried(s.flow, "Hopeless") {
 		return nil
 	}
 	c.NameError()
-	if s.status = s.findStatus(); s.status == nil || !stop(s) {
+	if s.status = s.findStatus(); s.status == nil || !how(s) {
 		return nil
 	}
-	return b.Fix("Stop on a status that no attempt can mend")
+	return c.Fix("Stop on a status that no attempt can mend")
 }
 
 // A stopper mends one fault.
@@ -48,7 +52,7 @@ type stopper struct {
 func (s stopper) inCycle() bool {
 	c, f := s.Cycle, s.fault
 	stops := slices.DeleteFunc(c.Stops(s.flow), s.hasNoReply)
-	if c.Primed() && s.status.visible(c, c.Top().Pos()) && !c.GoesOn() {
+	if c.AfterFirst() && s.status.visible(c, c.Top().Pos()) && !c.GoesOn() {
 		stops = []edit.Point{c.Top()}
 	}
 	canReturn := !c.EndsBatch() && (!s.endless() || !c.Unheeded()) && !slices.ContainsFunc(stops, func(p edit.Point) bool {
@@ -57,11 +61,18 @@ func (s stopper) inCycle() bool {
 
 	limit, capped := c.Cap(f.Outcomes...)
 	runsOut := c.RunsOut(f.Outcomes...)
-	vague := capped && limit.Stops && s.saysLittle(edit.Statements(limit.Then)) || !capped && runsOut && s.saysLittle(c.Sequel())
+	var ending []ast.Stmt // what runs when no attempt is left
+	if capped && limit.Stops {
+		ending = edit.Statements(limit.Then)
+	} else if !capped && runsOut {
+		ending = c.Sequel()
+	}
 
 	switch {
-	case vague && canReturn:
+	case canReturn && (s.saysLittle(ending) || s.onlyOverstates(ending)):
 		s.guard(stops, s.fail)
+	case slices.ContainsFunc(ending, s.logsExhaustion):
+		return false
 	case capped && s.canExtend(limit):
 		s.extend(limit)
 	case runsOut:
@@ -105,10 +116,10 @@ func (s stopper) failure(p edit.Point) string {
 	switch v := s.status.from; {
 	case syntax.Is(v.Type(), syntax.Error):
 		return v.Name()
-	case syntax.Is(v.Type(), syntax.Response) || s.Failing(p) != nil:
-		return s.Kit(p.Pos(), "Failure") + "(" + s.Failure(p, s.flow) + ")"
+	case syntax.Is(v.Type(), syntax.Response) || s.Failed(p, s.flow) != nil:
+		return s.Cause(p, s.flow)
 	default:
 		code, _ := s.status.spell(s.Cycle, p.Pos())
-		return s.Std(p.Pos(), "fmt", "Errorf") + `("the server answered %d", ` + code + ")"
+		return s.Std(p.Pos(), "fmt", "Errorf") + `("unexpected status %d", ` + code + ")"
 	}
 }

@@ -71,8 +71,7 @@ func (s stopper) namedByCallers() (statuses []int) {
 		return nil
 	}
 	for _, use := range callers {
-		path := use.Path()
-		for node := range ast.Preorder(path[len(path)-2]) {
+		for node := range ast.Preorder(s.Files.DeclAt(use.Pos())) {
 			if e, ok := node.(ast.Expr); ok && s.Info.Types[e].Value != nil {
 				if n, err := strconv.Atoi(s.Info.Types[e].Value.String()); err == nil && n != http.StatusBadRequest && retrykit.Hopeless(n) {
 					statuses = append(statuses, n)

@@ -5,7 +5,6 @@ import (
 	"go/types"
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
@@ -14,7 +13,7 @@ func (s stopper) canWrap(err ast.Expr) bool {
 	if call, ok := err.(*ast.CallExpr); ok {
 		return syntax.MakesError(s.Info, call)
 	}
-	if literal := literalOf(err); literal != nil {
+	if literal := syntax.Literal(err); literal != nil {
 		named, ok := s.Info.TypeOf(literal).(*types.Named)
 		return ok && s.isPrivate(named.Obj(), isTested)
 	}
@@ -24,15 +23,14 @@ func (s stopper) canWrap(err ast.Expr) bool {
 
 // isPrivate reports whether a sentinel or a type is the package's own, and has no use of some kind.
 func (s stopper) isPrivate(identity types.Object, kind func(parent ast.Node) bool) bool {
-	if identity.Parent() != s.Pass.Pkg.Scope() || identity.Exported() {
+	if identity.Parent() != s.Pass.Pkg.Scope() || identity.Exported() || s.Files.Unseen(identity.Name()) {
 		return false
 	}
-	return !slices.ContainsFunc(s.Files.Uses(identity), func(use edit.Use) bool { return kind(userOf(use)) })
+	return !slices.ContainsFunc(s.Files.Uses(identity), func(use *ast.Ident) bool { return kind(userOf(s.PathTo(use))) })
 }
 
-// userOf returns the node that uses a name, or a pointer to the type of that name.
-func userOf(use edit.Use) ast.Node {
-	path := use.Path()
+// userOf returns the node that uses a name, or a pointer to the type of that name, given the path to the name.
+func userOf(path []ast.Node) ast.Node {
 	if _, ok := path[1].(*ast.StarExpr); ok {
 		return path[2]
 	}

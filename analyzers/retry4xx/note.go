@@ -50,7 +50,7 @@ func (s stopper) wrap(err ast.Expr, member string, first *types.Var) {
 	s.Tighten(err)
 }
 
-// responseAt returns the response that was last named by the end of an expression in the file, and is in scope there.
+// responseAt returns the response that was last named by the end of an expression that the fix can edit, and is in scope there.
 func (s stopper) responseAt(src source) (resp *types.Var) {
 	if !s.Holds(src.expr.Pos()) {
 		return nil

@@ -73,7 +73,7 @@ func (s search) of(src source) []source {
 // isMade reports whether a source makes an error, as opposed to naming one or getting it from code out of sight.
 func (s search) isMade(src source) bool {
 	call, ok := src.expr.(*ast.CallExpr)
-	return ok && (syntax.MakesError(s.Info, call) || s.Mentions(call, "WithStatus", "KeepStatus")) || literalOf(src.expr) != nil
+	return ok && (syntax.MakesError(s.Info, call) || s.Mentions(call, "WithStatus", "KeepStatus")) || syntax.Literal(src.expr) != nil
 }
 
 // ofVariable follows the last assignment that a local variable gets above a position, in the function of a source.
@@ -151,13 +151,4 @@ func wrapped(info *types.Info, call *ast.CallExpr) ast.Expr {
 		}
 	}
 	return nil
-}
-
-// literalOf returns the composite literal that an expression is, or takes the address of.
-func literalOf(e ast.Expr) *ast.CompositeLit {
-	if address, ok := e.(*ast.UnaryExpr); ok {
-		e = address.X
-	}
-	literal, _ := e.(*ast.CompositeLit)
-	return literal
 }

@@ -6,8 +6,6 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -105,7 +103,7 @@ func replyStatus(typ types.Type) string {
 // statusField returns the int field that a struct literal sets to the status,
 // or that its function sets afterwards. It returns "" if there is none.
 func (s stopper) statusField(src source) string {
-	literal := literalOf(src.expr)
+	literal := syntax.Literal(src.expr)
 	if literal == nil {
 		return ""
 	}
@@ -136,17 +134,14 @@ func (s stopper) statusField(src source) string {
 	return ""
 }
 
-// isGivenStatus reports whether an expression is a parameter for which a call in the file passes a status.
+// isGivenStatus reports whether an expression is a parameter for which a call passes a status.
 func (s stopper) isGivenStatus(fn syntax.Func, e ast.Expr) bool {
+	decl, ok := fn.Node.(*ast.FuncDecl)
 	i := slices.Index(slices.Collect(fn.Signature.Params().Variables()), syntax.Variable(s.Info, e))
-	for node := range ast.Preorder(s.File) {
-		if call, ok := node.(*ast.CallExpr); ok && 0 <= i && i < len(call.Args) && s.isStatusCode(call.Args[i]) {
-			if callee := typeutil.StaticCallee(s.Info, call); callee != nil && callee.Signature() == fn.Signature {
-				return true
-			}
-		}
-	}
-	return false
+	return ok && i >= 0 && slices.ContainsFunc(s.Uses(s.Info.Defs[decl.Name]), func(use *ast.Ident) bool {
+		call := s.Files.CallOf(use)
+		return call != nil && i < len(call.Args) && s.isStatusCode(call.Args[i])
+	})
 }
 
 func (s stopper) isStatusCode(e ast.Expr) bool {

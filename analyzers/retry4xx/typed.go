@@ -68,7 +68,7 @@ func errorType(obj types.Object) types.Type {
 		return nil
 	}
 	for _, typ := range []types.Type{obj.Type(), types.NewPointer(obj.Type())} {
-		if types.AssignableTo(typ, types.Universe.Lookup("error").Type()) {
+		if syntax.IsError(typ) {
 			return typ
 		}
 	}

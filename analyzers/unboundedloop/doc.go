@@ -37,12 +37,11 @@
 // # The fix
 //
 // Returns the last failure after as many attempts as take about a quarter of an
-// hour, and at most 300.
+// hour, and at most 300. The setting attempts gives another number.
 //
 // There is no fix where giving up could pass for success or do damage: the
 // function has no error to return, a caller drops that error, or a return would
-// skip a clean-up or the rest of a batch. Nor is there one where the attempt's
-// own time limit may keep cutting off a slow download; lift that limit first.
+// skip a clean-up or the rest of a batch.
 //
 // # What is not reported
 //

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -22,14 +23,14 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 		return nil
 	}
 	c.NameError()
-	g := guard{Cycle: c, flow: c.Under(f.Outcomes...), limit: cycle.Attempts(f)}
+	g := guard{Cycle: c, flow: c.Under(f.Outcomes...), limit: cycle.Attempts(b, f)}
 	stops := c.Stops(g.flow)
 	switch {
 	case len(stops) == 0 || slices.ContainsFunc(stops, g.guarded):
 		return nil
 	case c.Start == nil:
 		g.countDepth(stops)
-	case !c.Primed() && !slices.ContainsFunc(stops, g.blind):
+	case !c.AfterFirst() && !slices.ContainsFunc(stops, g.blind):
 		g.countFailures(stops)
 	case c.Loop != nil && !c.GoesOn():
 		g.countTurns()
@@ -39,14 +40,7 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	return b.Fix(fmt.Sprintf("Give up after %d attempts", g.limit))
 }
 
-// outlastsSlowReplies reports whether the retry goes on when its own time limit, or that of a caller's client,
-// cuts off a reply that is still coming in. A cap would turn a slow download into a failure.
-func outlastsSlowReplies(_ *edit.Builder, f *finding.Fault) bool {
-	endless := func(o known.Outcome) bool { return slices.Contains(f.Outcomes, o) }
-	readsBody, picksTimeouts := f.Retry.Trials[known.Truncated] != nil, endless(known.TimedOut) && !endless(known.Reset)
-	limited := len(f.Request.Deadlines) > 0 || f.Request.CallersClient || f.Request.CallersLimit
-	return limited && (endless(known.Truncated) || readsBody && picksTimeouts)
-}
+const givingUp = `("giving up after %d attempts: `
 
 // A guard ends a cycle at the limit.
 type guard struct {
@@ -59,7 +53,7 @@ type guard struct {
 func (g guard) guarded(p edit.Point) bool {
 	return syntax.Has(g.Body, func(s *ast.IfStmt) bool {
 		return g.Contains(s.Pos()) && g.flow.Runs(s) && s.Pos() < p.Pos() &&
-			len(s.Body.List) == 1 && g.Mentions(s.Body, "GaveUp")
+			len(s.Body.List) == 1 && (g.Mentions(s.Body, "GaveUp") || strings.Contains(g.Text(s.Body), givingUp))
 	})
 }
 
@@ -94,14 +88,14 @@ func (g guard) countFailures(stops []edit.Point) {
 // countTurns counts at the top of a loop whose header notices success.
 func (g guard) countTurns() {
 	made := 0
-	if g.Primed() {
+	if g.AfterFirst() {
 		made = 1
 	}
 	attempts := g.declare(g.Start, made)
 	g.InsertEarly(g.Top(), g.check(g.Top(), g.reached(attempts), attempts)+"\n"+attempts+"++")
 }
 
-// countDepth counts in a parameter that a twin of the function takes, or beside a closure.
+// countDepth counts in a parameter that a variant of the function takes, or beside a closure.
 func (g guard) countDepth(stops []edit.Point) {
 	decl, declared := g.Node.(*ast.FuncDecl)
 	switch start := carry.SoleRun(g.Builder, g.Node); {
@@ -141,6 +135,11 @@ func (g guard) check(p edit.Point, test, count string) string {
 		g.Spoil()
 		return ""
 	}
-	failure := fmt.Sprintf("%s(%s, %s)", g.Kit(p.Pos(), "GaveUp"), count, g.Failure(p, g.flow))
-	return cycle.If(test, g.Return(p.Pos(), failure))
+	errorf, cause := g.Std(p.Pos(), "fmt", "Errorf"), g.Cause(p, g.flow)
+	if made, ok := strings.CutPrefix(cause, errorf+`("`); ok {
+		cause = strings.Replace(made, ", ", ", "+count+", ", 1)
+	} else {
+		cause = `%w", ` + count + ", " + cause + ")"
+	}
+	return cycle.If(test, g.Return(p.Pos(), errorf+givingUp+cause))
 }

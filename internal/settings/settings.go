@@ -22,6 +22,7 @@ type Settings struct {
 
 	Timeout  time.Duration // the bound that fixes give a request; 0 leaves it to them
 	Attempts int           // the cap that fixes give a retry; 0 leaves it to them
+	OneFile  bool          // a fix may edit only the file of its finding
 
 	Exclude []string // patterns of the files that get no findings
 	Root    string   // the directory that those start from

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/gob"
 	"errors"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -80,6 +81,9 @@ func (r *runner) lookUp() {
 			if data, ok := r.Cache.Get(r.reportKey(n)); ok {
 				n.report = decodeReport(data, n.Dir)
 			}
+			if n.report != nil && n.report.Beside != n.beside() {
+				n.report = nil
+			}
 		}
 		n.stale = n.Named && n.report == nil
 		if below[n] && n.Own() && !n.stale {
@@ -136,6 +140,7 @@ func (r *runner) reach(through func(*node) bool) (reached []*node) {
 func (r *runner) store(n *node) {
 	r.Cache.Put(r.codeKey(n), func() ([]byte, error) { return n.code, nil })
 	if n.report != nil {
+		n.report.Beside = n.beside()
 		r.Cache.Put(r.reportKey(n), func() ([]byte, error) { return n.report.encode(n.Dir) })
 	}
 	for _, dep := range n.deps {
@@ -150,6 +155,22 @@ type report struct {
 	Diagnostics []Diagnostic
 	Repeats     []repeat
 	Skips       []Skip
+	Beside      cache.Key
+}
+
+// beside returns a key for the other Go files in the directory of a package with findings, since fixes spare the names in those.
+func (n *node) beside() (key cache.Key) {
+	if len(n.report.Diagnostics) == 0 {
+		return key
+	}
+	entries, _ := os.ReadDir(n.Dir) // nor can a fix read what fails here
+	for _, entry := range entries {
+		if name := filepath.Join(n.Dir, entry.Name()); filepath.Ext(name) == ".go" && n.Sources[name] == nil {
+			source, _ := os.ReadFile(name)
+			key = key.With(string(source))
+		}
+	}
+	return key
 }
 
 // renamed returns a copy of the report with other names for its files.

@@ -76,6 +76,6 @@ const (
 	addJitter     = "Add jitter to the policy"
 	capAttempts   = "Cap the attempts"
 	stopPermanent = "Stop on a permanent status"
-	boundClient   = "Fail the call after 16 minutes without progress"
+	boundClient   = "Fail a call that makes no progress"
 	sendKey       = "Send one idempotency key on every attempt"
 )

@@ -17,7 +17,7 @@ func Count(b *edit.Builder, retry *retry.Retry, decl *ast.FuncDecl, calls []*ast
 		return ""
 	}
 	name = b.Unused(decl, "attempt")
-	h.split(b, name, "int", "1")
+	h.split(b, name, "int", h.forward("1"))
 	for _, call := range calls {
 		h.redirect(b, call, name+"+1")
 	}

@@ -12,23 +12,23 @@ import (
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
 
-// A hop is a function on a route that needs one more parameter. It may have callers that
-// a pass cannot see, in tests above all, so it keeps its signature: its body moves to a
-// twin that has the parameter, and the calls on the route go to the twin.
+// A hop is a function on a route that needs one more parameter. If it may have callers off the
+// route, it keeps its signature: its body moves to a variant that has the parameter, and the
+// calls on the route go to the variant.
 type hop struct {
 	decl    *ast.FuncDecl
-	closure *ast.FuncLit // in place of decl; all its callers are in sight, so it needs no twin
+	closure *ast.FuncLit // in place of decl; all its callers are in sight, so it needs no variant
 	calls   []*ast.CallExpr
-	twin    string
-	index   int // of the new parameter
+	variant string // "" if the function itself takes the parameter
+	index   int    // of the new parameter
 	cargo   cargo
-	passed  ast.Expr // what the function gives its twin, if an earlier fix has made that
+	passed  ast.Expr // what the function gives its variant, if an earlier fix has made that
 }
 
-// A cargo is what a twin is given, as its name and its comment say it.
+// A cargo is what a variant is given, as its name and its comment say it.
 type cargo struct{ suffix, phrase string }
 
-// addHop adds a function to the route, if it can have a twin.
+// addHop adds a function to the route, if it can have a variant.
 func (r *Route) addHop(decl *ast.FuncDecl, calls []*ast.CallExpr) bool {
 	h, ok := newHop(r.b, decl, calls, cargo{"WithKey", "the idempotency key that all attempts share"})
 	if ok {
@@ -37,18 +37,44 @@ func (r *Route) addHop(decl *ast.FuncDecl, calls []*ast.CallExpr) bool {
 	return ok
 }
 
+// servesOnly reports whether some calls are all that can ever reach a function.
+func servesOnly(b *edit.Builder, fn *types.Func, calls []*ast.CallExpr) bool {
+	offRoute := func(use *ast.Ident) bool { return !slices.Contains(calls, b.Files.CallOf(use)) }
+	return !fn.Exported() && !b.Files.Unseen(fn.Name()) && !slices.ContainsFunc(b.Uses(fn), offRoute) &&
+		(fn.Signature().Recv() == nil || !edit.Index(b.Files, interfaceMethods)[fn.Name()])
+}
+
+type methodNames map[string]bool
+
+func interfaceMethods(fs *edit.Files) methodNames {
+	names := methodNames{}
+	for _, obj := range fs.Pass.TypesInfo.Defs {
+		if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()) {
+			names[fn.Name()] = true
+		}
+	}
+	return names
+}
+
 func newHop(b *edit.Builder, decl *ast.FuncDecl, calls []*ast.CallExpr, c cargo) (h hop, ok bool) {
 	fn, ok := b.Info.Defs[decl.Name].(*types.Func)
 	if !ok || !forwardable(fn.Signature()) {
 		return h, false
 	}
-	h = hop{decl: decl, calls: calls, twin: unexported(fn.Name()) + c.suffix, index: fn.Signature().Params().Len(), cargo: c}
+	h = hop{decl: decl, calls: calls, variant: unexported(fn.Name()) + c.suffix, index: fn.Signature().Params().Len(), cargo: c}
 	if fn.Signature().Variadic() {
 		h.index--
 	}
 	recv := fn.Signature().Recv()
-	taken := recv != nil && hasMember(b, recv.Type(), h.twin) || b.Unused(b.File, h.twin) != h.twin
-	if h.passed = h.forwarded(b); taken && h.passed == nil || strings.HasSuffix(fn.Name(), c.suffix) {
+	taken := recv != nil && hasMember(b, recv.Type(), h.variant) || b.Unused(b.Files.FileAt(decl.Pos()), h.variant) != h.variant || b.Files.Unseen(h.variant)
+	recurs := slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return call == nil || edit.Contains(decl, call.Pos()) })
+	switch h.passed = h.forwarded(b); {
+	case strings.HasSuffix(fn.Name(), c.suffix):
+		return h, false
+	case h.passed != nil:
+	case !recurs && servesOnly(b, fn, calls):
+		h.variant = ""
+	case taken:
 		return h, false
 	}
 	return h, !slices.ContainsFunc(calls, func(call *ast.CallExpr) bool { return !h.canRedirect(b, call, fn) })
@@ -60,7 +86,7 @@ func hasMember(b *edit.Builder, typ types.Type, name string) bool {
 }
 
 func (h hop) canRedirect(b *edit.Builder, call *ast.CallExpr, fn *types.Func) bool {
-	if call == nil || calledName(call) == nil || typeutil.StaticCallee(b.Info, call) != fn || len(call.Args) < h.index {
+	if call == nil || edit.CalledName(call) == nil || typeutil.StaticCallee(b.Info, call) != fn || len(call.Args) < h.index {
 		return false
 	}
 	selector, ok := call.Fun.(*ast.SelectorExpr)
@@ -68,21 +94,7 @@ func (h hop) canRedirect(b *edit.Builder, call *ast.CallExpr, fn *types.Func) bo
 		return true
 	}
 	selection := b.Info.Selections[selector]
-	return selection != nil && selection.Kind() == types.MethodVal && (h.passed != nil || !hasMember(b, selection.Recv(), h.twin))
-}
-
-func calledName(call *ast.CallExpr) *ast.Ident {
-	fun := call.Fun
-	switch f := fun.(type) {
-	case *ast.IndexExpr:
-		fun = f.X
-	case *ast.IndexListExpr:
-		fun = f.X
-	case *ast.SelectorExpr:
-		fun = f.Sel
-	}
-	name, _ := fun.(*ast.Ident)
-	return name
+	return selection != nil && selection.Kind() == types.MethodVal && (h.passed != nil || !hasMember(b, selection.Recv(), h.variant))
 }
 
 // addParam adds the last parameter that is not variadic. It shares its type with the one before, if it can.
@@ -109,9 +121,11 @@ func (h hop) widen(b *edit.Builder, typ, arg string) string {
 	return param
 }
 
-// redirect has a call go to the twin.
+// redirect gives a call the argument, and has it go to the variant if there is one.
 func (h hop) redirect(b *edit.Builder, call *ast.CallExpr, arg string) {
-	b.Replace(calledName(call), h.twin)
+	if h.variant != "" {
+		b.Replace(edit.CalledName(call), h.variant)
+	}
 	addArg(b, call, h.index, arg)
 }
 

@@ -26,7 +26,7 @@ func (r *Route) addClosure(body ast.Node, calls []*ast.CallExpr) bool {
 		return call != nil && call.Fun == ast.Expr(use) && len(call.Args) == h.index
 	}
 	byPos := slices.Clone(calls)
-	slices.Reverse(byPos) // a primer comes last
+	slices.Reverse(byPos) // the first attempt is listed last
 	if !slices.EqualFunc(r.b.Uses(variable), byPos, calledBy) {
 		return false
 	}
@@ -63,7 +63,7 @@ func (r *Route) leaveLiteral(i int, literal ast.Node) bool {
 // hasLoop reports whether the cycle is a loop in sight, and not a call of a library or a recursion.
 func (r *Route) hasLoop() bool { return r.retry.Site.Instr == nil && len(r.retry.Recursions) == 0 }
 
-// runsOnlyAt reports whether a literal, made in the statement start, is used by nothing but the call path[k] and the primer.
+// runsOnlyAt reports whether a literal, made in the statement start, is used by nothing but the call path[k] and the first attempt.
 func (r *Route) runsOnlyAt(literal ast.Node, start ast.Stmt, k int) bool {
 	pos := r.b.PosAt(r.path[k])
 	variable, user := r.variableOf(literal), edit.Statement(r.b.Path(pos))

@@ -19,30 +19,34 @@ type Route struct {
 	Start ast.Stmt
 	// Cycle is the loop, its label, the callback or the function that runs for each attempt.
 	Cycle ast.Node
-	// Primer is the call that makes the first attempt before the loop, if that attempt does not pass the site.
-	Primer *ast.CallExpr
+	// Bypass is the call that makes the first attempt before the loop, if that attempt does not pass the site.
+	Bypass *ast.CallExpr
 
 	b     *edit.Builder
 	retry *retry.Retry
 	path  []*engine.Site
 	frame int           // the index in path of the function that holds the cycle
 	first *ast.CallExpr // that makes a first attempt before the loop
-	joins bool          // that attempt goes on to the site in the same way as the others
 	hops  []hop         // innermost first
 }
 
-// To returns the route to a site. It returns nil if the route leaves the file, or if
-// one value might reach the site for two operations.
+// To returns the route to a site. It returns nil if the route leaves what the fix can
+// edit, or if one value might reach the site for two operations.
 func To(b *edit.Builder, retry *retry.Retry, site *engine.Site) *Route {
 	r := &Route{b: b, retry: retry, path: site.Path(), frame: len(retry.Site.Path()) - 1}
-	if !retry.Single() || len(r.path) <= r.frame || !r.path[r.frame].Caller.Same(retry.Site.Caller) || !r.findPrimer() || !r.climb(len(r.path)-1) {
+	if !retry.Single() || len(r.path) <= r.frame || !r.path[r.frame].Caller.Same(retry.Site.Caller) {
 		return nil
 	}
-	if r.first != nil && !r.joins {
-		// Only a call beside the loop can see the value.
-		if r.Primer = r.first; len(r.path) > r.frame+1 {
-			return nil
-		}
+	first, direct, exists := b.FirstAttempt(retry)
+	deeper := len(r.path) > r.frame+1
+	if exists && (first == nil || direct && deeper) {
+		return nil // only a call beside the loop can see the value
+	}
+	if r.first = first; !deeper {
+		r.Bypass = first
+	}
+	if !r.climb(len(r.path) - 1) {
+		return nil
 	}
 	return r
 }
@@ -87,28 +91,13 @@ func (r *Route) bodyOf(nodes []ast.Node) ast.Node {
 	return nil
 }
 
-// callsTo returns the call that leads to the function of path[i], and the primer if it does the same.
+// callsTo returns the call that leads to the function of path[i], and that of the first attempt if it does the same.
 func (r *Route) callsTo(i int) []*ast.CallExpr {
 	calls := []*ast.CallExpr{r.b.CallAt(r.path[i-1])}
-	if i-1 == r.frame && r.joins {
+	if i-1 == r.frame && r.first != nil {
 		calls = append(calls, r.first)
 	}
 	return calls
-}
-
-// findPrimer looks for a first attempt before the loop. It fails if there is one, and its call is not in sight.
-func (r *Route) findPrimer() bool {
-	deeper := len(r.path) > r.frame+1
-	site := r.retry.Earlier(r.retry.Op)
-	if site == nil {
-		r.first = r.b.Echo(r.retry, r.b.CallAt(r.path[r.frame]))
-		r.joins = deeper && r.first != nil
-		return true
-	}
-	sameCode := func(a, b *engine.Site) bool { return a.Instr == b.Instr }
-	r.first = r.b.CallAt(site.Path()[r.frame])
-	r.joins = deeper && slices.EqualFunc(site.Path()[r.frame+1:], r.retry.Op.Site.Path()[r.frame+1:], sameCode)
-	return r.first != nil
 }
 
 // startInFrame finds the start of the retry in the function that holds the cycle, given the nodes around the attempt.

@@ -5,10 +5,15 @@ import (
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
-// Attempts returns a round number of attempts that lasts about as long as [retry.Patience].
-func Attempts(f *finding.Fault) int {
+// Attempts returns the cap that the user has set, or else a round number of attempts that lasts about as long as [retry.Patience].
+func Attempts(b *edit.Builder, f *finding.Fault) int {
+	if set := settings.Of(b.Pass).Attempts; set > 0 {
+		return set
+	}
 	fit := f.Retry.Fit(f.Outcomes[0])
 	switch {
 	case !slices.ContainsFunc(f.Outcomes, func(o known.Outcome) bool { return !f.Retry.Repairs(o) }):

@@ -5,7 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -55,10 +54,7 @@ func (c *Cycle) Unheeded() bool {
 		return false
 	}
 	for _, use := range c.Files.Uses(c.Info.Defs[decl.Name]) {
-		if strings.HasSuffix(c.Pass.Fset.File(use.Pos()).Name(), "_test.go") {
-			continue // some hosts show a package with its tests, and all must make the same edits
-		}
-		if call := dropped(edit.Innermost[ast.Stmt](use.Path())); call != nil && typeutil.StaticCallee(c.Info, call) == c.Info.Defs[decl.Name] {
+		if call := dropped(edit.Innermost[ast.Stmt](c.PathTo(use))); call != nil && typeutil.StaticCallee(c.Info, call) == c.Info.Defs[decl.Name] {
 			return true
 		}
 	}

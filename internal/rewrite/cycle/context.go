@@ -43,13 +43,6 @@ func (c *Cycle) Context(pos token.Pos) string {
 	return ""
 }
 
-// Watches reports whether the cycle asks a context, as [Cycle.Context] spells it, whether it has ended.
-func (c *Cycle) Watches(ctx string) bool {
-	return syntax.Has(c.Body, func(e *ast.SelectorExpr) bool {
-		return c.Contains(e.Pos()) && (e.Sel.Name == "Err" || e.Sel.Name == "Done") && c.Text(e.X) == ctx
-	})
-}
-
 // isSteady reports whether the cycle leaves a variable or a field as it is, and does not expect it to be nil.
 func (c *Cycle) isSteady(v *types.Var) bool {
 	return !c.assigns(c.Turn, v) && !syntax.Has(c.Body, func(e *ast.BinaryExpr) bool {

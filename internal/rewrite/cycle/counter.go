@@ -150,3 +150,8 @@ func (c *Cycle) appends(v *types.Var) bool {
 		return types.ExprString(call.Fun) == "append" && syntax.Variable(c.Info, call.Args[0]) == v
 	})
 }
+
+// TellsCount reports whether a node names a variable that is stepped as the cycle turns.
+func (c *Cycle) TellsCount(node ast.Node) bool {
+	return syntax.Has(node, func(id *ast.Ident) bool { return c.counts(syntax.Variable(c.Info, id)) })
+}

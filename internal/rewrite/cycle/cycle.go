@@ -35,7 +35,7 @@ type Cycle struct {
 	named    *types.Var // what NameError has declared
 }
 
-// Of returns the syntax of a retry. It returns nil if that is not in the builder's file.
+// Of returns the syntax of a retry. It returns nil if the fix cannot edit that.
 func Of(b *edit.Builder, r *retry.Retry) *Cycle {
 	if r.Library != nil {
 		return nil
@@ -53,7 +53,7 @@ func Of(b *edit.Builder, r *retry.Retry) *Cycle {
 }
 
 // OfCallback returns the syntax of the function that a retry calls for each attempt. All
-// of its body is one turn. It returns nil if there is none in the builder's file.
+// of its body is one turn. It returns nil if there is none that the fix can edit.
 func OfCallback(b *edit.Builder, r *retry.Retry) *Cycle {
 	c := &Cycle{Builder: b, Retry: r, frame: len(r.Site.Path())}
 	sites := r.Op.Site.Path()
@@ -142,11 +142,11 @@ func (c *Cycle) Top() edit.Point { return edit.Point{Owner: c.Turn} }
 // Sequel returns the statements that follow a loop in its block.
 func (c *Cycle) Sequel() []ast.Stmt { return c.PointBefore(c.Start).After()[1:] }
 
-// Primed reports whether the body of a loop begins only after a first attempt, made above it or by its condition.
-func (c *Cycle) Primed() bool {
+// AfterFirst reports whether the body of a loop begins only after a first attempt, made above it or by its condition.
+func (c *Cycle) AfterFirst() bool {
 	loop, ok := c.Loop.(*ast.ForStmt)
-	return ok && loop.Cond != nil && edit.Contains(loop.Cond, c.Attempt.Pos()) ||
-		c.Loop != nil && (c.Retry.Earlier(c.Retry.Op) != nil || c.Echo(c.Retry, c.Attempt) != nil)
+	_, _, above := c.FirstAttempt(c.Retry)
+	return c.Loop != nil && above || ok && loop.Cond != nil && edit.Contains(loop.Cond, c.Attempt.Pos())
 }
 
 // siteOf returns the site in the cycle's function that leads to another, or nil.

@@ -27,8 +27,7 @@ func (c *Cycle) idle(stmt ast.Stmt) bool {
 		return c.isWait(s) || !slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { return !counts(e) }) &&
 			!edit.Contains(s, c.Attempt.Pos()) && !syntax.Has(s, func(e *ast.SelectorExpr) bool { return e.Sel.Name == "StatusCode" })
 	case *ast.ExprStmt:
-		call, ok := s.X.(*ast.CallExpr)
-		return c.isWait(s) || ok && c.logs(call)
+		return c.isWait(s) || c.Logs(s)
 	}
 	return c.isWait(stmt)
 }
@@ -43,7 +42,16 @@ func (c *Cycle) skippable(stmt ast.Stmt) bool {
 	return c.idle(stmt) || calls && !c.releases(stmt) && !edit.Contains(stmt, c.Attempt.Pos())
 }
 
-var logging = regexp.MustCompile(`^(Print|Log|Debug|Info|Warn|Error)(f|ln|w|Context)?$`)
+var logging = regexp.MustCompile(`^(F?[pP]rint|Log|Debug|Info|Warn|Warning|Error|Msg)(f|ln|w|Context)?$`)
+
+// Logs reports whether a statement is a call that writes to a log.
+func (c *Cycle) Logs(stmt ast.Stmt) bool {
+	if s, ok := stmt.(*ast.ExprStmt); ok {
+		call, ok := s.X.(*ast.CallExpr)
+		return ok && c.logs(call)
+	}
+	return false
+}
 
 func (c *Cycle) logs(call *ast.CallExpr) bool {
 	fn, ok := typeutil.Callee(c.Info, call).(*types.Func)

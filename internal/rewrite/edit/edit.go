@@ -1,4 +1,4 @@
-// Package edit builds the suggested fix of one fault, as text edits in the fault's file.
+// Package edit builds the suggested fix of one fault, as text edits in the fault's package.
 //
 // Hosts apply the fixes of all findings at once, so the edits of two fixes must be identical or
 // disjoint. Identical edits count once, and two insertions at one point are both made.
@@ -24,10 +24,9 @@ import (
 type Builder struct {
 	Pass  *analysis.Pass
 	Info  *types.Info
-	File  *ast.File
 	Files *Files
 
-	*file
+	own      *file // that of the finding
 	fault    *finding.Fault
 	edits    []analysis.TextEdit
 	usesCopy bool // of retrykit
@@ -53,16 +52,19 @@ func (b *Builder) Fix(title string) *analysis.SuggestedFix {
 	return &analysis.SuggestedFix{Message: title, TextEdits: b.edits}
 }
 
+// Afresh returns a builder with no edits, to try another fix of the same fault.
+func (b *Builder) Afresh() *Builder { return b.Files.Builder(b.fault) }
+
 // Spoil withdraws the fix.
 func (b *Builder) Spoil() { b.spoiled = true }
 
 // ReplaceRange puts text in place of the source from pos to end. Its line ends become those of the file.
 func (b *Builder) ReplaceRange(pos, end token.Pos, text string) {
-	if !b.Holds(pos) || !b.Holds(end) {
+	if !b.Holds(pos) || b.Files.at(end) != b.Files.at(pos) {
 		b.Spoil()
 		return
 	}
-	if line, _, _ := bytes.Cut(b.source, []byte("\n")); bytes.HasSuffix(line, []byte("\r")) {
+	if line, _, _ := bytes.Cut(b.Files.read(pos).source, []byte("\n")); bytes.HasSuffix(line, []byte("\r")) {
 		text = strings.ReplaceAll(text, "\n", "\r\n")
 	}
 	same := func(e analysis.TextEdit) bool { return e.Pos == pos && e.End == end && string(e.NewText) == text }

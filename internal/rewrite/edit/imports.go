@@ -56,7 +56,8 @@ func (b *Builder) Member(pos token.Pos, pkg *types.Package, member string) strin
 // qualified uses an import that the file has, unless it is hidden at pos. The name of
 // a new one is free throughout the file, so that every fix adds it by the same edit.
 func (b *Builder) qualified(pos token.Pos, importPath, pkgName, member string) string {
-	for _, spec := range b.File.Imports {
+	file := b.source(pos).File
+	for _, spec := range file.Imports {
 		name := b.Info.PkgNameOf(spec)
 		switch {
 		case pathOf(spec) != importPath || name == nil:
@@ -68,18 +69,18 @@ func (b *Builder) qualified(pos token.Pos, importPath, pkgName, member string) s
 			return name.Name() + "." + member
 		}
 	}
-	name := b.Unused(b.File, pkgName)
+	name := b.Unused(file, pkgName)
 	spec := strconv.Quote(importPath)
 	if name != path.Base(importPath) {
 		spec = name + " " + spec
 	}
-	b.addImport(importPath, spec)
+	b.addImport(file, importPath, spec)
 	return name + "." + member
 }
 
-func (b *Builder) addImport(importPath, spec string) {
+func (b *Builder) addImport(file *ast.File, importPath, spec string) {
 	var last, block *ast.GenDecl
-	for _, decl := range b.File.Decls {
+	for _, decl := range file.Decls {
 		if d, ok := decl.(*ast.GenDecl); ok && d.Tok == token.IMPORT {
 			if last = d; block == nil && len(d.Specs) > 0 && d.Rparen.IsValid() && b.beginsLine(d.Specs[0].Pos()) && b.beginsLine(d.Rparen) {
 				block = d
@@ -89,10 +90,12 @@ func (b *Builder) addImport(importPath, spec string) {
 	switch {
 	case block != nil:
 		b.addToBlock(block, importPath, spec)
+	case last != nil && !last.Lparen.IsValid() && b.endsLine(last.End()) && b.Between(b.NextLine(last.End()), b.NextLine(b.NextLine(last.End()))) == "\n":
+		b.addToSingle(last.Specs[0].(*ast.ImportSpec), importPath, spec)
 	case last != nil:
 		b.addDeclaration(last.End(), "\nimport "+spec)
 	default:
-		b.addDeclaration(b.File.Name.End(), "\n\nimport "+spec)
+		b.addDeclaration(file.Name.End(), "\n\nimport "+spec)
 	}
 }
 
@@ -101,6 +104,23 @@ func (b *Builder) addDeclaration(after token.Pos, text string) {
 		after = b.LineEnd(after)
 	}
 	b.Insert(after, text)
+}
+
+// addToSingle makes a block of an import that stands alone above an empty line, and adds another to it.
+func (b *Builder) addToSingle(old *ast.ImportSpec, importPath, spec string) {
+	below := b.NextLine(old.End())
+	b.ReplaceRange(old.Pos()-1, old.Pos(), " (\n\t")
+	b.ReplaceRange(below, b.NextLine(below), ")\n\n")
+	switch apart := b.likeness(importPath, pathOf(old)) == 0; {
+	case apart && b.isStd(importPath):
+		b.Insert(old.Pos(), spec+"\n\n\t")
+	case apart:
+		b.Insert(below, "\n\t"+spec+"\n")
+	case importPath < pathOf(old):
+		b.Insert(old.Pos(), spec+"\n\t")
+	default:
+		b.Insert(b.LineEnd(old.End()), "\n\t"+spec)
+	}
 }
 
 // addToBlock puts an import in order among those most like it, or in a group of its own.
@@ -117,13 +137,49 @@ func (b *Builder) addToBlock(block *ast.GenDecl, importPath, spec string) {
 	switch {
 	case likeness(group) == 0 && b.isStd(importPath):
 		b.Insert(b.LineStart(startOf(block.Specs[0].(*ast.ImportSpec))), indent+spec+"\n\n")
-	case likeness(group) == 0:
+	case likeness(group) == 0, likeness(group) == 1 && b.inModule(importPath) && b.setsModuleApart():
 		b.Insert(b.LineStart(block.Rparen), "\n"+indent+spec+"\n")
 	case later >= 0:
 		b.Insert(b.LineStart(startOf(group[later])), indent+spec+"\n")
 	default:
 		b.Insert(b.LineEnd(group[len(group)-1].End()), "\n"+indent+spec)
 	}
+}
+
+type moduleApart bool
+
+// setsModuleApart reports whether a file of the package has its own module's imports in a group, and those of others in another.
+func (b *Builder) setsModuleApart() bool {
+	return bool(Index(b.Files, func(fs *Files) moduleApart {
+		for _, f := range fs.list {
+			for i := 1; i < len(f.Imports); i++ {
+				x, y := f.Imports[i-1], f.Imports[i]
+				if b.likeness(pathOf(x), pathOf(y)) == 1 {
+					return f.line(startOf(y))-f.line(x.End()) > 1
+				}
+			}
+		}
+		return false
+	}))
+}
+
+// DropImport removes an import that the fix leaves unused. Its line goes in two edits, so that others can insert at either end.
+func (b *Builder) DropImport(name *types.PkgName) {
+	spec := Innermost[*ast.ImportSpec](b.Path(name.Pos()))
+	if spec == nil {
+		b.Spoil()
+		return
+	}
+	var line ast.Node = spec
+	if decl := Innermost[*ast.GenDecl](b.PathTo(spec)); !decl.Lparen.IsValid() {
+		line = decl
+	}
+	if !b.beginsLine(line.Pos()) || !b.endsLine(line.End()) {
+		b.Spoil()
+	}
+	end := b.LineEnd(line.End())
+	b.ReplaceRange(b.LineStart(line.Pos()), end, "")
+	b.ReplaceRange(end, b.NextLine(end), "")
 }
 
 // groups splits a block into the runs of adjacent lines that gofmt sorts.

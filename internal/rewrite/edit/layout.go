@@ -37,3 +37,39 @@ func (b *Builder) Tighten(e ast.Expr) {
 		}
 	}
 }
+
+// AddField adds a field to the end of a struct literal. On a line of its own, its value is aligned
+// with the one above. If its name is too long for that, an empty line sets it apart.
+func (b *Builder) AddField(literal *ast.CompositeLit, name, value string) {
+	if len(literal.Elts) == 0 {
+		b.ReplaceRange(literal.Lbrace+1, literal.Rbrace, name+": "+value)
+		if strings.TrimSpace(b.Between(literal.Lbrace+1, literal.Rbrace)) != "" {
+			b.Spoil() // a comment would be lost
+		}
+		return
+	}
+	last, keyed := literal.Elts[len(literal.Elts)-1].(*ast.KeyValueExpr)
+	if !keyed {
+		b.Spoil()
+		return
+	}
+	end, indent := b.LineStart(literal.Rbrace), b.Indent(last.Pos())
+	switch gap := int(last.Value.Pos()-last.Pos()) - len(name+":"); {
+	case !b.beginsLine(last.Pos()) || end <= last.End():
+		b.Insert(last.End(), ", "+name+": "+value)
+	case strings.Contains(b.Text(last), "\n"):
+		b.Insert(end, indent+name+": "+value+",\n")
+	case gap > 0:
+		b.Insert(end, indent+name+":"+strings.Repeat(" ", gap)+value+",\n")
+	default:
+		b.Insert(end, "\n"+indent+name+": "+value+",\n")
+	}
+}
+
+// Unparen drops the parentheses around an expression, and leaves what is within them to other fixes.
+func (b *Builder) Unparen(e ast.Expr) {
+	if bare := ast.Unparen(e); bare != e {
+		b.ReplaceRange(e.Pos(), bare.Pos(), "")
+		b.ReplaceRange(bare.End(), e.End(), "")
+	}
+}

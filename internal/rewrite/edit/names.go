@@ -5,20 +5,17 @@ import (
 	"go/token"
 	"go/types"
 	"strconv"
-
-	"github.com/retrylint/retrylint/internal/finding"
 )
 
 // Fresh returns base, or base and a number, as a name to declare in the function that holds pos.
 // It hides no name that the function uses, and differs from what the rule's other fixes there
 // are given. Two rules must not use one base.
 func (b *Builder) Fresh(pos token.Pos, base string) string {
-	path := b.Path(pos)
-	if len(path) < 2 {
+	decl := b.Files.DeclAt(pos)
+	if decl == nil {
 		b.Spoil()
 		return base
 	}
-	decl := path[len(path)-2]
 	return b.unused(decl, base, b.rank(decl))
 }
 
@@ -28,7 +25,7 @@ func (b *Builder) Unused(scope ast.Node, base string) string { return b.unused(s
 func (b *Builder) unused(scope ast.Node, base string, skip int) string {
 	used := b.namesIn(scope)
 	for n := 1; ; n++ {
-		if name := numbered(base, n); !used[name] && !b.isGlobal(name) {
+		if name := numbered(base, n); !used[name] && !b.isGlobal(scope, name) {
 			if skip == 0 {
 				return name
 			}
@@ -39,7 +36,7 @@ func (b *Builder) unused(scope ast.Node, base string, skip int) string {
 
 // Lookup returns what a name means at a position, or nil.
 func (b *Builder) Lookup(pos token.Pos, name string) types.Object {
-	scope := b.Info.Scopes[b.File]
+	scope := b.Info.Scopes[b.source(pos).File]
 	if inner := scope.Innermost(pos); inner != nil {
 		scope = inner
 	}
@@ -48,34 +45,26 @@ func (b *Builder) Lookup(pos token.Pos, name string) types.Object {
 }
 
 // rank counts the earlier faults of the same kind whose fixes may declare a name in decl.
-func (b *Builder) rank(decl ast.Node) (earlier int) {
-	if b.faults == nil {
-		b.faults = map[ast.Node][]*finding.Fault{}
-		for f := range b.model().Of(b.fault.Rule) {
-			at := declAt(b.File, f.Pos())
-			b.faults[at] = append(b.faults[at], f)
-			if f.Retry != nil {
-				if holder := declAt(b.File, b.PosAt(f.Retry.Site)); holder != at {
-					b.faults[holder] = append(b.faults[holder], f)
-				}
-			}
+func (b *Builder) rank(decl ast.Decl) (earlier int) {
+	for _, f := range Index(b.Files, indexFaults).inDecl[decl] {
+		if f.Rule != b.fault.Rule {
+			continue
 		}
-	}
-	for _, f := range b.faults[decl] {
-		if f.Pos() < b.fault.Pos() {
-			earlier++
+		if f.Pos() == b.fault.Pos() {
+			break
 		}
+		earlier++
 	}
 	return earlier
 }
 
 // namesIn returns the names that a node declares or uses, other than those of fields and methods.
 func (b *Builder) namesIn(root ast.Node) map[string]bool {
-	if names := b.names[root]; names != nil {
+	if names := b.Files.names[root]; names != nil {
 		return names
 	}
 	names := map[string]bool{}
-	b.names[root] = names
+	b.Files.names[root] = names
 	for node := range ast.Preorder(root) {
 		if id, ok := node.(*ast.Ident); ok && !isMember(b.Info.ObjectOf(id)) {
 			names[id.Name] = true
@@ -94,9 +83,9 @@ func isMember(obj types.Object) bool {
 	return false
 }
 
-// isGlobal reports whether a name is declared in the package, the file or the universe.
-func (b *Builder) isGlobal(name string) bool {
-	_, obj := b.Info.Scopes[b.File].LookupParent(name, token.NoPos)
+// isGlobal reports whether a name is declared in the package, the universe or the file of a node.
+func (b *Builder) isGlobal(node ast.Node, name string) bool {
+	_, obj := b.Info.Scopes[b.source(node.Pos()).File].LookupParent(name, token.NoPos)
 	return obj != nil
 }
 

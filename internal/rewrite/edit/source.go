@@ -6,19 +6,22 @@ import (
 	"strings"
 )
 
-// Holds reports whether a position is in the file.
-func (b *Builder) Holds(pos token.Pos) bool { return b.File.FileStart <= pos && pos <= b.File.FileEnd }
-
-// PathTo returns a node of the file and those that enclose it, innermost first.
-func (b *Builder) PathTo(node ast.Node) []ast.Node {
-	path := b.Path(node.Pos())
-	for i, n := range path {
-		if n == node {
-			return path[i:]
-		}
-	}
-	return nil
+// Holds reports whether the fix can edit a position: it is in the finding's file, or in one that every build has.
+func (b *Builder) Holds(pos token.Pos) bool {
+	f := b.Files.at(pos)
+	return f != nil && (f == b.own || f.common) && b.Files.read(pos) != nil
 }
+
+// Path is [Files.Path] for a position that the fix can edit, and nil for any other.
+func (b *Builder) Path(pos token.Pos) []ast.Node {
+	if !b.Holds(pos) {
+		return nil
+	}
+	return b.Files.Path(pos)
+}
+
+// PathTo is [Files.PathTo].
+func (b *Builder) PathTo(node ast.Node) []ast.Node { return b.Files.PathTo(node) }
 
 // Innermost returns the first node of type N in a path, or N's zero value.
 func Innermost[N ast.Node](path []ast.Node) (found N) {
@@ -51,12 +54,13 @@ func (b *Builder) Call(pos token.Pos) *ast.CallExpr {
 	return nil
 }
 
-// Text returns the source of a node of the file.
+// Text returns the source of a node.
 func (b *Builder) Text(node ast.Node) string { return b.Between(node.Pos(), node.End()) }
 
 // Between returns the source from pos to end, with LF for each line end.
 func (b *Builder) Between(pos, end token.Pos) string {
-	return strings.ReplaceAll(string(b.source[b.lines.Offset(pos):b.lines.Offset(end)]), "\r\n", "\n")
+	f := b.source(pos)
+	return strings.ReplaceAll(string(f.source[f.lines.Offset(pos):f.lines.Offset(end)]), "\r\n", "\n")
 }
 
 // Indent returns the white space that begins the line of a position.
@@ -67,14 +71,35 @@ func (b *Builder) Indent(pos token.Pos) string {
 
 // LineStart returns the first position on the line of pos.
 func (b *Builder) LineStart(pos token.Pos) token.Pos {
-	return b.lines.LineStart(b.line(pos))
+	f := b.source(pos)
+	return f.lines.LineStart(f.line(pos))
 }
 
 // LineEnd returns the position of the line end that follows pos.
 func (b *Builder) LineEnd(pos token.Pos) token.Pos {
-	offset := b.lines.Offset(pos)
-	for offset < len(b.source) && b.source[offset] != '\n' && b.source[offset] != '\r' {
+	f := b.source(pos)
+	offset := f.lines.Offset(pos)
+	for offset < len(f.source) && f.source[offset] != '\n' && f.source[offset] != '\r' {
 		offset++
 	}
-	return b.lines.Pos(offset)
+	return f.lines.Pos(offset)
+}
+
+// source returns the file that holds a position. For one that cannot be read it
+// spoils the fix and returns the finding's, to whose ends any position is clamped.
+func (b *Builder) source(pos token.Pos) *file {
+	if f := b.Files.read(pos); f != nil {
+		return f
+	}
+	b.Spoil()
+	return b.own
+}
+
+// NextLine returns the first position on the line after that of pos, or the end of the file.
+func (b *Builder) NextLine(pos token.Pos) token.Pos {
+	f := b.source(pos)
+	if f.line(pos) == f.lines.LineCount() {
+		return f.FileEnd
+	}
+	return f.lines.LineStart(f.line(pos) + 1)
 }

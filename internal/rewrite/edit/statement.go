@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"sort"
 	"strings"
 )
 
@@ -42,14 +43,28 @@ func (b *Builder) InsertBefore(stmt ast.Stmt, code string) {
 		b.Insert(stmt.Pos(), code+"; ")
 		return
 	}
-	start := b.LineStart(stmt.Pos())
-	for _, group := range b.File.Comments {
-		if group.End() < start && b.Between(b.LineEnd(group.End()-1), start) == "\n" && b.beginsLine(group.Pos()) {
-			start = b.LineStart(group.Pos())
-			break
+	b.InsertAbove(stmt, indented(code, b.indentOf(stmt)))
+}
+
+// InsertAbove adds lines, as they are, above a node that begins its line and above the comment that introduces it.
+func (b *Builder) InsertAbove(node ast.Node, lines string) {
+	start := b.LineStart(node.Pos())
+	comments := b.source(start).Comments
+	if i := sort.Search(len(comments), func(i int) bool { return comments[i].End() >= start }); i > 0 {
+		if above := comments[i-1]; b.NextLine(above.End()-1) == start && b.beginsLine(above.Pos()) {
+			start = b.LineStart(above.Pos())
 		}
 	}
-	b.Insert(start, indented(code, b.indentOf(stmt))+"\n")
+	b.Insert(start, lines+"\n")
+}
+
+// Remark adds a comment directly above a statement.
+func (b *Builder) Remark(stmt ast.Stmt, comment string) {
+	if stmt == nil || !b.beginsLine(stmt.Pos()) {
+		b.Spoil()
+		return
+	}
+	b.Insert(b.LineStart(stmt.Pos()), b.Indent(stmt.Pos())+comment+"\n")
 }
 
 // InsertAfter adds lines of code below a statement, and below the comment on its line.
@@ -65,7 +80,7 @@ func (b *Builder) InsertAfter(stmt ast.Stmt, code string) {
 func (b *Builder) Delete(stmt ast.Stmt) {
 	pos, end := stmt.Pos(), stmt.End()
 	if b.beginsLine(pos) && strings.TrimSpace(b.Between(end, b.LineEnd(end))) == "" {
-		pos, end = b.LineStart(pos), b.lines.LineStart(b.lines.PositionFor(end, false).Line+1)
+		pos, end = b.LineStart(pos), b.NextLine(end)
 	}
 	b.ReplaceRange(pos, end, "")
 }
@@ -132,5 +147,5 @@ func (b *Builder) Scope(inner ast.Node) ast.Node {
 			return node
 		}
 	}
-	return b.File
+	return b.Files.FileAt(inner.Pos())
 }

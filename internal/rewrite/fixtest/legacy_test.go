@@ -20,7 +20,7 @@ func TestFixesKeepLineEndsAndAnOldGoLine(t *testing.T) {
 	assert.Empty(t, plan.Left.Findings)
 	require.NotEmpty(t, before.Findings)
 	for _, f := range before.Findings {
-		for _, edit := range editsOf(f) {
+		for _, edit := range f.Fix.Edits {
 			assert.Equal(t, strings.Count(edit.New, "\n"), strings.Count(edit.New, "\r\n"), "%s writes %q", f.Rule, edit.New)
 		}
 	}

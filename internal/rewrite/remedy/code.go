@@ -27,7 +27,7 @@ func (x *fixer) expand(code string, pairs ...string) string {
 		case "http":
 			return x.Std(pos, "net/http", member)
 		case "attempts":
-			return strconv.Itoa(cycle.Attempts(x.fault))
+			return strconv.Itoa(cycle.Attempts(x.Builder, x.fault))
 		}
 		return x.argument(int(name[1] - '0'))
 	})

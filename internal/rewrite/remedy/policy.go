@@ -69,7 +69,7 @@ func (x *fixer) assign(code string) {
 	case value != nil && isLiteral(value):
 		x.Replace(value, x.expand(code))
 	case value == nil && x.literal != nil && len(x.literal.Elts) > 0:
-		x.addField(x.member[strings.IndexByte(x.member, '.')+1:], x.expand(code))
+		x.AddField(x.literal, x.member[strings.IndexByte(x.member, '.')+1:], x.expand(code))
 	}
 }
 
@@ -80,21 +80,6 @@ func isLiteral(e ast.Expr) bool {
 	}
 	_, ok := e.(*ast.BasicLit)
 	return ok
-}
-
-// addField adds a field to the end of a literal. On a line of its own, its value is aligned with
-// the one above. If its name is too long for that, an empty line sets it apart.
-func (x *fixer) addField(name, value string) {
-	last := x.literal.Elts[len(x.literal.Elts)-1].(*ast.KeyValueExpr)
-	end, indent := x.LineStart(x.literal.Rbrace), x.Indent(last.Pos())
-	switch gap := int(last.Value.Pos()-last.Pos()) - len(name+":"); {
-	case x.Between(x.LineStart(last.Pos()), last.Pos()) != indent || end <= last.End():
-		x.Insert(last.End(), ", "+name+": "+value)
-	case gap > 0:
-		x.Insert(end, indent+name+":"+strings.Repeat(" ", gap)+value+",\n")
-	default:
-		x.Insert(end, "\n"+indent+name+": "+value+",\n")
-	}
 }
 
 func (x *fixer) wrap(w library.Wrap) {

@@ -23,7 +23,7 @@ func Fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 			if remedy.Rule != f.Rule || len(at) != 1 {
 				continue
 			}
-			x := &fixer{Builder: b.Files.Builder(f), fault: f, use: at[0]}
+			x := &fixer{Builder: b.Afresh(), fault: f, use: at[0]}
 			if x.allows(remedy) {
 				x.apply(remedy.Edit)
 			}
@@ -49,16 +49,34 @@ func (x *fixer) allows(remedy library.Remedy) bool {
 	if remedy.Unless == "" {
 		return true
 	}
-	for _, file := range x.Pass.Files {
-		for node := range ast.Preorder(file) {
-			if id, ok := node.(*ast.SelectorExpr); ok {
-				if u, known := memberOf(x.Info, id); known && u.pkg.Library == x.pkg.Library && u.pkg.Among(remedy.Unless, u.member) {
-					return false
-				}
-			}
+	for member, pkg := range edit.Index(x.Files, membersUsed)[x.pkg.Library] {
+		if pkg.Among(remedy.Unless, member) {
+			return false
 		}
 	}
 	return true
+}
+
+// A memberIndex has the members of each library that a package names.
+type memberIndex map[*library.Library]map[string]library.Package
+
+func membersUsed(files *edit.Files) memberIndex {
+	index := memberIndex{}
+	for file := range files.All() {
+		for node := range ast.Preorder(file) {
+			selector, ok := node.(*ast.SelectorExpr)
+			if !ok {
+				continue
+			}
+			if u, known := memberOf(files.Pass.TypesInfo, selector); known {
+				if index[u.pkg.Library] == nil {
+					index[u.pkg.Library] = map[string]library.Package{}
+				}
+				index[u.pkg.Library][u.member] = u.pkg
+			}
+		}
+	}
+	return index
 }
 
 // obeysServer reports whether the retry ever waits as long as a reply asks.

@@ -97,16 +97,22 @@ func (x *fixer) sentOnce(v *types.Var, arg *ast.Ident) bool {
 // key returns the code for a key that is made once for each run of the retry.
 func (x *fixer) key() string {
 	f := x.fault
-	newKey := func(pos token.Pos) string { return x.Kit(pos, "NewKey") + "()" }
+	key := carry.Value{Name: "idempotencyKey", Type: "string", Make: func(pos token.Pos) string { return send.NewKey(x.Builder, pos) }}
+	if f.Rule == "nokey" {
+		key.Comment = send.Proviso
+	}
 	nested := send.Nested(x.Builder, f)
 	inLoop := slices.ContainsFunc(f.Request.Send.Path(), func(s *engine.Site) bool { return s.Loops() > 0 })
 	within := slices.ContainsFunc(f.Retry.Site.Path(), func(s *engine.Site) bool { return s.Instr == f.Request.Send.Instr })
 	if !nested && !inLoop && within {
-		return newKey(x.call.Pos()) // all attempts happen within this call
+		if key.Comment != "" {
+			x.Remark(edit.Statement(x.PathTo(x.call)), key.Comment)
+		}
+		return key.Make(x.call.Pos()) // all attempts happen within this call
 	}
 	if !nested && !within {
-		if route := carry.To(x.Builder, f.Retry, f.Request.Send); route != nil && route.Primer == nil {
-			return route.Carry(carry.Value{Name: "idempotencyKey", Type: "string", Make: newKey})
+		if route := carry.To(x.Builder, f.Retry, f.Request.Send); route != nil && route.Bypass == nil {
+			return route.Carry(key)
 		}
 	}
 	x.Spoil()

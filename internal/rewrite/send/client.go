@@ -11,13 +11,17 @@ import (
 // parenthesis. Two rules can do so at once, if one passes b.Wrap and the other b.WrapOutside.
 // With a dot import of net/http they cannot.
 func WrapClient(b *edit.Builder, call *ast.CallExpr, opening string, wrap func(node ast.Node, before, after string)) {
-	selector, ok := call.Fun.(*ast.SelectorExpr)
+	selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
 	if !ok {
-		b.Replace(call.Fun, opening+b.Std(call.Pos(), "net/http", "DefaultClient")+")."+b.Text(call.Fun))
+		b.Replace(call.Fun, opening+b.Std(call.Pos(), "net/http", "DefaultClient")+")."+b.Text(ast.Unparen(call.Fun)))
 		return
 	}
-	if client := clientOf(b, selector); client != b.Text(selector.X) {
+	switch client, bare := clientOf(b, selector), ast.Unparen(selector.X); {
+	case UseStandIn(b, call):
+	case client != b.Text(bare):
 		b.Replace(selector.X, client)
+	default:
+		b.Unparen(selector.X)
 	}
 	wrap(selector.X, opening, ")")
 }

@@ -2,6 +2,8 @@ package send
 
 import (
 	"go/ast"
+	"go/token"
+	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/finding"
@@ -9,10 +11,29 @@ import (
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
+// Proviso goes above each new key. Once the finding is gone, nothing else would tell a reviewer.
+const Proviso = "// The key prevents duplicates only if the server honours it."
+
+// NewKey spells a new key, with the UUID package that the file has, if any.
+func NewKey(b *edit.Builder, pos token.Pos) string {
+	for _, spec := range b.Files.FileAt(pos).Imports {
+		if name := b.Info.PkgNameOf(spec); name != nil && name.Imported().Path() == "github.com/google/uuid" && name.Imported().Scope().Lookup("NewString") != nil {
+			return b.Member(pos, name.Imported(), "NewString") + "()"
+		}
+	}
+	return b.Kit(pos, "NewKey") + "()"
+}
+
+// NewKeyIn is NewKey for use within a node. It puts the proviso above the node's statement.
+func NewKeyIn(b *edit.Builder, node ast.Node) string {
+	b.Remark(edit.Statement(b.PathTo(node)), Proviso)
+	return NewKey(b, node.Pos())
+}
+
 // Nested reports whether two retries repeat the write of a fault. A key for the inner one would differ between the outer one's attempts.
 func Nested(b *edit.Builder, f *finding.Fault) bool {
-	return b.Finds(func(other *finding.Fault) bool {
-		return other.Rule == "nestedretry" && other.Request.Send.Instr == f.Request.Send.Instr && other.Request.Writes()
+	return slices.ContainsFunc(b.Files.FaultsOfSend(f.Request.Send), func(other *finding.Fault) bool {
+		return other.Rule == "nestedretry" && other.Request.Writes()
 	})
 }
 
@@ -38,18 +59,18 @@ func fansOut(f *finding.Fault, call *engine.Site) bool {
 	return false
 }
 
-// Attach has the call at a carrier send a key, and the primer of the route to it too, if there is one.
-func Attach(b *edit.Builder, key string, carrier *engine.Site, primer *ast.CallExpr) {
+// Attach has the call at a carrier send a key, and the bypass of the route to it too, if there is one.
+func Attach(b *edit.Builder, key string, carrier *engine.Site, bypass *ast.CallExpr) {
 	attach(b, key, b.CallAt(carrier))
-	if primer != nil {
-		attach(b, key, primer)
+	if bypass != nil {
+		attach(b, key, bypass)
 	}
 }
 
 func attach(b *edit.Builder, key string, call *ast.CallExpr) {
 	// With a dot import of net/http, only one fix at a time can wrap the client.
-	_, dotted := call.Fun.(*ast.Ident)
-	taken := dotted && b.Finds(func(f *finding.Fault) bool { return f.Rule == "notimeout" && f.Pos() == call.Lparen })
+	_, dotted := ast.Unparen(call.Fun).(*ast.Ident)
+	taken := dotted && slices.ContainsFunc(b.Files.FaultsAt(call.Lparen), func(f *finding.Fault) bool { return f.Rule == "notimeout" })
 
 	switch req := Arg(b, call, syntax.Request); {
 	case b.Mentions(call, "Keyed", "KeyedRequest"):

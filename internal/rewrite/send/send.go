@@ -16,8 +16,13 @@ import (
 
 // ByClient reports whether a call is that of an http.Client's Do, Get, Head,
 // Post or PostForm, or of the function of net/http that has the same name.
-func ByClient(b *edit.Builder, call *ast.CallExpr) bool {
-	callee := typeutil.StaticCallee(b.Info, call)
+func ByClient(b *edit.Builder, call *ast.CallExpr) bool { return byClient(b.Info, call) }
+
+// ByDefault reports whether such a call names http.DefaultClient, or no client.
+func ByDefault(b *edit.Builder, call *ast.CallExpr) bool { return byDefault(b.Info, call) }
+
+func byClient(info *types.Info, call *ast.CallExpr) bool {
+	callee := typeutil.StaticCallee(info, call)
 	if callee == nil || !slices.Contains([]string{"Do", "Get", "Head", "Post", "PostForm"}, callee.Name()) {
 		return false
 	}

@@ -113,3 +113,34 @@ func Target(tok token.Token, path []ast.Node) ast.Node {
 	}
 	return nil
 }
+
+// Leaves reports whether a block ends in a return or a jump.
+func Leaves(block *ast.BlockStmt) bool {
+	if len(block.List) == 0 {
+		return false
+	}
+	switch block.List[len(block.List)-1].(type) {
+	case *ast.ReturnStmt, *ast.BranchStmt:
+		return true
+	}
+	return false
+}
+
+// Literal returns the composite literal that an expression is, or takes the address of. Else it returns nil.
+func Literal(e ast.Expr) *ast.CompositeLit {
+	if address, ok := e.(*ast.UnaryExpr); ok {
+		e = address.X
+	}
+	literal, _ := e.(*ast.CompositeLit)
+	return literal
+}
+
+// Field returns the value that a struct literal gives a field by name, or nil.
+func Field(literal *ast.CompositeLit, name string) ast.Expr {
+	for _, element := range literal.Elts {
+		if pair, ok := element.(*ast.KeyValueExpr); ok && types.ExprString(pair.Key) == name {
+			return pair.Value
+		}
+	}
+	return nil
+}

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"go/ast"
+	"go/constant"
 	"go/types"
 	"slices"
 	"strings"
@@ -50,4 +51,34 @@ func Variable(info *types.Info, e ast.Expr) *types.Var {
 	id, _ := ast.Unparen(e).(*ast.Ident)
 	v, _ := info.ObjectOf(id).(*types.Var)
 	return v
+}
+
+// TypeName returns the declaration of a package's named type or alias, or of the one that a pointer points to. Else it returns nil.
+func TypeName(t types.Type) *types.TypeName {
+	if pointer, ok := t.(*types.Pointer); ok {
+		t = pointer.Elem()
+	}
+	if named, ok := t.(interface{ Obj() *types.TypeName }); ok && named.Obj().Pkg() != nil {
+		return named.Obj()
+	}
+	return nil
+}
+
+// String returns the value of an expression that is a constant string, and "" for any other.
+func String(info *types.Info, e ast.Expr) string {
+	if v := info.Types[e].Value; v != nil && v.Kind() == constant.String {
+		return constant.StringVal(v)
+	}
+	return ""
+}
+
+// IsBackground reports whether an expression makes a context that never ends.
+func IsBackground(info *types.Info, e ast.Expr) bool {
+	call, ok := e.(*ast.CallExpr)
+	return ok && (Callee(info, call) == "context.Background" || Callee(info, call) == "context.TODO")
+}
+
+// IsError reports whether a type implements error.
+func IsError(t types.Type) bool {
+	return t != nil && types.AssignableTo(t, types.Universe.Lookup("error").Type())
 }

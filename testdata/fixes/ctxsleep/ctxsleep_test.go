@@ -56,3 +56,16 @@ func TestAFunctionWithNoResultsReturns(t *testing.T) {
 		}
 	})
 }
+
+func TestErrorsKeepTheirIdentity(t *testing.T) {
+	for name, call := range map[string]func(context.Context, string) error{"OwnCheck": OwnCheck, "OwnError": OwnError} {
+		against(t, name, statuses(500), func(t *testing.T, server *retrytest.Server) {
+			ctx, cancel := context.WithTimeout(context.Background(), time.Millisecond)
+			defer cancel()
+			start := time.Now()
+			if err := call(ctx, server.URL); err != ErrBusy || time.Since(start) > time.Millisecond {
+				t.Errorf("error %v after %v", err, time.Since(start))
+			}
+		})
+	}
+}

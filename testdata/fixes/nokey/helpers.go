@@ -91,3 +91,28 @@ func PrimedByHelper(url string) error {
 	}
 	return err
 }
+
+func HelperInAnotherFile(url string) error {
+	for range 3 {
+		if postElsewhere(url) {
+			return nil
+		}
+		pause()
+	}
+	return errGaveUp
+}
+
+func call(method, url string) bool {
+	req, err := http.NewRequest(method, url, strings.NewReader("pay"))
+	if err != nil {
+		return false
+	}
+	req.Header.Set("Accept", "text/plain")
+	return answered(client.Do(req))
+}
+
+func Look(url string) bool { return call(http.MethodGet, url) }
+
+func SharedHelper(url string) error {
+	return retry(func() bool { return call(http.MethodPost, url) })
+}

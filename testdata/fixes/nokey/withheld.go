@@ -4,16 +4,6 @@ import (
 	"strings"
 )
 
-func HelperInAnotherFile(url string) error {
-	for range 3 {
-		if postElsewhere(url) { // no fix
-			return nil
-		}
-		pause()
-	}
-	return errGaveUp
-}
-
 func OneLoopForAllItems(url string, items []string) {
 	for i, failures := 0, 0; i < len(items) && failures < 3; {
 		if !answered(client.Post(url, "text/plain", strings.NewReader(items[i]))) { // no fix
@@ -62,7 +52,7 @@ func BatchInCallback(url string, items []string) error {
 
 func order(url string) bool { return orderWithKey(url, "") }
 
-// orderWithKey takes the key of an account, and is no twin that a fix has made.
+// orderWithKey takes the key of an account, and is no variant that a fix has made.
 func orderWithKey(url, key string) bool {
 	return answered(client.Post(url+"?account="+key, "text/plain", nil))
 }

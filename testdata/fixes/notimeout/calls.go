@@ -52,5 +52,5 @@ func LongPoll(url string) (*http.Response, error) {
 func Events(url string) (*http.Response, error) {
 	req, _ := http.NewRequest(http.MethodGet, url, nil)
 	req.Header.Set("Accept", "text/event-stream")
-	return shared.Do(req) // no fix
+	return http.DefaultClient.Do(req) // no fix
 }

@@ -29,7 +29,7 @@ func TestAHangEndsWithoutARetry(t *testing.T) {
 			}
 		})
 	}
-	if shared.Transport != nil || http.DefaultClient.Transport != nil {
-		t.Error("a shared client has changed")
+	if http.DefaultClient.Transport != nil {
+		t.Error("the default client has changed")
 	}
 }

@@ -123,3 +123,13 @@ func OwnReply(url string) error {
 	}
 	return errors.New("no luck")
 }
+
+func CalleeInAnotherFile(url string) (err error) {
+	for range 4 {
+		if err = load(url); err == nil {
+			return nil
+		}
+		time.Sleep(pause())
+	}
+	return err
+}

@@ -31,16 +31,6 @@ func Sentinel(url string) (err error) {
 	return err
 }
 
-func CalleeInAnotherFile(url string) (err error) {
-	for range 4 {
-		if err = load(url); err == nil { // no fix
-			return nil
-		}
-		time.Sleep(pause())
-	}
-	return err
-}
-
 // JudgedByCount would take a break for a success.
 func JudgedByCount(url string) error {
 	tries := 0

@@ -12,13 +12,13 @@ import (
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
-// forward spells the statement by which the function calls its twin with one more argument.
+// forward spells the statement by which the function calls its variant with one more argument.
 func (h hop) forward(arg string) string {
 	args := slices.Insert(namesOf(h.decl.Type.Params), h.index, arg)
 	if h.index < len(args)-1 {
 		args[len(args)-1] += "..."
 	}
-	callee := h.twin
+	callee := h.variant
 	if h.decl.Recv != nil {
 		callee = namesOf(h.decl.Recv)[0] + "." + callee
 	}
@@ -33,13 +33,13 @@ func (h hop) forward(arg string) string {
 }
 
 // forwarded returns the argument that a function adds, if it does nothing but pass its parameters
-// on to its twin. The twin is known by its comment, since a user's key may be any kind of key.
+// on to its variant. The variant is known by its comment, since a user's key may be any kind of key.
 func (h hop) forwarded(b *edit.Builder) ast.Expr {
-	isTwin := func(decl ast.Decl) bool {
-		twin, ok := decl.(*ast.FuncDecl)
-		return ok && strings.HasPrefix(twin.Doc.Text(), h.comment())
+	isVariant := func(decl ast.Decl) bool {
+		variant, ok := decl.(*ast.FuncDecl)
+		return ok && strings.HasPrefix(variant.Doc.Text(), h.comment())
 	}
-	if len(h.decl.Body.List) != 1 || !slices.ContainsFunc(b.File.Decls, isTwin) {
+	if len(h.decl.Body.List) != 1 || !slices.ContainsFunc(b.Files.FileAt(h.decl.Pos()).Decls, isVariant) {
 		return nil
 	}
 	for call := range syntax.Nodes[*ast.CallExpr](h.decl.Body) {
@@ -50,18 +50,18 @@ func (h hop) forwarded(b *edit.Builder) ast.Expr {
 	return nil
 }
 
-// split gives the function's body to its twin, and has the function call that with one more argument.
-func (h hop) split(b *edit.Builder, param, typ, arg string) {
+// split gives the function's body to its variant, which takes one more parameter, and puts another body in its place.
+func (h hop) split(b *edit.Builder, param, typ, body string) {
 	name := h.decl.Name
 	b.Replace(name, fmt.Sprintf("%s{\n\t%s\n}\n\n// %s\n%s%s",
-		b.Between(name.Pos(), h.decl.Body.Lbrace), h.forward(arg), h.comment(), b.Between(h.decl.Pos(), name.Pos()), h.twin))
+		b.Between(name.Pos(), h.decl.Body.Lbrace), strings.ReplaceAll(body, "\n", "\n\t"), h.comment(), b.Between(h.decl.Pos(), name.Pos()), h.variant))
 
 	addParam(b, h.decl.Type.Params, param, typ)
 }
 
-// comment is that of the twin.
+// comment is that of the variant.
 func (h hop) comment() string {
-	return fmt.Sprintf("%s is %s with %s.", h.twin, h.decl.Name.Name, h.cargo.phrase)
+	return fmt.Sprintf("%s is %s with %s.", h.variant, h.decl.Name.Name, h.cargo.phrase)
 }
 
 // unexported lowers the start of a name: Send gives send, and POST post.

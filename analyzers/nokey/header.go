@@ -1,0 +1,159 @@
+package nokey
+
+import (
+	"fmt"
+	"go/ast"
+	"go/types"
+	"net/http"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/rewrite/carry"
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/send"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+)
+
+// A request is a variable that has just been given a new *http.Request.
+type request struct {
+	*edit.Builder
+	name  *types.Var
+	made  *ast.CallExpr
+	ready ast.Stmt // after which it can take a header
+}
+
+// setHeader sets the key in the outermost function that gets the new request into a variable. It returns nil if there is none.
+func setHeader(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+	for _, site := range f.Request.Made.Path() {
+		req, ok := requestAt(b, site)
+		if !ok {
+			continue
+		}
+		var tests []string
+		if !namesWrite(b, req.made) && !namesWrite(b, b.CallAt(f.Request.Made)) {
+			is := func(method string) string {
+				return req.name.Name() + ".Method == " + b.Std(req.made.Pos(), "net/http", method)
+			}
+			tests = append(tests, is("MethodPost")+" || "+is("MethodPatch"))
+		}
+		switch route := carry.To(b, f.Retry, site); {
+		case route != nil && route.Bypass == nil && (!route.Direct() || edit.Contains(route.Cycle, req.made.Pos())):
+			name := route.Carry(key(b))
+			if route.Shared() {
+				tests = append(tests, name+` != ""`)
+			}
+			req.set("", name, tests)
+		case req.servesOnly(f):
+			req.set(send.Proviso+"\n", send.NewKey(b, req.made.Pos()), tests)
+		}
+		return b.Fix(title)
+	}
+	return nil
+}
+
+// requestAt returns the request that the call at a site makes, if nothing else there decides its headers.
+func requestAt(b *edit.Builder, site *engine.Site) (req request, ok bool) {
+	req = request{Builder: b, made: b.CallAt(site)}
+	if req.made == nil {
+		return req, false
+	}
+	assignment, ok := edit.Statement(b.PathTo(req.made)).(*ast.AssignStmt)
+	if !ok || assignment.Rhs[0] != ast.Expr(req.made) {
+		return req, false
+	}
+	req.name, req.ready = syntax.Variable(b.Info, assignment.Lhs[0]), assignment
+	if req.name == nil || req.name.Kind() != types.LocalVar || !syntax.Is(req.name.Type(), syntax.Request) || !req.isPlain() {
+		return req, false
+	}
+	rest := b.PointBefore(assignment).After()[1:]
+	if err := assignment.Lhs[len(assignment.Lhs)-1]; len(assignment.Lhs) > 1 && b.Text(err) != "_" {
+		if len(rest) == 0 || !leavesIf(b, rest[0], b.Text(err)+" != nil") {
+			return req, false
+		}
+		req.ready, rest = rest[0], rest[1:]
+	}
+	for ; len(rest) > 0 && strings.HasPrefix(b.Text(rest[0]), req.name.Name()+`.Header.Set("`); rest = rest[1:] {
+		req.ready = rest[0]
+	}
+	return req, true
+}
+
+// isPlain reports whether the function makes one request, knows nothing of keys, and neither is given its headers nor replaces them.
+func (req request) isPlain() bool {
+	for param := range req.Info.TypeOf(req.made.Fun).Underlying().(*types.Signature).Params().Variables() {
+		if typ := param.Type().Underlying(); strings.HasPrefix(typ.String(), "map[string]") || strings.HasPrefix(typ.String(), "[]") && typ.String() != "[]byte" {
+			return false
+		}
+	}
+	callee := syntax.Callee(req.Info, req.made)
+	for node := range ast.Preorder(req.Files.DeclAt(req.made.Pos())) {
+		switch n := node.(type) {
+		case *ast.CallExpr:
+			if n != req.made && syntax.Callee(req.Info, n) == callee && callee != "" {
+				return false
+			}
+		case *ast.AssignStmt:
+			if strings.HasSuffix(req.Text(n.Lhs[0]), ".Header") {
+				return false
+			}
+		}
+		if e, ok := node.(ast.Expr); ok && strings.Contains(strings.ToLower(syntax.String(req.Info, e)), "idempoten") {
+			return false
+		}
+	}
+	return true
+}
+
+// leavesIf reports whether a statement does nothing but go elsewhere on a condition.
+func leavesIf(b *edit.Builder, stmt ast.Stmt, cond string) bool {
+	check, ok := stmt.(*ast.IfStmt)
+	return ok && check.Init == nil && check.Else == nil && b.Text(check.Cond) == cond && syntax.Leaves(check.Body)
+}
+
+// namesWrite reports whether a call is given POST or PATCH as a constant.
+func namesWrite(b *edit.Builder, call *ast.CallExpr) bool {
+	return call != nil && slices.ContainsFunc(call.Args, func(arg ast.Expr) bool {
+		method := syntax.String(b.Info, arg)
+		return method == http.MethodPost || method == http.MethodPatch
+	})
+}
+
+// servesOnly reports whether the request is made once before one run of the retry, which serves no other requests.
+func (req request) servesOnly(f *finding.Fault) bool {
+	fn := syntax.FuncAt(req.Info, req.PathTo(req.made))
+	var start ast.Stmt
+	for site := range f.Retry.Site.Stack() {
+		if pos := req.PosAt(site); edit.Contains(fn.Node, pos) {
+			start = edit.Statement(req.Path(pos))
+			break
+		}
+		// A retry in another function must be this caller's alone, unless the finding is.
+		if decl, ok := req.Files.DeclAt(req.PosAt(site)).(*ast.FuncDecl); !edit.Contains(fn.Node, f.Pos()) && (!ok || !req.hasOneCaller(decl)) {
+			return false
+		}
+	}
+	return start != nil && req.ready.End() < start.Pos() && req.Scope(start) == req.Scope(req.ready) &&
+		!slices.ContainsFunc(req.Uses(req.name), func(use *ast.Ident) bool { return use.Pos() > start.End() })
+}
+
+func (req request) hasOneCaller(decl *ast.FuncDecl) bool {
+	outside := slices.DeleteFunc(req.Uses(req.Info.Defs[decl.Name]), func(use *ast.Ident) bool { return edit.Contains(decl, use.Pos()) })
+	return !decl.Name.IsExported() && len(outside) == 1
+}
+
+// set adds the header, if some tests hold.
+func (req request) set(comment, key string, tests []string) {
+	code := fmt.Sprintf(`%s.Header.Set("Idempotency-Key", %s)`, req.name.Name(), key)
+	if len(tests) > 1 {
+		tests[0] = "(" + tests[0] + ")"
+	}
+	if len(tests) > 0 {
+		code = cycle.If(strings.Join(tests, " && "), code)
+	}
+	req.InsertAfter(req.ready, comment+code)
+}

@@ -1,0 +1,28 @@
+package retry4xx
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+)
+
+// blindly returns the statuses of a fault that the code retries without having named them.
+func blindly(f *finding.Fault) []known.Outcome {
+	return slices.DeleteFunc(slices.Clone(f.Outcomes), func(o known.Outcome) bool { return f.Retry.Trials[o].Singled || f.Retry.Trials[o].Listed })
+}
+
+// onPurpose reports whether the code names each status that it retries. Only its author knows whether that is a mistake.
+func onPurpose(_ *edit.Builder, f *finding.Fault) bool { return len(blindly(f)) == 0 }
+
+// unintended returns a fault without the statuses for which the cycle has a way round of their own.
+func unintended(c *cycle.Cycle, f *finding.Fault) *finding.Fault {
+	common := c.Rounds(c.Under(blindly(f)...))
+	narrowed := *f
+	narrowed.Outcomes = slices.DeleteFunc(slices.Clone(f.Outcomes), func(o known.Outcome) bool {
+		return slices.ContainsFunc(c.Rounds(c.Under(o)), func(p edit.Point) bool { return !slices.Contains(common, p) })
+	})
+	return &narrowed
+}

@@ -1,0 +1,150 @@
+package send
+
+import (
+	"cmp"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/settings"
+)
+
+// defaultTimeout has only to tell a hang from a slow answer. Gateways and load balancers give up sooner.
+const defaultTimeout = 5 * time.Minute
+
+// Timeout spells the limit that fixes give a request, for use at a position.
+func Timeout(b *edit.Builder, pos token.Pos) string {
+	n, unit := timeout(b)
+	return times(n, b.Std(pos, "time", unit))
+}
+
+func timeout(b *edit.Builder) (n time.Duration, unit string) {
+	d := cmp.Or(settings.Of(b.Pass).Timeout, defaultTimeout)
+	switch {
+	case d%time.Minute == 0:
+		return d / time.Minute, "Minute"
+	case d%time.Second == 0:
+		return d / time.Second, "Second"
+	}
+	return max(1, d/time.Millisecond), "Millisecond"
+}
+
+func times(n time.Duration, unit string) string {
+	if n == 1 {
+		return unit
+	}
+	return fmt.Sprintf("%d * %s", n, unit)
+}
+
+// A standIn is one client with a timeout, which takes the place of http.DefaultClient in the package's brief sends.
+type standIn struct {
+	name     string
+	declared bool
+	sends    []*ast.CallExpr // by file and position
+}
+
+// UseStandIn has a call such as http.Get go through the package's own client, and reports whether it can.
+// The fixes of all rules do so by the same edits.
+func UseStandIn(b *edit.Builder, call *ast.CallExpr) bool {
+	s := edit.Index(b.Files, func(*edit.Files) standIn { return findStandIn(b) })
+	if !slices.Contains(s.sends, call) || !s.declared && !b.Holds(s.sends[0].Pos()) {
+		return false
+	}
+	b.Replace(receiverOf(call), s.name)
+	home := b.Files.FileAt(s.sends[0].Pos())
+	if !s.declared {
+		s.declare(b, home)
+	}
+	if s.declared || !edit.Contains(home, call.Pos()) {
+		s.dropImport(b, call)
+	}
+	return true
+}
+
+func receiverOf(call *ast.CallExpr) ast.Expr { return call.Fun.(*ast.SelectorExpr).X }
+
+// findStandIn finds none where code may have set up the default client, as tests often do.
+func findStandIn(b *edit.Builder) (s standIn) {
+	t := TrafficOf(b.Files)
+	if len(t.Defaults) > 0 || b.Files.Unseen("DefaultClient") {
+		return s
+	}
+	for _, call := range t.sends {
+		hangs := slices.ContainsFunc(b.Files.FaultsAt(call.Lparen), func(f *finding.Fault) bool { return f.Rule == "notimeout" })
+		if hangs && byDefault(b.Info, call) && syntax.Root(receiverOf(call)) != nil && t.IsBrief(call) && !isIgnored(b, call) {
+			s.sends = append(s.sends, call)
+		}
+	}
+	for _, s.name = range []string{"httpClient", "timeoutClient", "httpClientWithTimeout"} {
+		obj := b.Pass.Pkg.Scope().Lookup(s.name)
+		s.declared = obj != nil && isStandIn(b, obj)
+		clashes := func(call *ast.CallExpr) bool { return b.Lookup(call.Pos(), s.name) != obj }
+		if (s.declared || obj == nil && !b.Files.Unseen(s.name)) && !slices.ContainsFunc(s.sends, clashes) {
+			return s
+		}
+	}
+	return standIn{}
+}
+
+// isIgnored reports whether a comment may excuse a send from notimeout. The fix of another rule must not bound it then.
+func isIgnored(b *edit.Builder, call *ast.CallExpr) bool {
+	excuses := edit.Index(b.Files, func(fs *edit.Files) (found []*ast.Comment) {
+		for file := range fs.All() {
+			for _, group := range file.Comments {
+				for _, c := range group.List {
+					if strings.Contains(c.Text, "retrylint:ignore") && strings.Contains(c.Text, "notimeout") {
+						found = append(found, c)
+					}
+				}
+			}
+		}
+		return found
+	})
+	return slices.ContainsFunc(excuses, func(c *ast.Comment) bool {
+		decl := b.Files.DeclAt(c.Pos())
+		return decl == b.Files.DeclAt(call.Pos()) || decl == nil && b.Files.FileAt(c.Pos()) == b.Files.FileAt(call.Pos())
+	})
+}
+
+// isStandIn reports whether a variable is as an earlier fix has declared it.
+func isStandIn(b *edit.Builder, obj types.Object) bool {
+	spec := edit.Innermost[*ast.ValueSpec](b.Files.Path(obj.Pos()))
+	n, unit := timeout(b)
+	return spec != nil && len(spec.Values) == 1 && b.Text(spec.Values[0]) == "&http.Client{Timeout: "+times(n, "time."+unit)+"}"
+}
+
+// declare puts the variable above the first declaration of a file that is no import.
+func (s standIn) declare(b *edit.Builder, file *ast.File) {
+	var first ast.Node
+	for _, decl := range slices.Backward(file.Decls) {
+		if d, ok := decl.(*ast.GenDecl); !ok || d.Tok != token.IMPORT {
+			first = decl
+		}
+	}
+	pos := first.Pos()
+	b.InsertAbove(first, fmt.Sprintf("var %s = &%s{Timeout: %s}\n", s.name, b.Std(pos, "net/http", "Client"), Timeout(b, pos)))
+}
+
+// dropImport removes net/http from the file of a call, if such sends are all its uses. They must then change together.
+func (s standIn) dropImport(b *edit.Builder, call *ast.CallExpr) {
+	imported, _ := b.Info.Uses[syntax.Root(receiverOf(call))].(*types.PkgName)
+	var sends []*ast.CallExpr
+	for _, use := range b.Uses(imported) {
+		send := edit.Innermost[*ast.CallExpr](b.PathTo(use))
+		if !slices.Contains(s.sends, send) || syntax.Root(receiverOf(send)) != use {
+			return
+		}
+		sends = append(sends, send)
+	}
+	for _, send := range sends {
+		b.Replace(receiverOf(send), s.name)
+	}
+	b.DropImport(imported)
+}

@@ -1,0 +1,151 @@
+package send
+
+import (
+	"go/ast"
+	"go/types"
+	"regexp"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+)
+
+// traits are what a function, or one that leads to it, shows of the requests that it sends.
+type traits uint8
+
+const (
+	patient  traits = 1 << iota // the server may rightly be silent for as long as it likes
+	lengthy                     // a request may take long: it moves a file, or asks for slow work
+	deadline                    // a context may have a deadline of its own
+	budget                      // a loop watches the clock, and one attempt must not use up its time
+)
+
+var (
+	// Patient matches the URLs and media types of event streams and long polls.
+	Patient = regexp.MustCompile(`(?i)text/event-stream|long[-_]?poll|[?&](watch|follow)=(true|1)|[?&](wait|timeout)\w*=|/(watch|sse|getUpdates)($|[?/])`)
+
+	holdingParameter = regexp.MustCompile(`(?i)^(wait|timeout|watch|follow)`)
+	parameterSetter  = regexp.MustCompile(`^(Set|Add)`)
+	lengthyWord      = regexp.MustCompile(`(?i)download|upload|archive|artifact|backup|blob|export|stream|completion|generate|\.(zip|t?gz|tar)\b`)
+	lengthyCall      = regexp.MustCompile(`^(os|io/ioutil)\.(Create|Open|OpenFile|WriteFile)$|^io\.Pipe$|^mime/multipart\.NewWriter$`)
+	deadlineCall     = regexp.MustCompile(`^context\.With(Timeout|Deadline)`)
+	clockCall        = regexp.MustCompile(`^(time\.(Since|Until)|\(time\.Time\)\.(After|Before|Sub))$`)
+)
+
+// traitsOf gives each declaration its own traits, and those of all that may call it.
+func traitsOf(files *edit.Files) map[ast.Decl]traits {
+	info, methods := files.Pass.TypesInfo, map[string][]ast.Decl{}
+	own, leadsTo := map[ast.Decl]traits{}, map[ast.Decl][]ast.Decl{}
+	for file := range files.All() {
+		for _, decl := range file.Decls {
+			if fn, ok := decl.(*ast.FuncDecl); ok {
+				if own[fn] = ownTraits(info, fn); fn.Recv != nil {
+					methods[fn.Name.Name] = append(methods[fn.Name.Name], fn)
+				}
+			}
+		}
+	}
+	for id, obj := range info.Uses {
+		fn, ok := obj.(*types.Func)
+		if !ok || fn.Pkg() != files.Pass.Pkg {
+			continue
+		}
+		caller, callee := files.DeclAt(id.Pos()), files.DeclAt(fn.Pos())
+		if _, declared := callee.(*ast.FuncDecl); !declared {
+			leadsTo[caller] = append(leadsTo[caller], methods[fn.Name()]...)
+			continue
+		}
+		if leadsTo[caller] = append(leadsTo[caller], callee); yields(fn.Signature().Results(), syntax.Request) {
+			own[caller] |= own[callee] & patient // the caller sends what the callee builds
+		}
+	}
+
+	all := map[ast.Decl]traits{}
+	var spread func(ast.Decl, traits)
+	spread = func(decl ast.Decl, t traits) {
+		if t&^all[decl] != 0 {
+			all[decl] |= t
+			for _, callee := range leadsTo[decl] {
+				spread(callee, t)
+			}
+		}
+	}
+	for decl, t := range own {
+		spread(decl, t)
+	}
+	return all
+}
+
+func ownTraits(info *types.Info, fn *ast.FuncDecl) (found traits) {
+	add := func(t traits, holds bool) {
+		if holds {
+			found |= t
+		}
+	}
+	add(lengthy, lengthyWord.MatchString(fn.Name.Name))
+	for _, param := range fn.Type.Params.List {
+		typ := info.TypeOf(param.Type)
+		add(deadline, fn.Name.IsExported() && (syntax.Is(typ, syntax.Context) || syntax.Is(typ, syntax.Request)))
+	}
+	ast.PreorderStack(fn, nil, func(node ast.Node, stack []ast.Node) bool {
+		switch n := node.(type) {
+		case *ast.CallExpr:
+			callee, name := syntax.Callee(info, n), edit.CalledName(n)
+			add(patient, name != nil && parameterSetter.MatchString(name.Name) && len(n.Args) == 2 && holdingParameter.MatchString(syntax.String(info, n.Args[0])))
+			add(lengthy, lengthyCall.MatchString(callee) && fn.Name.Name != "main")
+			add(deadline, deadlineCall.MatchString(callee))
+			add(budget, clockCall.MatchString(callee) && slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.ForStmt); return ok }))
+			add(budget, name != nil && (name.Name == "NewExponentialBackOff" || name.Name == "WithMaxDuration"))
+		case *ast.KeyValueExpr:
+			add(patient, holdingParameter.MatchString(syntax.String(info, n.Key)))
+		case *ast.SelectorExpr:
+			add(deadline, syntax.Is(info.TypeOf(n), syntax.Context))
+		}
+		if e, ok := node.(ast.Expr); ok && syntax.String(info, e) != "" {
+			text := syntax.String(info, e)
+			add(patient, Patient.MatchString(text))
+			add(lengthy, pathLike.MatchString(text) && lengthyWord.MatchString(text))
+		}
+		return true
+	})
+	return found
+}
+
+var pathLike = regexp.MustCompile(`^\S*/\S*$`)
+
+// IsPatient reports whether the requests of the function that holds a node may be long polls or event streams.
+func (t *Traffic) IsPatient(node ast.Node) bool {
+	return t.traits[t.files.DeclAt(node.Pos())]&patient != 0
+}
+
+// IsBrief reports whether a limit on the whole of a send can neither cut it short nor override another.
+func (t *Traffic) IsBrief(send *ast.CallExpr) bool {
+	if _, asked := t.brief[send]; !asked {
+		decl := t.files.DeclAt(send.Pos())
+		found := t.traits[decl]
+		if !t.hasContext(send, decl) {
+			found &^= deadline
+		}
+		t.brief[send] = found == 0 && t.readsWhole(send, map[*types.Var]bool{})
+	}
+	return t.brief[send]
+}
+
+// hasContext reports whether the request of a send may have a context that can end.
+func (t *Traffic) hasContext(send *ast.CallExpr, decl ast.Decl) bool {
+	if byClient(t.info, send) && edit.CalledName(send).Name != "Do" {
+		return false
+	}
+	plain := false
+	for node := range ast.Preorder(decl) {
+		call, ok := node.(*ast.CallExpr)
+		if !ok || !yields(t.info.TypeOf(call), syntax.Request) {
+			continue
+		}
+		if callee := syntax.Callee(t.info, call); callee != "net/http.NewRequest" && (callee != "net/http.NewRequestWithContext" || !syntax.IsBackground(t.info, call.Args[0])) {
+			return true
+		}
+		plain = true
+	}
+	return !plain
+}

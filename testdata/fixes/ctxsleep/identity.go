@@ -1,0 +1,33 @@
+package ctxsleep
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+var ErrBusy = errors.New("busy")
+
+func OwnCheck(ctx context.Context, url string) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return ErrBusy
+		default:
+			if ping(ctx, url) == nil {
+				return nil
+			}
+			time.Sleep(pause())
+		}
+	}
+}
+
+func OwnError(ctx context.Context, url string) error {
+	for range 4 {
+		if ping(ctx, url) == nil {
+			return nil
+		}
+		time.Sleep(pause())
+	}
+	return ErrBusy
+}

@@ -1,0 +1,16 @@
+package standin
+
+import (
+	"io"
+	"net/http"
+)
+
+// ReadA reads a whole reply.
+func ReadA(url string) ([]byte, error) {
+	resp, err := http.Get(url)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	return io.ReadAll(resp.Body)
+}
