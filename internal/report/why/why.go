@@ -4,7 +4,6 @@ package why
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -19,8 +18,9 @@ import (
 
 // A Line is the one of a package that is asked about.
 type Line struct {
-	File string // base name
-	Line int
+	Package string
+	File    string // base name
+	Line    int
 	// Within lists the first lines of the loops and functions around it, innermost first.
 	Within []int
 }
@@ -28,33 +28,37 @@ type Line struct {
 // maxUses is how many uses of one cycle or send are told. Those that would read alike count once.
 const maxUses = 6
 
-// Explain writes what was found at a line, and reports whether it has anything to say.
-func Explain(w io.Writer, result *finding.Result, at Line) (bool, error) {
-	uses := usesAt(result, at)
+// Explain tells what the analyses of some packages have found at a line.
+func Explain(results []*finding.Result, at Line) string {
+	var text strings.Builder
 	var told []string
-	for _, u := range uses {
-		e := &explanation{result: result}
-		e.use(u)
-		if body := e.String(); body != "" && !slices.Contains(told, body) {
-			if told = append(told, body); len(told) > maxUses {
+	for _, result := range results {
+		for _, u := range usesAt(result, at) {
+			e := &explanation{result: result}
+			if e.use(u); slices.Contains(told, e.String()) {
 				continue
 			}
-			if _, err := fmt.Fprintf(w, "%s\n%s\n", printable.Line(heading(u)), body); err != nil {
-				return true, err
+			if told = append(told, e.String()); len(told) <= maxUses {
+				fmt.Fprintf(&text, "%s\n%s\n", printable.Line(heading(u)), e)
 			}
 		}
 	}
-	if len(told) > maxUses {
-		_, err := fmt.Fprintf(w, "and %d more call contexts\n", len(told)-maxUses)
-		return true, err
+	switch {
+	case len(told) == 0:
+		return printable.Line(fmt.Sprintf("%s:%d", at.File, at.Line)) +
+			" sends no request, and is in no loop that calls anything which may be remote.\nA call of another function is explained where that function sends or loops.\n"
+	case len(told) > maxUses:
+		fmt.Fprintf(&text, "and %d more call contexts\n\n", len(told)-maxUses)
 	}
-	return len(told) > 0, nil
+	return strings.TrimSuffix(text.String(), "\n")
 }
 
 // usesAt returns the uses that have a site on the line or, failing that, those of the innermost cycle around it.
 func usesAt(result *finding.Result, at Line) []*retry.Use {
 	on := func(line int) func(*engine.Site) bool {
-		return func(s *engine.Site) bool { return s.Home() && s.Source.File == at.File && int(s.Source.Line) == line }
+		return func(s *engine.Site) bool {
+			return s.Package() == at.Package && s.Source.File == at.File && int(s.Source.Line) == line
+		}
 	}
 	var uses []*retry.Use
 	for _, u := range result.Uses {

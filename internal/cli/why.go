@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"go/ast"
+	"go/token"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/report/why"
+)
+
+// linePattern matches FILE:LINE, and the start of a finding as it is printed.
+var linePattern = regexp.MustCompile(`^(.+?\.go):(\d+)(:\d+)?:?$`)
+
+// why explains the verdict on the loop or the call at a line.
+func (a *app) why(args []string) error {
+	var t target
+	flags := flag.NewFlagSet("retrylint why", flag.ContinueOnError)
+	t.register(flags)
+	i := slices.IndexFunc(args, linePattern.MatchString)
+	if i < 0 {
+		return cmp.Or(t.parse(flags, args), errors.New("why needs a place, as in: retrylint why client.go:42"))
+	}
+	place := linePattern.FindStringSubmatch(args[i])
+	file, err := os.Stat(place[1])
+	if err != nil {
+		return err
+	}
+	line, _ := strconv.Atoi(place[2]) // one that is too large is in no file, like 0
+	if err := t.parse(flags, slices.Concat(args[:i], []string{place[1]}, args[i+1:])); err != nil {
+		return err
+	}
+
+	result, err := a.inspect(t, nil)
+	if err != nil {
+		return err
+	}
+	for _, pkg := range result.Packages {
+		for _, syntax := range pkg.Syntax {
+			if other, err := os.Stat(pkg.Fset.Position(syntax.Package).Filename); err == nil && os.SameFile(file, other) {
+				return cmp.Or(explainLine(result, pkg, syntax, line), a.noteGaps(t, result))
+			}
+		}
+	}
+	if err := a.noteGaps(t, result); err != nil {
+		return err
+	}
+	return fmt.Errorf("%s is not among the files that are analysed; a test needs -tests, and a file with a build constraint -tags", place[1])
+}
+
+// explainLine tells what the file's package makes of a line, and then what each other package does that leads there.
+func explainLine(result *lint.Result, pkg lint.Package, file *ast.File, line int) error {
+	lineOf := func(pos token.Pos) int { return pkg.Fset.Position(pos).Line }
+	at := why.Line{Package: pkg.PkgPath, File: filepath.Base(pkg.Fset.Position(file.Package).Filename), Line: line}
+	if last := pkg.Fset.File(file.Package).LineCount(); line < 1 || line > last {
+		return fmt.Errorf("%s has lines 1 to %d", at.File, last)
+	}
+	for node := range ast.Preorder(file) {
+		switch node.(type) {
+		case *ast.ForStmt, *ast.RangeStmt, *ast.LabeledStmt, *ast.FuncLit, *ast.FuncDecl:
+			if lineOf(node.Pos()) <= line && line <= lineOf(node.End()) {
+				at.Within = slices.Insert(at.Within, 0, lineOf(node.Pos()))
+			}
+		}
+	}
+	models := []*finding.Result{pkg.Model}
+	for _, other := range result.Packages {
+		if other.Package != pkg.Package {
+			models = append(models, other.Model)
+		}
+	}
+	_, err := os.Stdout.WriteString(why.Explain(models, at))
+	return err
+}
