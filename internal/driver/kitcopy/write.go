@@ -25,32 +25,44 @@ func Write(moduleDir string) (written []string, err error) {
 }
 
 // Apply makes planned changes, or none if a file is no longer as the plan found
-// it. Each file is replaced whole, so planning again completes a run that was
-// interrupted.
+// it. All files are first written aside, so the rest is a moment's renames, and
+// planning again completes a run that was killed within it.
 func Apply(changes []Change) error {
+	var steps []func() error
 	for _, change := range changes {
-		now, err := os.ReadFile(change.Path)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := change.check(); err != nil {
 			return err
 		}
-		if !bytes.Equal(now, change.Old) {
-			return fmt.Errorf("%s has changed since it was read; run again", change.Path)
+		if change.New == nil {
+			steps = append(steps, func() error { return os.Remove(change.Path) })
+			continue
 		}
+		if err := os.MkdirAll(filepath.Dir(change.Path), 0o755); err != nil {
+			return err
+		}
+		draft, err := atomicfile.Prepare(change.Path, change.New)
+		if err != nil {
+			return err
+		}
+		defer draft.Discard()
+		steps = append(steps, draft.Commit)
 	}
-	for _, change := range changes {
-		if err := change.apply(); err != nil {
+	for _, step := range steps {
+		if err := step(); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (c Change) apply() error {
-	if c.New == nil {
-		return os.Remove(c.Path)
-	}
-	if err := os.MkdirAll(filepath.Dir(c.Path), 0o755); err != nil {
+// check reports a file that is no longer as the plan found it.
+func (c Change) check() error {
+	now, err := os.ReadFile(c.Path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return atomicfile.Write(c.Path, c.New)
+	if !bytes.Equal(now, c.Old) {
+		return fmt.Errorf("%s has changed since it was read; run again", c.Path)
+	}
+	return nil
 }
