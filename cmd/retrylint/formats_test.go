@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v6"
@@ -21,10 +22,11 @@ func TestJSON(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(out.Stdout), &tree))
 	assert.Contains(t, string(tree["shop/broken"]["load"]), "undefined: nothing")
 
-	var diagnostics []struct{ Posn, Message string }
+	var diagnostics []struct{ Posn, End, Message string }
 	require.NoError(t, json.Unmarshal(tree["shop/pay"]["nokey"], &diagnostics))
 	require.Len(t, diagnostics, 1)
 	assert.Contains(t, diagnostics[0].Posn, p.Path("pay/charge.go")+":13:")
+	assert.Equal(t, p.Path("pay/charge.go")+":13:65", diagnostics[0].End)
 	assert.Contains(t, diagnostics[0].Message, "/v1/charges")
 }
 
@@ -53,6 +55,14 @@ func TestGitHubAnnotations(t *testing.T) {
 	assert.Contains(t, out.Stdout, "/%2541")
 }
 
+func TestGitHubLogListsWhatGetsNoAnnotation(t *testing.T) {
+	p := newProject(t, module+"-- a.go --\npackage shop\nimport \"net/http\"\nfunc Warm() {\n"+strings.Repeat("http.Get(\"https://example.com\")\n", 11)+"}\n")
+	lines := p.Run("-format", "github").Lines()
+	require.Len(t, lines, 11+1+11)
+	assert.Contains(t, lines[11], "lists all 11 findings")
+	assert.Equal(t, p.Run().Lines(), lines[12:])
+}
+
 type sarifLog struct {
 	Runs []struct {
 		Tool struct {
@@ -63,25 +73,33 @@ type sarifLog struct {
 				}
 			}
 		}
-		Invocations []struct{ ExecutionSuccessful bool }
-		Results     []struct {
-			RuleID, Level string
-			RuleIndex     int
-			Message       struct{ Text string }
-			Locations     []struct {
+		Invocations []struct {
+			ExecutionSuccessful        bool
+			ToolExecutionNotifications []struct{ Message struct{ Text string } }
+		}
+		Results []struct {
+			RuleID, Level       string
+			RuleIndex           int
+			Message             struct{ Text string }
+			PartialFingerprints map[string]string
+			Locations           []struct {
 				PhysicalLocation struct {
 					ArtifactLocation struct{ URI string }
-					Region           struct{ StartLine, StartColumn int }
+					Region           struct{ StartLine, StartColumn, EndLine, EndColumn int }
 				}
 			}
 		}
 	}
 }
 
-func validSARIF(t *testing.T, text string) (log sarifLog) {
+var sarifSchema = sync.OnceValues(func() (*jsonschema.Schema, error) {
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
-	schema, err := compiler.Compile("testdata/sarif-schema-2.1.0.json")
+	return compiler.Compile("testdata/sarif-schema-2.1.0.json")
+})
+
+func validSARIF(t *testing.T, text string) (log sarifLog) {
+	schema, err := sarifSchema()
 	require.NoError(t, err)
 	document, err := jsonschema.UnmarshalJSON(strings.NewReader(text))
 	require.NoError(t, err)
@@ -110,6 +128,13 @@ func TestSARIF(t *testing.T) {
 	assert.Equal(t, "my%20service,1/pay/gr%C3%B6%C3%9Fe.go", place.ArtifactLocation.URI)
 	assert.Equal(t, 13, place.Region.StartLine)
 	assert.Equal(t, byteColumn(t, p)-3, place.Region.StartColumn)
+	assert.Equal(t, 13, place.Region.EndLine)
+	assert.Equal(t, place.Region.StartColumn+len(`(base+"/v1/{0}/[a](b)/%41", "text/plain", nil)`), place.Region.EndColumn)
+
+	p.Replace("pay/größe.go", "func Charge", "// Charge has moved.\nfunc Charge")
+	moved := validSARIF(t, p.Run("-format", "sarif").Stdout).Runs[0].Results[0]
+	assert.NotEmpty(t, result.PartialFingerprints)
+	assert.Equal(t, result.PartialFingerprints, moved.PartialFingerprints)
 }
 
 func TestSARIFOfAFailedRun(t *testing.T) {

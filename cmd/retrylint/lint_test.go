@@ -143,6 +143,8 @@ func TestAFunctionPastTheWorkLimitIsSkipped(t *testing.T) {
 	out := p.Run("-v")
 	assert.Equal(t, []string{"a.go:6 notimeout"}, found(out))
 	assert.Regexp(t, `a.go:9:6: skipped Deep: it takes too many steps`, out.Stderr)
+	assert.Equal(t, "retrylint: skipped 1 function; -v has the list\n", p.Run().Stderr)
+	assert.Contains(t, p.Run("-format", "sarif").Stdout, "skipped Deep")
 }
 
 func TestNoCleanExitOutsideAModule(t *testing.T) {

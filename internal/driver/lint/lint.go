@@ -61,12 +61,15 @@ func Run(cfg load.Config, set settings.Settings, analyzers []*analysis.Analyzer,
 	return Do(Job{Config: cfg, Settings: set, Analyzers: analyzers, Live: true, Progress: func(done, total int) { progress("analysing", done, total) }})
 }
 
-// Do does some jobs, one after the other, and gives one result for them all.
+// Do does some jobs, one after the other, and gives one result for them all. A module that fails is then only a problem.
 func Do(jobs ...Job) (*Result, error) {
 	result := &Result{Sources: map[string][]byte{}}
 	for _, job := range jobs {
 		r, err := newRunner(job)
-		if err != nil {
+		if err != nil && len(jobs) > 1 {
+			result.Problems = append(result.Problems, load.Problem{Package: job.Dir, Errors: []packages.Error{{Msg: err.Error()}}})
+			continue
+		} else if err != nil {
 			return nil, err
 		}
 		r.run()

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/retrylint/retrylint/internal/testkit/clitest"
+)
+
+func git(t *testing.T, p *clitest.Project, commands ...string) {
+	for _, args := range commands {
+		out := p.Exec("git", strings.Fields("-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false "+args)...)
+		require.Zero(t, out.Exit, out.Stderr)
+	}
+}
+
+func newRepository(t *testing.T, archive string) *clitest.Project {
+	p := newProject(t, archive)
+	git(t, p, "init", "add .", "commit -m first")
+	return p
+}
+
+func TestSinceReportsAndFixesOnlyWhatIsNew(t *testing.T) {
+	p := newRepository(t, shop+`-- web/web.go --
+package web
+
+import "net/http"
+
+func Client() *http.Client { return &http.Client{Timeout: 1e9} }
+-- list/list.go --
+package list
+
+import "shop/web"
+
+func List(url string) { web.Client().Get(url) }
+-- gone/gone.go --
+`+fetch("gone")+"-- .gitignore --\ngenerated.go\n-- api/generated.go --\npackage api\n\nconst N = 1\n-- api/uses.go --\npackage api\n\nvar _ = N\n")
+	assert.Equal(t, clitest.Outcome{}, p.Run("-since", "HEAD"))
+
+	p.Replace("web/web.go", "Timeout: 1e9", "")
+	p.Replace("api/fetch.go", "func Fetch", "// Load has a new name.\nfunc Load")
+	p.Replace("pay/charge.go", "/v1/charges", "/v2/charges")
+	require.NoError(t, os.Rename(p.Path("gone"), p.Path("moved")))
+	git(t, p, "add .", "commit -m second")
+	p.Write("fresh/a.go", strings.Replace(fetch("fresh"), "Get", "Head", 1))
+	before := p.Files()
+	out := p.Run("-since", "HEAD~1")
+	assert.Equal(t, []string{"fresh/a.go:6 notimeout", "list/list.go:5 notimeout"}, found(out))
+	assert.Empty(t, out.Stderr)
+	assert.Equal(t, before, p.Files(), "the work tree and the repository are as they were")
+
+	out = p.In("fresh").Run("-since", "HEAD", ".")
+	assert.Equal(t, clitest.Outcome{Stdout: out.Stdout, Exit: 1}, out, "a package that the revision lacks")
+
+	require.Zero(t, p.Run("-since", "HEAD", "-fix").Exit)
+	for name, text := range before {
+		assert.Equal(t, name == "fresh/a.go", p.Read(name) != text, name)
+	}
+}
+
+func TestSinceInModulesThatHaveChanged(t *testing.T) {
+	p := newRepository(t, moduleIn("old", "old"))
+	p.Replace("old/go.mod", "1.22", "1.23")
+	p.Write("young/go.mod", "module young\n")
+	p.Write("young/b.go", fetch("young"))
+	out := p.Run("-since", "HEAD", "-modules")
+	assert.Equal(t, []string{"young/b.go:6 notimeout"}, found(out))
+	assert.Empty(t, out.Stderr)
+}
+
+func TestSinceWithoutItsRevision(t *testing.T) {
+	p := newRepository(t, module+"-- a.go --\npackage shop\n")
+	git(t, p, "commit --allow-empty -m second", "clone --no-local --depth=1 . _clone")
+	bare := clitest.NewProject(t, binary, module)
+	for cause, out := range map[string]clitest.Outcome{
+		`git knows no revision "absent"`:                         p.Run("-since", "absent"),
+		`this clone is shallow, and lacks the revision "HEAD~1"`: p.In("_clone").Run("-since", "HEAD~1"),
+		"not a git repository":                                   bare.Run("-since", "HEAD"),
+		"it needs a git revision":                                p.Run("-since", "./..."),
+	} {
+		assert.Equal(t, 2, out.Exit, cause)
+		assert.Contains(t, out.Stderr, cause)
+	}
+}

@@ -1,0 +1,132 @@
+package settings_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/testkit/clitest"
+)
+
+var rules = []*analysis.Analyzer{{Name: "one"}, {Name: "two"}, settings.OffByDefault(&analysis.Analyzer{Name: "rare"})}
+
+func read(t *testing.T, text string, switches settings.Switches) (settings.Choice, error) {
+	p := clitest.NewProject(t, "", "")
+	p.Write(settings.FileName, text)
+	choice, err := settings.Read(p.Path(settings.FileName), rules, switches)
+	choice.Root = ""
+	return choice, err
+}
+
+func TestEveryKey(t *testing.T) {
+	const text = `# ours
+enable: [one, rare]
+disable: [rare]
+exclude:
+  - examples/
+keys: [X-Once]
+idempotent: [/v1/search, shop/api.Client.Find]
+strict: true
+tests: true
+helper: shop/kit
+timeout: 1m30s
+attempts: 4
+`
+	for _, text := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), "---\n" + text + "---\n"} {
+		choice, err := read(t, text, nil)
+		require.NoError(t, err)
+		assert.Equal(t, settings.Choice{Rules: rules[:1], Settings: settings.Settings{
+			Strict: true, Tests: true, Helper: "shop/kit", Timeout: 90 * time.Second, Attempts: 4,
+			Exclude: []string{"examples/"}, Keys: []string{"X-Once"}, Idempotent: []string{"/v1/search", "shop/api.Client.Find"},
+		}}, choice)
+	}
+}
+
+func TestRules(t *testing.T) {
+	for _, test := range []struct {
+		text     string
+		switches settings.Switches
+		want     string
+	}{
+		{"", nil, "[one two]"},
+		{"# nothing yet\n", nil, "[one two]"},
+		{"enable:\n", nil, "[one two]"},
+		{"enable: [rare]", nil, "[rare]"},
+		{"enable: [default, rare]", nil, "[one two rare]"},
+		{"enable: [all]\ndisable: [one]", nil, "[two rare]"},
+		{"", settings.Switches{"rare": true}, "[rare]"},
+		{"disable: [one]", settings.Switches{"one": true}, "[one]"},
+		{"enable: [all]", settings.Switches{"two": false}, "[one rare]"},
+	} {
+		choice, err := read(t, test.text, test.switches)
+		require.NoError(t, err, test.text)
+		assert.Equal(t, test.want, fmt.Sprint(choice.Rules), "%q %v", test.text, test.switches)
+	}
+}
+
+func TestFaultyFiles(t *testing.T) {
+	for text, want := range map[string]string{
+		"tests: true\nexlude: [a]":        `.retrylint.yml: line 2: unknown key "exlude"; did you mean "exclude"?`,
+		"\ufeff\r\n\r\nStrict: true\r\n":  `line 3: unknown key "Strict"; did you mean "strict"?`,
+		"disable:\n  - one\n  - three":    `line 3: disable: unknown rule "three"; the rules are one, two, rare`,
+		"strict: true\nstrict: false":     "line 2: strict is set a second time",
+		"strict: very":                    "line 1: strict takes true or false",
+		"keys: X-Once":                    "line 1: keys takes a list",
+		"keys: [X Once]":                  `line 1: keys: "X Once" must be one word`,
+		"timeout: 30":                     `line 1: timeout: it must be a positive duration, such as 30s or 2m, not "30"`,
+		"timeout: -1s":                    "positive duration",
+		"attempts: 0":                     "line 1: attempts: it must be 1 or more",
+		"attempts: 2.5":                   "line 1: attempts takes a whole number",
+		"helper: a b":                     "line 1: helper: malformed import path",
+		"exclude: ['[a']":                 "malformed pattern",
+		"exclude: ['!a']":                 "cannot be negated",
+		"exclude: [../a]":                 "cannot lead out",
+		"- strict":                        "line 1: settings are keys with values",
+		"strict: true\n\ttests: true":     "line 2: found a tab",
+		"strict: true\n---\ntests: true":  "line 2: a second document",
+		"enable: [one]\ndisable: [one]\n": "every rule is turned off",
+	} {
+		_, err := read(t, text, nil)
+		assert.ErrorContains(t, err, want, text)
+	}
+}
+
+func TestExcludes(t *testing.T) {
+	root := filepath.Join(t.TempDir(), "examples")
+	files := []string{"a.go", "examples/a.go", "examples/deep/a_gen.go", "examples2/a.go", "pkg/examples/a.go", "../a.go"}
+	for pattern, want := range map[string]string{
+		"examples":       "examples/a.go examples/deep/a_gen.go pkg/examples/a.go",
+		"examples/":      "examples/a.go examples/deep/a_gen.go pkg/examples/a.go",
+		"/examples":      "examples/a.go examples/deep/a_gen.go",
+		"examples/**":    "examples/a.go examples/deep/a_gen.go",
+		"./examples/...": "examples/a.go examples/deep/a_gen.go",
+		"examples/*.go":  "examples/a.go",
+		"*_gen.go":       "examples/deep/a_gen.go",
+		"**/deep":        "examples/deep/a_gen.go",
+		"./a.go":         "a.go",
+	} {
+		s := settings.Settings{Exclude: []string{pattern}, Root: root}
+		var excluded []string
+		for _, file := range files {
+			if s.Excludes(filepath.Join(root, file)) {
+				excluded = append(excluded, file)
+			}
+		}
+		assert.Equal(t, want, strings.Join(excluded, " "), pattern)
+	}
+}
+
+func TestFind(t *testing.T) {
+	p := clitest.NewProject(t, "", "-- .retrylint.yml --\n-- repo/.git --\n-- repo/.retrylint.yml --\n"+
+		"-- repo/a/go.mod --\n-- repo/a/pkg/.retrylint.yml --\n-- repo/b/go.mod --\n-- repo/b/.retrylint.yml --\n-- bare/.git --\n")
+	assert.Equal(t, p.Path("repo/.retrylint.yml"), settings.Find(p.Path("repo/a/pkg")), "none counts below a module's root")
+	assert.Equal(t, p.Path("repo/b/.retrylint.yml"), settings.Find(p.Path("repo/b")))
+	assert.Empty(t, settings.Find(p.Path("bare")), "nor above a repository's")
+}
