@@ -82,3 +82,14 @@ func TestQuickFix(t *testing.T) {
 	assert.False(t, slices.ContainsFunc(e.shown(name), isTimeout), e.shown(name))
 	s.builds()
 }
+
+func TestGoplsReportsFaultySettings(t *testing.T) {
+	s := newShop(t)
+	s.Write(".retrylint.yml", "strikt: true\n")
+	e := newEditor(s)
+	defer e.close()
+	e.open("pay/pay.go")
+	shown := e.ours("pay/pay.go")
+	require.Len(t, shown, 1)
+	assert.Contains(t, shown[0].Message, `line 1: unknown key "strikt"`)
+}

@@ -85,3 +85,29 @@ func TestHostsFix(t *testing.T) {
 		assert.ElementsMatch(t, left, h.findings(s))
 	})
 }
+
+// configure gives a host some settings, written in YAML's flow style.
+func configure(h host, s *shop, settings string) {
+	s.Write(".retrylint.yml", settings)
+	if _, ok := h.(golangci); ok {
+		s.Write(".golangci.yml", `{version: "2", issues: {uniq-by-line: false, max-same-issues: 0},
+  linters: {enable: [retrylint], settings: {custom: {retrylint: {type: module, settings: `+settings+`}}}}}`)
+	}
+}
+
+func TestHostsObeyChangedSettings(t *testing.T) {
+	inEveryHost(t, func(t *testing.T, h host, s *shop) {
+		last := h.findings(s)
+		for _, settings := range []string{
+			"{strict: true, disable: [fixeddelay]}",
+			"{strict: true, disable: [fixeddelay], exclude: [status]}",
+			"{strict: true, disable: [fixeddelay], exclude: [status], idempotent: [/charges]}",
+		} {
+			configure(h, s, settings)
+			found := h.findings(s)
+			require.ElementsMatch(t, command{}.findings(s), found, settings)
+			require.NotElementsMatch(t, last, found, "%s changes nothing", settings)
+			last = found
+		}
+	})
+}

@@ -44,3 +44,9 @@ func TestGoFixMakesVetsEdits(t *testing.T) {
 	assert.Contains(t, byFix.Read("pay/pay.go"), "retrykit.")
 	assert.Equal(t, byVet.Files(), byFix.Files())
 }
+
+func TestVetRefusesFaultySettings(t *testing.T) {
+	s := newShop(t)
+	s.Write(".retrylint.yml", "strikt: true\n")
+	assert.Contains(t, s.exits(vet{}.run(s, "./..."), 1).Stderr, `line 1: unknown key "strikt"`)
+}

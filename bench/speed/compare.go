@@ -4,16 +4,79 @@ package main
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
 )
 
 // command compares the standalone commands. The stock driver reads tests unless told not to, and retrylint does not.
+// It works on a copy of the module, since it edits a file.
 func (b *bench) command() error {
+	dir := filepath.Join(b.scratch, "copy")
+	if out, err := exec.Command("cp", "-RH", b.module, dir).CombinedOutput(); err != nil {
+		return fmt.Errorf("copying the module: %w\n%s", err, out)
+	}
+	leaf, err := largestLeaf(dir)
+	if err != nil {
+		return err
+	}
+	fmt.Printf("\nThe edited file is %s, in the largest package that no other imports.\n", strings.TrimPrefix(leaf, dir+"/"))
+	edit := func() error {
+		source, err := os.ReadFile(leaf)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(leaf, fmt.Appendf(source, "\nconst edit%s = 1\n", rand.Text()), 0o644)
+	}
+	kept := filepath.Join(b.scratch, "cache")
+	lint := func(name, cache string, before func() error) job {
+		return job{name: "retrylint, " + name, dir: dir, args: fixed(b.tool("retrylint"), "./..."), findings: 1, cache: cache, before: before}
+	}
 	return b.compare("As a command, on ./... without tests",
-		job{"noctx", b.module, fixed(b.tool("noctx"), "-test=false", "./..."), 3},
-		job{"bodyclose", b.module, fixed(b.tool("bodyclose"), "-test=false", "./..."), 3},
-		job{"retrylint", b.module, fixed(b.tool("retrylint"), "./..."), 1},
+		job{name: "noctx", dir: dir, args: fixed(b.tool("noctx"), "-test=false", "./..."), findings: 3},
+		job{name: "bodyclose", dir: dir, args: fixed(b.tool("bodyclose"), "-test=false", "./..."), findings: 3},
+		lint("no cache", "", nil),
+		lint("empty cache", kept, func() error { return os.RemoveAll(kept) }),
+		lint("nothing changed", kept, nil),
+		lint("one leaf package edited", kept, edit),
 	)
+}
+
+// largestLeaf returns a file of the package with the most code, among those that no other in the module imports.
+func largestLeaf(dir string) (file string, err error) {
+	pkgs, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports, Dir: dir}, "./...")
+	if err != nil {
+		return "", err
+	}
+	imported := map[string]bool{}
+	for _, pkg := range pkgs {
+		for path := range pkg.Imports {
+			imported[path] = true
+		}
+	}
+	var most int64
+	for _, pkg := range pkgs {
+		var size int64
+		for _, name := range pkg.GoFiles {
+			info, err := os.Stat(name)
+			if err != nil {
+				return "", err
+			}
+			size += info.Size()
+		}
+		if size > most && !imported[pkg.PkgPath] {
+			file, most = pkg.GoFiles[0], size
+		}
+	}
+	if file == "" {
+		return "", errors.New("the module has no packages")
+	}
+	return file, nil
 }
 
 // vet compares vet tools. A new nonce makes go vet analyse every package again, and compile none.

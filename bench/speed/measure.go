@@ -4,6 +4,7 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"os/exec"
@@ -19,6 +20,8 @@ type job struct {
 	dir      string
 	args     func() []string // the command line, made anew for each run
 	findings int             // the exit status that means "found something", and is no failure
+	cache    string          // the folder of retrylint's cache; none if it is empty
+	before   func() error    // if set, prepares each run, and is not timed
 }
 
 // A cost is what a job took.
@@ -54,9 +57,15 @@ func (b *bench) measure(jobs ...job) ([]cost, error) {
 }
 
 func (j job) run() (cost, error) {
+	if j.before != nil {
+		if err := j.before(); err != nil {
+			return cost{}, err
+		}
+	}
 	args := j.args()
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = j.dir
+	cmd.Env = append(cmd.Environ(), "RETRYLINT_CACHE="+cmp.Or(j.cache, "off"))
 	start := time.Now()
 	out, err := cmd.CombinedOutput()
 	wall := time.Since(start)

@@ -58,7 +58,7 @@ func (b *bench) scaling() error {
 			if err != nil {
 				return err
 			}
-			jobs = append(jobs, job{"retrylint", dir, fixed(b.tool("retrylint"), "-v", "."), 1})
+			jobs = append(jobs, job{name: "retrylint", dir: dir, args: fixed(b.tool("retrylint"), "-v", "."), findings: 1})
 		}
 		costs, err := b.measure(jobs...)
 		if err != nil {

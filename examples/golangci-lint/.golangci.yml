@@ -9,9 +9,12 @@ linters:
         type: module
         description: Reports unsafe retry code.
         original-url: https://github.com/retrylint/retrylint
-        settings:
-          enable: [] # run only these rules; empty means all
+        settings: # the keys of .retrylint.yml, which golangci-lint does not read
+          enable: [] # run only these rules; empty means those that are on by default
           disable: [] # do not run these
+          exclude: [] # files that get no findings
+          keys: [] # further names of idempotency keys
+          idempotent: [] # URL paths and functions that are safe to repeat
           strict: false # true: a caller's context is no bound
           tests: false # true: report in _test.go files too
           helper: "" # import path of retrykit in fixes; empty means <module>/internal/retrykit

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -16,19 +15,6 @@ import (
 	"github.com/retrylint/retrylint/internal/report/printable"
 	"github.com/retrylint/retrylint/internal/settings"
 )
-
-// The heap may grow further between collections than by Go's default: most of what loading
-// allocates stays alive, so early collections free little. Under go vet it holds one package only.
-const (
-	gcPercent    = 175
-	vetGCPercent = 600
-)
-
-func collectLess(percent int) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(percent)
-	}
-}
 
 // choose returns the settings and rules for the code in dir.
 func (a *app) choose(t target, dir string) (settings.Choice, error) {
@@ -69,7 +55,6 @@ func (a *app) inspect(t target, rules []*analysis.Analyzer) (*lint.Result, error
 }
 
 func (a *app) do(t target, overlay map[string][]byte, adjust func(*lint.Job)) (*lint.Result, error) {
-	collectLess(gcPercent)
 	p := startProgress()
 	defer p.stop()
 	stored := cache.Open()

@@ -64,6 +64,7 @@ func (a *app) subcommand(word string) (subcommand, bool) {
 
 // Main runs the command with the given analyzers, and returns its exit status.
 func Main(args []string, analyzers []*analysis.Analyzer) int {
+	paceCollector()
 	command := run
 	if calledByVet(args) {
 		command = vet

@@ -44,7 +44,6 @@ func vet(args []string, analyzers []*analysis.Analyzer) error {
 			return err
 		}
 	}
-	collectLess(vetGCPercent)
 	new(settings.Settings).Register(flag.CommandLine)
 	flag.String("nonce", "", "any new `value` keeps go vet from reusing its cached results")
 	choice := sync.OnceValue(func() settings.Choice { // by then unitchecker has parsed the flags
