@@ -24,8 +24,11 @@ type Call struct {
 // maxHops ends a call that is passed on in a circle, as by a struct that embeds itself. No real chain of wrappers is as long.
 const maxHops = 24
 
-// forking runs a call or a select.
+// forking runs a call, a cleanup or a select.
 func (m *Machine) forking(fr *Frame, in *ir.Instr, st *State) []*State {
+	if in.Op == ir.Cleanup {
+		return m.cleanup(fr, in, st)
+	}
 	c := &Call{Machine: m, Frame: fr, Site: fr.Site(in), State: st, Args: fr.operands(st, in.Args), Sig: in.Call}
 	switch {
 	case in.Op == ir.Select:
@@ -38,9 +41,19 @@ func (m *Machine) forking(fr *Frame, in *ir.Instr, st *State) []*State {
 	return c.Dispatch()
 }
 
+func (m *Machine) cleanup(fr *Frame, in *ir.Instr, st *State) []*State {
+	c := &Call{Machine: m, Frame: fr, Site: fr.Site(in.Deferred), State: st, Args: fr.operands(st, in.Deferred.Args), Sig: in.Deferred.Call}
+	if st.regs.get(in.Args[0]) == nil {
+		return c.Returns()
+	}
+	return m.run.observer.Cleanup(c)
+}
+
 // Dispatch runs the call as it is written.
 func (c *Call) Dispatch() []*State {
 	switch in := c.Site.Instr; in.Op {
+	case ir.Builtin:
+		return c.Returns(c.step(c.Frame, in, c.State))
 	case ir.Invoke:
 		return c.Invoke(c.Args[0], in.Name, c.Args[1:])
 	case ir.CallValue:

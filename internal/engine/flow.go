@@ -68,7 +68,7 @@ func (m *Machine) block(fr *Frame, b int, states []*State) (out []Exit) {
 	for i := len(block.Phis()); i < last && len(states) > 0; i++ {
 		in := &block.Instrs[i]
 		m.run.steps += len(states)
-		if !in.IsCall() && in.Op != ir.Select {
+		if !in.IsCall() && in.Op != ir.Select && in.Op != ir.Cleanup {
 			for _, st := range states {
 				st.regs.set(in.Dst, m.run.observer.Step(fr, in, st, m.step(fr, in, st)).bounded())
 			}

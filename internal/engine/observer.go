@@ -8,6 +8,9 @@ type Observer interface {
 	Call(c *Call, callee *Code) []*State
 	// Go runs a go statement, and returns the paths of the function that has it.
 	Go(c *Call) []*State
+	// Cleanup is offered a deferred call that is not of a closure, as its function returns. [Call.Dispatch] runs it.
+	// That of a builtin has no signature.
+	Cleanup(c *Call) []*State
 	// Cycle runs a cycle, by [Machine.Iterate]. Every function is one, since it may call itself.
 	Cycle(m *Machine, c *Cycle, in []*State) []Exit
 	// Recur is told of a call of a function that is running in a frame. It reports whether the path goes round there, or else ends.
@@ -33,6 +36,9 @@ func (Bystander) Call(c *Call, callee *Code) []*State { return c.Consult(callee)
 
 // Go implements [Observer].
 func (Bystander) Go(c *Call) []*State { return c.Detach() }
+
+// Cleanup implements [Observer].
+func (Bystander) Cleanup(c *Call) []*State { return c.Returns() }
 
 // Cycle implements [Observer].
 func (Bystander) Cycle(m *Machine, c *Cycle, in []*State) []Exit { return m.Iterate(c, in) }

@@ -15,16 +15,12 @@ func (l *lowerer) appendInstr(out []Instr, instr ssa.Instruction) []Instr {
 	case *ssa.DebugRef:
 		return out
 	case *ssa.Defer:
-		// Only a function literal can change the variables of the function that defers it.
-		if _, ok := instr.Call.Value.(*ssa.MakeClosure); ok && len(instr.Call.Args) == 0 {
-			l.defers = append(l.defers, instr)
-		}
-		return out
+		passed := Instr{Op: Copy, Dst: l.register(), Args: []Operand{l.constant(Const{Num: 1})}}
+		l.defers = append(l.defers, deferral{instr, passed.Dst})
+		return append(out, passed)
 	case *ssa.RunDefers:
 		for _, d := range slices.Backward(l.defers) {
-			in := Instr{Mode: Deferred, Dst: l.register(), Source: l.source(d.Pos())}
-			l.call(&in, &d.Call)
-			out = append(out, in)
+			out = append(out, l.deferred(d))
 		}
 		return out
 	case *ssa.Call:
@@ -67,6 +63,24 @@ func (l *lowerer) appendInstr(out []Instr, instr ssa.Instruction) []Instr {
 		l.plain(&in, instr)
 	}
 	return append(out, in)
+}
+
+// A deferral is a defer statement, and the register that is set on the paths that pass it.
+type deferral struct {
+	*ssa.Defer
+	passed Operand
+}
+
+// deferred returns the instruction that runs a deferred call. Only a function literal
+// can change the variables of the function that defers it, so any other call is a Cleanup.
+func (l *lowerer) deferred(d deferral) Instr {
+	in := Instr{Dst: l.register(), Source: l.source(d.Call.Pos())}
+	l.call(&in, &d.Call)
+	if _, ok := d.Call.Value.(*ssa.MakeClosure); ok && len(d.Call.Args) == 0 {
+		in.Mode, in.Source = Deferred, l.source(d.Pos())
+		return in
+	}
+	return Instr{Op: Cleanup, Dst: in.Dst, Args: append([]Operand{d.passed}, in.Args...), Deferred: &in, Source: in.Source}
 }
 
 func (l *lowerer) args(in *Instr, values ...ssa.Value) {

@@ -67,6 +67,8 @@ type Instr struct {
 	Methods []string // of the interface that Assert asks for, or that the operand of Box points to
 	Size    int      // tuple index, or array length
 	Source  Source
+
+	Deferred *Instr // the call or the builtin that a Cleanup runs
 }
 
 // A Signature gives the types at a call.
@@ -113,6 +115,7 @@ const (
 	CallValue // of Args[0]
 	Invoke    // of the method Name on Args[0]
 	Builtin
+	Cleanup // runs Deferred, if Args[0] is set: the path has passed its defer statement. It is no call, and has no part in summaries
 	Send
 	Receive
 	Select // Args are the channels received from, in the order of all cases; a send has a nil channel

@@ -52,7 +52,7 @@ type lowerer struct {
 	fn       *Func
 	operands map[ssa.Value]Operand
 	consts   map[Const]Operand
-	defers   []*ssa.Defer
+	defers   []deferral
 }
 
 func (l *lowerer) methods(t types.Type) {
