@@ -26,7 +26,7 @@ func (v vet) fix(s *shop) { succeed(s.t, v.run(s, "-fix", "./...")) }
 
 func TestVetTakesTheCommandsFlags(t *testing.T) {
 	s := newShop(t)
-	flags := []string{"-strict", "-tests", "-nokey=false"}
+	flags := []string{"-strict", "-tests", "-nokey=false", "-helper=example.com/shop/kit"}
 	assert.ElementsMatch(t, command(flags).findings(s), vet(flags).findings(s))
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"crypto/rand"
 	"go/build"
 	"strings"
 	"testing"
@@ -225,15 +224,4 @@ func TestCgo(t *testing.T) {
 	assert.Contains(t, p.Run("-format", "github").Stdout, "file=a.go,line=7,")
 	require.Zero(t, p.Run("-write-baseline", "base.json").Exit)
 	assert.Equal(t, clitest.Outcome{}, p.Run("-baseline", "base.json"))
-}
-
-func TestAsVetTool(t *testing.T) {
-	p := newProject(t, shop+"-- api/fetch_test.go --\n"+fetch("api_test"))
-	vet := p.Exec("go", "vet", "-vettool="+binary, "-tests", "-strict=false", "-helper=shop/kit", "-nonce="+rand.Text(), "./...")
-	assert.Equal(t, 1, vet.Exit)
-	lines := p.Run("-tests", "-helper=shop/kit").Lines()
-	require.Len(t, lines, 3)
-	for _, line := range lines {
-		assert.Contains(t, vet.Stdout+vet.Stderr, line[:strings.LastIndex(line, " (")])
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/fix"
 	"github.com/retrylint/retrylint/internal/driver/kitcopy"
 	"github.com/retrylint/retrylint/internal/driver/lint"
@@ -24,7 +25,7 @@ func (a *app) fix(o *options, accepted acceptance) error {
 		}
 		return result, err
 	}
-	plan, err := fix.NewPlan(fix.Project{Lint: run, Dir: a.dir, Tags: o.tags, OwnKit: o.settings.Helper == ""})
+	plan, err := fix.NewPlan(fix.Project{Lint: run, Dir: a.dir, Tags: o.tags, Cache: cache.Open(), OwnKit: o.settings.Helper == ""})
 	if err != nil {
 		return err
 	}

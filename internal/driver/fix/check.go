@@ -91,11 +91,7 @@ func (pl *planner) problems(p *Plan, fixes []fix, tests bool) ([]load.Problem, e
 }
 
 func (pl *planner) compile(dirs []string, overlay map[string][]byte, tests bool) ([]load.Problem, error) {
-	prog, err := load.Load(load.Config{Dir: pl.Dir, Patterns: dirs, Tags: pl.Tags, Tests: tests, Overlay: overlay})
-	if err != nil {
-		return nil, err
-	}
-	return prog.Problems, nil
+	return lint.Compile(load.Config{Dir: pl.Dir, Patterns: dirs, Tags: pl.Tags, Tests: tests, Overlay: overlay}, pl.Cache)
 }
 
 // concerns reports whether a problem is one of the fix's own package, or of its tests.

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/kitcopy"
 	"github.com/retrylint/retrylint/internal/driver/lint"
 )
@@ -19,9 +20,10 @@ const maxRounds = 8
 type Project struct {
 	// Lint analyses the user's packages as they would be with some files replaced.
 	Lint   func(overlay map[string][]byte) (*lint.Result, error)
-	Dir    string // the working directory
-	Tags   string // build tags, separated by commas
-	OwnKit bool   // fixes may import a copy of retrykit, which the plan provides
+	Dir    string       // the working directory
+	Tags   string       // build tags, separated by commas
+	Cache  *cache.Cache // nil for none
+	OwnKit bool         // fixes may import a copy of retrykit, which the plan provides
 }
 
 // A Plan is the change that fixes all that can be fixed. Planning again after it finds nothing to do.

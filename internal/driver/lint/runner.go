@@ -73,22 +73,28 @@ func (r *runner) node(p *load.Package) *node { return r.nodes[r.index[p]] }
 func (r *runner) run() {
 	r.makeKeys()
 	r.lookUp()
-	var done atomic.Int64
-	total := r.importTypes()
-	r.graph.Check(load.Order{
-		Whole: func(p *load.Package) bool { return r.node(p).stale },
-		Visit: func(p *load.Package) { r.analyse(r.node(p)) },
-		Done: func(*load.Package) {
-			if r.Progress != nil {
-				r.Progress(int(done.Add(1)), total)
-			}
-		},
-	})
+	r.check(r.analyse)
 	for _, n := range r.nodes {
 		if n.Named && n.report != nil && n.Module == nil && !n.Std {
 			n.report, n.Errors = nil, []packages.Error{noModule}
 		}
 	}
+}
+
+// check type-checks the stale packages and what they need, and visits each of the former.
+func (r *runner) check(visit func(*node)) {
+	var done atomic.Int64
+	total := r.importTypes()
+	r.graph.Check(load.Order{
+		Whole: func(p *load.Package) bool { return r.node(p).stale },
+		Visit: func(p *load.Package) { visit(r.node(p)) },
+		Done: func(p *load.Package) {
+			r.storeTypes(r.node(p))
+			if r.Progress != nil {
+				r.Progress(int(done.Add(1)), total)
+			}
+		},
+	})
 }
 
 // analyse works out the fact of a stale package and, if it is named, its report.

@@ -100,29 +100,39 @@ func (r *runner) lookUp() {
 // importTypes takes from the cache the types that the stale packages need, if it has them all.
 // It returns how many packages are left to check.
 func (r *runner) importTypes() (left int) {
-	// A package above a stale one must see that one's new types, so it is checked too. So is
-	// a variant for tests, as stored types would not tell it from the package that it stands for.
-	checked := map[*node]bool{}
-	for _, n := range r.nodes {
+	// A package above a checked one must see that one's new types, so it is checked too. So is a variant for tests,
+	// as stored types would not tell it from the package that it stands for. One of the user's own
+	// that the cache lacks costs little, since the types of its imports are stored. Any other costs all below it.
+	checked, stored := map[*node]bool{}, map[*node][]byte{}
+	for _, n := range r.reach(func(*node) bool { return true }) {
 		checked[n] = n.stale || n.ForTest != "" || slices.ContainsFunc(n.deps, func(dep *node) bool { return checked[dep] })
+		if n.Own() && !checked[n] {
+			stored[n], _ = r.Cache.Get(r.typesKey(n))
+			checked[n] = stored[n] == nil
+		}
 	}
-	exported, complete := map[*load.Package][]byte{}, true
 	needed := r.reach(func(n *node) bool { return checked[n] })
+	exported := map[*load.Package][]byte{}
 	for _, n := range needed {
-		if complete && !checked[n] && n.PkgPath != "unsafe" {
-			exported[n.Package], complete = r.Cache.Get(r.typesKey(n))
+		if checked[n] || n.PkgPath == "unsafe" {
+			continue
+		}
+		if stored[n] == nil {
+			stored[n], _ = r.Cache.Get(r.typesKey(n))
+		}
+		if exported[n.Package] = stored[n]; stored[n] == nil {
+			return len(checked)
 		}
 	}
-	if complete && len(exported) > 0 {
-		if fork := r.graph.Fork(); r.graph.Import(exported) == nil {
-			r.source = fork
-			return len(needed) - len(exported)
-		}
+	fork := r.graph.Fork()
+	if r.graph.Import(exported) != nil {
+		return len(checked)
 	}
-	return len(r.reach(func(*node) bool { return true }))
+	r.source = fork
+	return len(needed) - len(exported)
 }
 
-// reach returns the stale packages, and those that they import through some kind of package.
+// reach returns the stale packages, and those that they import through some kind of package, dependencies first.
 func (r *runner) reach(through func(*node) bool) (reached []*node) {
 	imported := map[*node]bool{}
 	for _, n := range slices.Backward(r.nodes) {
@@ -133,18 +143,23 @@ func (r *runner) reach(through func(*node) bool) (reached []*node) {
 			}
 		}
 	}
+	slices.Reverse(reached)
 	return reached
 }
 
-// store keeps what has been worked out for a package, and the types that it would need if it were edited.
+// store keeps what has been worked out for a package.
 func (r *runner) store(n *node) {
 	r.Cache.Put(r.codeKey(n), func() ([]byte, error) { return n.code, nil })
 	if n.report != nil {
 		n.report.Beside = n.beside()
 		r.Cache.Put(r.reportKey(n), func() ([]byte, error) { return n.report.encode(n.Dir) })
 	}
+}
+
+// storeTypes keeps the types that one of the user's packages would need if it were edited: those of its imports.
+func (r *runner) storeTypes(n *node) {
 	for _, dep := range n.deps {
-		if dep.ForTest == "" && dep.PkgPath != "unsafe" {
+		if n.Own() && dep.ForTest == "" && dep.PkgPath != "unsafe" && dep.sound() {
 			dep.exported.Do(func() { r.Cache.Put(r.typesKey(dep), dep.Export) })
 		}
 	}

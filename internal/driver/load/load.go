@@ -127,24 +127,3 @@ func (g *Graph) Problems() []Problem {
 		return a.Package == b.Package && slices.Equal(a.Errors, b.Errors)
 	})
 }
-
-// A Program is what a type check has shown.
-type Program struct{ Problems []Problem }
-
-// Load type-checks the packages that the patterns name, in whichever modules they are.
-func Load(cfg Config) (*Program, error) {
-	parts, _, err := Split(cfg, true, func(string) bool { return false })
-	if err != nil {
-		return nil, err
-	}
-	prog := new(Program)
-	for _, part := range parts {
-		g, err := List(part)
-		if err != nil {
-			return nil, err
-		}
-		g.Check(Order{Whole: func(p *Package) bool { return p.Named }, Visit: (*Package).Release})
-		prog.Problems = append(prog.Problems, g.Problems()...)
-	}
-	return prog, nil
-}
