@@ -31,10 +31,25 @@ func (p pacer) backOff(outcomes []known.Outcome) {
 		p.InsertLate(top, p.unlessFirst()) // so that neither a success nor the last attempt is followed by a wait
 	case !blind:
 		for _, round := range rounds {
-			p.InsertLate(round, p.unlessLast(round))
+			p.before(round)
 		}
 	default:
 		p.Spoil()
+	}
+}
+
+// before adds a wait ahead of a point that leads round, unless its block has one. The flow takes a
+// condition that it cannot read both ways, but the trials show that only other failures come there.
+func (p pacer) before(round edit.Point) {
+	if round.Pos() < p.Attempt.End() {
+		p.Spoil() // the first attempt may come this way too
+	}
+	inBlock := func(w known.Wait) bool {
+		stmt := edit.Statement(p.Path(p.PosAt(w.Site)))
+		return stmt != nil && slices.Contains(round.Before(), stmt)
+	}
+	if !p.Retry.AnyWait(inBlock) {
+		p.InsertLate(round, p.unlessLast(round))
 	}
 }
 

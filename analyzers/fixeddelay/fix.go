@@ -34,8 +34,10 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	if hasty == nil {
 		return b.Fix("Add jitter to the wait")
 	}
+	// An operation that is repeated on some of its errors only may be asking for that, as one that reloads does.
+	chosen := f.Op.Transport == known.Opaque && !f.Retry.Surely(hasty[0])
 	c := cycle.Of(b, f.Retry)
-	if c == nil || !c.Answers(f) || c.Tried(c.Under(hasty...), "Backoff") {
+	if c == nil || chosen || !c.Answers(f) || c.Tried(c.Under(hasty...), "Backoff") {
 		return nil
 	}
 	pacer{c, f}.backOff(hasty)

@@ -57,9 +57,9 @@
 // has other callers keeps its signature, and its body moves to a variant with
 // that parameter.
 //
-// There is no fix where one key might reach two operations, where two retries
-// repeat the request, or where it is sent from another package or behind an
-// interface.
+// There is no fix where one key might reach two operations, where the loop also
+// polls, where two retries repeat the request, or where it is sent from another
+// package or behind an interface.
 //
 // # What is not reported
 //

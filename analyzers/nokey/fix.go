@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
 )
@@ -52,4 +53,10 @@ func toVariant(b *edit.Builder, f *finding.Fault) *carry.Route {
 		}
 	}
 	return nil
+}
+
+// polls reports whether the retry also asks again after a success. A server that honours a key would give it the same answer for ever.
+func polls(b *edit.Builder, f *finding.Fault) bool {
+	c := cycle.Of(b, f.Retry)
+	return c != nil && c.RepeatsSuccess()
 }

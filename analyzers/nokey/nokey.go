@@ -15,7 +15,7 @@ import (
 // Analyzer reports writes that are retried without an idempotency key.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "nokey", Retry: judge, Place: finding.AtAttempt},
-	Doc:      doc, Message: message, Fix: fix,
+	Doc:      doc, Message: message, Spares: polls, Fix: fix,
 })
 
 func judge(r *retry.Retry) finding.Verdict {

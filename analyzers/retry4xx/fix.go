@@ -18,6 +18,9 @@ import (
 // response, and where it can, by the way out that the code takes when it has no attempts left.
 // A callback that can ask for that is changed in preference to a loop that others use too.
 func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+	if len(blindly(f)) == 0 {
+		return unlist(b, f)
+	}
 	if fix := stop(cycle.OfCallback(b.Afresh(), f.Retry), f, stopper.inCallback); fix != nil {
 		return fix
 	}

@@ -14,8 +14,11 @@ func blindly(f *finding.Fault) []known.Outcome {
 	return slices.DeleteFunc(slices.Clone(f.Outcomes), func(o known.Outcome) bool { return f.Retry.Trials[o].Singled || f.Retry.Trials[o].Listed })
 }
 
-// onPurpose reports whether the code names each status that it retries. Only its author knows whether that is a mistake.
-func onPurpose(_ *edit.Builder, f *finding.Fault) bool { return len(blindly(f)) == 0 }
+// onPurpose reports whether the code names each status that it retries, other than in a bare
+// table. Only its author knows whether that is a mistake.
+func onPurpose(b *edit.Builder, f *finding.Fault) bool {
+	return len(blindly(f)) == 0 && unlist(b.Afresh(), f) == nil
+}
 
 // unintended returns a fault without the statuses for which the cycle has a way round of their own.
 func unintended(c *cycle.Cycle, f *finding.Fault) *finding.Fault {

@@ -73,7 +73,7 @@ func (s search) of(src source) []source {
 // isMade reports whether a source makes an error, as opposed to naming one or getting it from code out of sight.
 func (s search) isMade(src source) bool {
 	call, ok := src.expr.(*ast.CallExpr)
-	return ok && (syntax.MakesError(s.Info, call) || s.Mentions(call, "WithStatus", "KeepStatus")) || syntax.Literal(src.expr) != nil
+	return ok && (syntax.MakesError(s.Info, call) || s.Info.Types[call.Fun].IsType() || s.Mentions(call, "WithStatus", "KeepStatus")) || syntax.Literal(src.expr) != nil
 }
 
 // ofVariable follows the last assignment that a local variable gets above a position, in the function of a source.

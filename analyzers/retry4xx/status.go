@@ -144,7 +144,15 @@ func (s stopper) isGivenStatus(fn syntax.Func, e ast.Expr) bool {
 	})
 }
 
+// isStatusCode reports whether an expression is the status of a response, or a local variable that is declared as that.
 func (s stopper) isStatusCode(e ast.Expr) bool {
+	if id, ok := e.(*ast.Ident); ok && s.Info.Uses[id] != nil {
+		if path := s.Files.Path(s.Info.Uses[id].Pos()); len(path) > 1 {
+			if definition, ok := path[1].(*ast.AssignStmt); ok && len(definition.Lhs) == 1 {
+				e = definition.Rhs[0]
+			}
+		}
+	}
 	selector, ok := e.(*ast.SelectorExpr)
 	return ok && selector.Sel.Name == "StatusCode" && syntax.Is(s.Info.TypeOf(selector.X), syntax.Response)
 }

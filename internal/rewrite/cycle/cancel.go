@@ -61,31 +61,50 @@ func (c *Cycle) ownExit(p edit.Point, ctx string) ast.Stmt {
 	return nil
 }
 
-// returnsCause reports whether an exit does nothing but return the context's error.
+// returnsCause reports whether an exit does nothing but log, and return the context's error.
 func (c *Cycle) returnsCause(exit ast.Stmt, ctx string) bool {
-	body := edit.Statements(exit)
+	body, cause := edit.Statements(exit), ctx+".Err()"
 	if check, ok := exit.(*ast.IfStmt); ok {
 		body = check.Body.List
+		if init, ok := check.Init.(*ast.AssignStmt); ok && c.Text(init.Rhs[0]) == cause {
+			cause = c.Text(init.Lhs[0])
+		}
 	}
-	if len(body) != 1 || !c.returnsError() {
+	if body = slices.DeleteFunc(slices.Clone(body), c.Logs); len(body) != 1 {
 		return false
 	}
-	return c.Text(body[0]) == c.Return(body[0].Pos(), ctx+".Err()")
+	ret, ok := body[0].(*ast.ReturnStmt)
+	if !ok || len(ret.Results) == 0 {
+		return false
+	}
+	last := len(ret.Results) - 1
+	carriesWork := func(e ast.Expr) bool {
+		v := syntax.Variable(c.Info, e)
+		return v != nil && !slices.Contains(c.Results(), v)
+	}
+	return c.Text(ret.Results[last]) == cause && !slices.ContainsFunc(ret.Results[:last], carriesWork)
 }
 
-// hasOwnError reports whether a lasting failure may end in a sentinel, or in an error of a type that the function picks.
+// hasOwnError reports whether the function gives up with a sentinel, or with an error of a type that it picks.
 func (c *Cycle) hasOwnError() bool {
 	flow := c.Under(c.Retry.Outcomes...)
+	givesUp := func(ret *ast.ReturnStmt) bool {
+		return c.Loop == nil || !c.Contains(ret.Pos()) || slices.ContainsFunc(c.PathTo(ret), func(node ast.Node) bool {
+			check, ok := node.(*ast.IfStmt)
+			_, isCase := node.(*ast.CaseClause)
+			return isCase || ok && syntax.Has(check.Cond, c.asksLimit)
+		})
+	}
 	return syntax.Has(c.Body, func(ret *ast.ReturnStmt) bool {
-		return ret.Pos() > c.Attempt.End() && len(ret.Results) > 0 && flow.Runs(ret) && c.HasIdentity(ret.Results[len(ret.Results)-1])
+		return ret.Pos() > c.Attempt.End() && len(ret.Results) > 0 && flow.Runs(ret) && givesUp(ret) && c.HasIdentity(ret.Results[len(ret.Results)-1])
 	})
 }
 
-// HasIdentity reports whether an error is, or wraps, a package's variable or a literal, which errors.Is or errors.As can find.
+// HasIdentity reports whether an error is, or wraps, a package's variable or a value of a concrete type, which errors.Is or errors.As can find.
 func (c *Cycle) HasIdentity(err ast.Expr) bool {
 	return syntax.Has(err, func(e ast.Expr) bool {
-		v := syntax.Variable(c.Info, e)
-		return v != nil && v.Kind() == types.PackageVar && syntax.IsError(v.Type()) || syntax.Literal(e) != nil && syntax.IsError(c.Info.TypeOf(e))
+		v, typ := syntax.Variable(c.Info, e), c.Info.TypeOf(e)
+		return syntax.IsError(typ) && !c.Info.Types[e].IsNil() && (!types.IsInterface(typ) || v != nil && v.Kind() == types.PackageVar)
 	})
 }
 

@@ -82,3 +82,24 @@ func (c *Cycle) Unfinished(p edit.Point) string {
 	}
 	return c.Text(loop.Cond)
 }
+
+// RepeatsSuccess reports whether the cycle goes round on a status such as 202 or 204, which it names. It then polls too.
+func (c *Cycle) RepeatsSuccess() bool {
+	isSuccess := func(e ast.Expr) bool { return syntax.Int(c.Info, e)/100 == 2 }
+	for jump := range syntax.Nodes[*ast.BranchStmt](c.Turn) {
+		if !c.Contains(jump.Pos()) || !c.repeats(jump) {
+			continue
+		}
+		path := c.PathTo(jump)
+		if clause, ok := path[1].(*ast.CaseClause); ok && slices.ContainsFunc(clause.List, isSuccess) {
+			return true
+		}
+		if check, ok := path[2].(*ast.IfStmt); ok && path[1] == check.Body && slices.ContainsFunc(syntax.Operands(check.Cond, token.LOR), func(e ast.Expr) bool {
+			test, ok := e.(*ast.BinaryExpr)
+			return ok && test.Op == token.EQL && isSuccess(test.Y)
+		}) {
+			return true
+		}
+	}
+	return false
+}

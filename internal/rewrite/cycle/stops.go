@@ -53,7 +53,7 @@ type outlets struct {
 // outletsOf returns those that follow the attempt. It fails if a flow can get past the statement in another way.
 func (c *Cycle) outletsOf(stmt ast.Stmt, flow Flow) (out outlets, ok bool) {
 	var ends []edit.Point
-	switch s := stmt.(type) {
+	switch s := syntax.Unlabelled(stmt).(type) {
 	case *ast.BlockStmt:
 		ends, ok = []edit.Point{edit.End(s)}, true
 	case *ast.IfStmt:

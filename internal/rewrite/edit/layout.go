@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/format"
 	"go/token"
+	"slices"
 	"strings"
 )
 
@@ -71,5 +72,17 @@ func (b *Builder) Unparen(e ast.Expr) {
 	if bare := ast.Unparen(e); bare != e {
 		b.ReplaceRange(e.Pos(), bare.Pos(), "")
 		b.ReplaceRange(bare.End(), e.End(), "")
+	}
+}
+
+// DropElement removes one of several elements from a literal.
+func (b *Builder) DropElement(literal *ast.CompositeLit, element ast.Expr) {
+	switch i := slices.Index(literal.Elts, element); {
+	case b.beginsLine(element.Pos()) && b.endsLine(element.End()+1):
+		b.ReplaceRange(b.LineStart(element.Pos()), b.NextLine(element.End()), "")
+	case i+1 < len(literal.Elts):
+		b.ReplaceRange(element.Pos(), literal.Elts[i+1].Pos(), "")
+	default:
+		b.ReplaceRange(literal.Elts[i-1].End(), element.End(), "")
 	}
 }

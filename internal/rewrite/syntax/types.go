@@ -82,3 +82,12 @@ func IsBackground(info *types.Info, e ast.Expr) bool {
 func IsError(t types.Type) bool {
 	return t != nil && types.AssignableTo(t, types.Universe.Lookup("error").Type())
 }
+
+// Int returns the value of an expression that is a constant integer, and 0 for any other.
+func Int(info *types.Info, e ast.Expr) int {
+	if v := info.Types[e].Value; v != nil && v.Kind() == constant.Int {
+		n, _ := constant.Int64Val(v)
+		return int(n)
+	}
+	return 0
+}

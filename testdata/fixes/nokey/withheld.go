@@ -66,3 +66,19 @@ func KeyOfAnotherKind(url string) error {
 	}
 	return errGaveUp
 }
+
+func AlsoPolls(url string) error {
+	for range 3 {
+		resp, err := client.Post(url, "text/plain", strings.NewReader("next")) // no fix
+		if err != nil {
+			pause()
+			continue
+		}
+		if resp.Body.Close(); resp.StatusCode == 204 {
+			pause()
+			continue
+		}
+		return nil
+	}
+	return errGaveUp
+}

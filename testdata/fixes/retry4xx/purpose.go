@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"log"
 	"net/http"
+	"slices"
 	"time"
 )
 
@@ -38,4 +39,43 @@ func Announces(url string) error {
 	}
 	log.Printf("gave up after %d attempts", 3)
 	return last
+}
+
+var (
+	passing = map[int]bool{
+		http.StatusGone:                true,
+		http.StatusInternalServerError: true,
+	}
+	lagging = []int{
+		http.StatusUnprocessableEntity, // until the index has caught up
+		http.StatusInternalServerError,
+	}
+)
+
+func Listed(url string) error {
+	for range 3 {
+		resp, err := client.Get(url)
+		if err != nil {
+			return err
+		}
+		if resp.Body.Close(); !passing[resp.StatusCode] {
+			return nil
+		}
+		time.Sleep(pause())
+	}
+	return fmt.Errorf("%s still fails", url)
+}
+
+func ListedForAReason(url string) error {
+	for range 3 {
+		resp, err := client.Get(url) // no fix
+		if err != nil {
+			return err
+		}
+		if resp.Body.Close(); !slices.Contains(lagging, resp.StatusCode) {
+			return nil
+		}
+		time.Sleep(pause())
+	}
+	return fmt.Errorf("%s still fails", url)
 }

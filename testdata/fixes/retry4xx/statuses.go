@@ -126,3 +126,32 @@ func ImportedReply(url string) error {
 	}
 	return errors.New("no reply")
 }
+
+type bareStatus int
+
+func (e bareStatus) Error() string { return http.StatusText(int(e)) }
+
+func probeOnce(url string) error {
+	resp, err := client.Get(url)
+	if err == nil {
+		resp.Body.Close()
+		if code := resp.StatusCode; code != http.StatusOK {
+			err = bareStatus(code)
+		}
+	}
+	return err
+}
+
+func LabelledBlock(url string) error {
+	n := 0
+again:
+	{
+		err := probeOnce(url)
+		if err == nil || n == 3 {
+			return err
+		}
+		time.Sleep(pause())
+	}
+	n++
+	goto again
+}
