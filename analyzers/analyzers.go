@@ -6,17 +6,20 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/analyzers/bodyleak"
 	"github.com/retrylint/retrylint/analyzers/bodyreuse"
 	"github.com/retrylint/retrylint/analyzers/ctxsleep"
 	"github.com/retrylint/retrylint/analyzers/directive"
 	"github.com/retrylint/retrylint/analyzers/fixeddelay"
 	"github.com/retrylint/retrylint/analyzers/keyinloop"
 	"github.com/retrylint/retrylint/analyzers/keyreuse"
+	"github.com/retrylint/retrylint/analyzers/lostfailure"
 	"github.com/retrylint/retrylint/analyzers/nestedretry"
 	"github.com/retrylint/retrylint/analyzers/nokey"
 	"github.com/retrylint/retrylint/analyzers/notimeout"
 	"github.com/retrylint/retrylint/analyzers/retry4xx"
 	"github.com/retrylint/retrylint/analyzers/retryafter"
+	"github.com/retrylint/retrylint/analyzers/runawaywait"
 	"github.com/retrylint/retrylint/analyzers/timebudget"
 	"github.com/retrylint/retrylint/analyzers/unboundedloop"
 )
@@ -34,6 +37,9 @@ var rules = []*analysis.Analyzer{
 	retryafter.Analyzer,
 	ctxsleep.Analyzer,
 	timebudget.Analyzer,
+	bodyleak.Analyzer,
+	lostfailure.Analyzer,
+	runawaywait.Analyzer,
 }
 
 var all = append(slices.Clip(rules), directive.New(rules))

@@ -15,6 +15,7 @@ const (
 	Uncapped                    // a number that a reply may make as large as it likes. Only min ends that.
 	Limit                       // a comparison of numbers
 	Picked                      // an element of a list, by an index that is no constant
+	Wrapped                     // an integer that has overflowed, in a run whose observer applies [Wrap]
 	Altered                     // what code out of sight may have put in place of a known value; not inherited
 	Rare                        // a test of a reply for one code out of many; not inherited
 

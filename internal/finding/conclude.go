@@ -150,7 +150,9 @@ func (j *judge) cause(f *Fault) *engine.Site {
 	if j.OfPolicy && f.Retry.Library == nil && cause.Func == u.Site.Func && cause.Caller.Same(u.Site.Caller) {
 		at = "" // any of the cycle's own lines
 	}
-	f.Identity = strings.Join([]string{j.Name, nameOf(u), at}, " ")
+	if f.Identity = strings.Join([]string{j.Name, nameOf(u), at}, " "); j.OfPlace {
+		f.Identity = j.Name + " " + at
+	}
 	return cause
 }
 

@@ -24,6 +24,8 @@ type Detector struct {
 	Place func(*Fault) *engine.Site
 	// OfPolicy says that the fault is one of a retry's policy, and so the same whatever is retried.
 	OfPolicy bool
+	// OfPlace says that the fault is one of the code at its place, and so the same whichever retry leads there.
+	OfPlace bool
 	// Clears, if set, reports whether a caller's use, which does not show a fault, knows enough to show that there is none.
 	// The other use is the one that shows it. By default any use with a send or a retry does.
 	Clears func(outer, inner *retry.Use) bool

@@ -26,6 +26,7 @@ type Func struct {
 	Test     bool
 	Params   []Type // the first registers, receiver included
 	Captures int    // the registers that follow them
+	Results  []Type
 	Regs     int
 	Consts   []Const
 	Blocks   []Block // in reverse postorder

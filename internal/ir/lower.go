@@ -82,6 +82,9 @@ func (l *lowerer) function(fn *ssa.Function) {
 		l.operand(p)
 		l.fn.Params = append(l.fn.Params, l.typeOf(p.Type()))
 	}
+	for result := range fn.Signature.Results().Variables() {
+		l.fn.Results = append(l.fn.Results, l.typeOf(result.Type()))
+	}
 	for _, v := range fn.FreeVars {
 		l.operand(v)
 	}

@@ -12,8 +12,9 @@ import (
 func helperTable() table {
 	same := plain(func(c call) *value { return c.Args[0] })
 	return table{
-		"io.NopCloser io/ioutil.NopCloser io.TeeReader io.LimitReader bufio.NewReader bufio.NewWriter slices.Clone maps.Clone bytes.Clone " +
+		"io.NopCloser io/ioutil.NopCloser io.TeeReader bufio.NewReader bufio.NewWriter slices.Clone maps.Clone bytes.Clone " +
 			"encoding/json.NewEncoder encoding/xml.NewEncoder mime/multipart.NewWriter compress/gzip.NewWriter": same,
+		"io.LimitReader": plain(func(c call) *value { return c.Args[0].Tainted(partOfStream) }),
 		"bytes.NewReader bytes.NewBuffer bytes.NewBufferString strings.NewReader": plain(func(c call) *value {
 			return c.Alloc(c.State, c.Site, "", c.encoded(c.Args[0]))
 		}),

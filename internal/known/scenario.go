@@ -84,6 +84,7 @@ type Phase struct {
 	Sent     bool // it ran in this turn
 	Stopped  bool // a stop signal came
 	Ended    bool // that signal is the end of a context
+	Expired  bool // a deadline in sight may have caused it
 	Rejected bool // an error was made after the operation
 	Pending  bool // the reply was asked how far a job has come
 }
@@ -103,6 +104,13 @@ func (c call) past() *History { return c.history(c.State) }
 
 // end notes that the context of the watched cycle has ended.
 func (h *History) end() { h.Stopped, h.Ended = h.Tries > 0, h.Tries > 0 }
+
+// endWith is end, given that context.
+func (c call) endWith(ctx *value) {
+	h := c.past()
+	h.end()
+	h.Expired = h.Ended && len(c.Bounds(ctx).Deadlines) > 0
+}
 
 func (h *History) addWait(w Wait) {
 	if !slices.ContainsFunc(h.Waits, w.same) {
@@ -128,5 +136,6 @@ const (
 	stream                              // its unread body
 	server                              // a wait that the server asked for
 	someSuccess                         // the status of an operation that succeeds and is not watched
+	partOfStream                        // a reader that may stop before the end of the stream
 	perhapsDrawn                        // a number from code out of sight that may be a random source
 )

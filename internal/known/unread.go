@@ -11,7 +11,7 @@ import (
 
 // Unread implements [engine.World].
 func (w *World) Unread(c *engine.Call, skipped *engine.Code) []*state {
-	return call{c, w}.unread(skipped)
+	return w.witnessed(c).unread(skipped)
 }
 
 // unread stands in for a named function that is not run. If it is in sight, its summary says what it may do.
@@ -64,6 +64,7 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 	if m, ok := c.Machine.Model(c.Name); ok {
 		return m.Run(c.Call)
 	}
+	w.witnessed(c.Call)
 	if target.Has(engine.Given) && (c.Sig.Fallible() || method == "" && reportsBack(c.Sig)) {
 		c.stage().Deferrals++
 	}

@@ -18,6 +18,7 @@ type Wait struct {
 	Uncapped bool // however long the reply asks for
 	Hidden   bool // code out of sight sets it, and may have drawn it at random
 	Limiter  bool // it is part of the next attempt, and holds that back until its turn has come
+	Wrapped  bool // it is computed from a number that has overflowed
 	Ticker   bool
 	Wakes    bool // a context or a stop channel ends it early
 }
@@ -82,7 +83,7 @@ func (w *World) pause(st *state, site *engine.Site, timer *value, wakes bool) {
 	stored := d.Has(engine.Clock) && !d.Capped
 	h.addWait(Wait{
 		Site: site, Set: timer.Site, Most: max(d.Most(), 0), Exact: d.Kind == engine.Constant, Ticker: timer.Str == tickerSort, Wakes: wakes,
-		Random: d.Has(engine.Random), Server: d.Has(server | engine.Reply), Uncapped: d.Has(engine.Uncapped),
+		Random: d.Has(engine.Random), Server: d.Has(server | engine.Reply), Uncapped: d.Has(engine.Uncapped), Wrapped: d.Has(engine.Wrapped),
 		Hidden: d.Has(perhapsDrawn) || stored, Limiter: d.Has(engine.Clock) && !h.Sent && site.Caller != w.stage().Frame.Call,
 	})
 	h.Waited += max(d.Most(), 0)

@@ -99,7 +99,7 @@ func (w *World) Model(name string) engine.Model {
 	if m.run == nil {
 		return engine.Model{}
 	}
-	return engine.Model{Run: func(c *engine.Call) []*state { return m.run(call{c, w}) }, Effects: m.effects}
+	return engine.Model{Run: func(c *engine.Call) []*state { return m.run(w.witnessed(c)) }, Effects: m.effects}
 }
 
 func (w *World) findModel(name string) model {

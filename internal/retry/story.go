@@ -21,6 +21,7 @@ type story struct {
 	target  uint64 // what it last sent
 	inexact bool   // sent and Waited are too low
 	end     End    // the last test on the path that may end a retry
+	trail   trail  // what a closer look keeps
 }
 
 const everyWorld = math.MaxUint64
@@ -36,7 +37,7 @@ func (s *story) Clone() engine.Story {
 // Fits implements [engine.Story].
 func (s *story) Fits(other engine.Story) bool {
 	t := other.(*story)
-	return s.Phase == t.Phase && s.accepted == t.accepted
+	return s.Phase == t.Phase && s.accepted == t.accepted && s.trail.body == t.trail.body
 }
 
 // Merge implements [engine.Story].
@@ -44,6 +45,7 @@ func (s *story) Merge(other engine.Story) {
 	t := other.(*story)
 	s.Include(&t.History)
 	s.Precede(t)
+	s.trail.include(t.trail)
 	s.sent, s.inexact = max(s.sent, t.sent), s.inexact || t.inexact
 }
 

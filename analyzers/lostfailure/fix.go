@@ -1,0 +1,167 @@
+package lostfailure
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+)
+
+// fix keeps each failure of a loop in one variable, and has the faulty return use that.
+func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+	c := cycle.Of(b, f.Retry)
+	ret := edit.Innermost[*ast.ReturnStmt](b.Path(b.PosAt(f.Where)))
+	if c == nil || c.Loop == nil || ret == nil || c.GoesOn() || c.Primed() || c.Scope(c.Start) != c.Node {
+		return nil
+	}
+	if !unshadow(c, f, ret) && !keepLast(c, f, ret) {
+		return nil
+	}
+	return b.Fix("Return the last failure")
+}
+
+// returned yields the variable whose value a return gives as its error, alone or wrapped. It returns nil if there is none.
+func returned(c *cycle.Cycle, ret *ast.ReturnStmt) *types.Var {
+	if results := c.Signature.Results(); len(ret.Results) == 0 {
+		return results.At(results.Len() - 1)
+	}
+	for id := range syntax.Nodes[*ast.Ident](ret.Results[len(ret.Results)-1]) {
+		if v := syntax.Variable(c.Info, id); v != nil && syntax.Is(v.Type(), syntax.Error) && edit.Contains(c.Node, v.Pos()) {
+			return v
+		}
+	}
+	return nil
+}
+
+// unshadow has the attempt assign to the variables that it hides, if that is all that is wrong.
+func unshadow(c *cycle.Cycle, f *finding.Fault, ret *ast.ReturnStmt) bool {
+	assign, ok := c.PathTo(c.Attempt)[1].(*ast.AssignStmt)
+	outer := returned(c, ret)
+	if !ok || assign.Tok != token.DEFINE || outer == nil || c.Contains(outer.Pos()) || mayBreak(c) || endsByFlag(c) {
+		return false
+	}
+	hidden := func(e ast.Expr) types.Object { return c.Lookup(assign.Pos(), c.Text(e)) }
+	fits := func(e ast.Expr) bool {
+		v, ok := hidden(e).(*types.Var)
+		return c.Text(e) == "_" || ok && edit.Contains(c.Node, v.Pos()) && types.Identical(v.Type(), c.Info.TypeOf(e))
+	}
+	if slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !fits(e) }) || hidden(assign.Lhs[len(assign.Lhs)-1]) != types.Object(outer) ||
+		c.Result(c.Attempt.End(), syntax.Response) != nil || slices.ContainsFunc(f.Outcomes, func(o known.Outcome) bool { return answers(c, o) }) {
+		return false
+	}
+	// Another return would now give the error of an earlier attempt.
+	if syntax.Has(c.Turn, func(r *ast.ReturnStmt) bool { return r != ret && returned(c, r) == outer }) {
+		return false
+	}
+	c.ReplaceRange(assign.TokPos, assign.TokPos+2, "=")
+	return true
+}
+
+// answers reports whether the attempt may return no error under an outcome, since it gives the loop a reply to judge.
+func answers(c *cycle.Cycle, o known.Outcome) bool {
+	return o.Status != 0 && !c.Retry.Trials[o].Again()[0].Rejected
+}
+
+func mayBreak(c *cycle.Cycle) bool { return syntax.Has(c.Turn, c.Leaves) }
+
+// endsByFlag reports whether the loop's condition may be what notices a success.
+func endsByFlag(c *cycle.Cycle) bool {
+	return len(c.Rounds(c.Under(c.Retry.Success.Outcome))) > 0
+}
+
+// keepLast assigns the failure at each point where the loop is about to go round.
+func keepLast(c *cycle.Cycle, f *finding.Fault, ret *ast.ReturnStmt) bool {
+	failures, ok := failuresOf(c, f.Retry.Outcomes)
+	if !ok || endsByFlag(c) {
+		return false
+	}
+	attempt := c.PointBefore(c.Attempt)
+	if v := returned(c, ret); v != nil && slices.Contains(c.Results(), v) && !c.Contains(v.Pos()) {
+		// Each attempt sets it already, and only a bad status is left out.
+		return assign(c, v.Name(), slices.DeleteFunc(failures, func(x failure) bool { return x.err == v.Name() && x.status == "" }))
+	}
+	if len(ret.Results) == 0 || !c.Info.Types[ret.Results[len(ret.Results)-1]].IsNil() && !onlyRead(c, ret) || attempt.Owner != c.Turn {
+		return false
+	}
+	name := c.Fresh(ret.Pos(), "lastErr")
+	c.Declare(c.Start, "var "+name+" error")
+	if mayBreak(c) {
+		c.InsertEarly(attempt, name+" = nil")
+	}
+	c.Replace(ret.Results[len(ret.Results)-1], name)
+	return assign(c, name, failures)
+}
+
+// onlyRead reports whether a return's error is a variable that can be left out: it is nil there, and has another use.
+func onlyRead(c *cycle.Cycle, ret *ast.ReturnStmt) bool {
+	id, ok := ret.Results[len(ret.Results)-1].(*ast.Ident)
+	v := returned(c, ret)
+	if !ok || v == nil || id.Name != v.Name() {
+		return false
+	}
+	uses := c.Uses(v)
+	inLoop := func(use *ast.Ident) bool { return use != id && use.Pos() > c.Start.Pos() }
+	tested := func(use *ast.Ident) bool { _, ok := c.PathTo(use)[1].(*ast.BinaryExpr); return ok }
+	return !slices.ContainsFunc(uses, inLoop) && (v.Pos() < c.Body.Pos() || slices.ContainsFunc(uses, tested))
+}
+
+// A failure spells what has gone wrong when a loop comes to a point: an error, or else a status. Either may be empty.
+type failure struct {
+	at          edit.Point
+	err, status string
+}
+
+// failuresOf returns one for each point at which the loop is about to go round, and reports whether each can be spelled.
+func failuresOf(c *cycle.Cycle, outcomes []known.Outcome) (all []failure, ok bool) {
+	for _, p := range c.Stops(c.Under(outcomes...)) {
+		x := failure{at: p}
+		for _, o := range outcomes {
+			flow := c.Under(o)
+			if !flow.Passes(p) {
+				continue
+			}
+			err, resp := c.LastError(p, flow), c.Result(p.Pos(), syntax.Response)
+			switch {
+			case answers(c, o) && resp != nil:
+				x.status = resp.Name() + ".Status"
+			case answers(c, o) || err == nil || o == known.Truncated && c.Failing(p) == nil || x.err != "" && x.err != err.Name():
+				return nil, false
+			default:
+				x.err = err.Name()
+			}
+		}
+		if p.Pos() < c.Attempt.End() || x.err+x.status == "" {
+			return nil, false
+		}
+		all = append(all, x)
+	}
+	return all, len(all) > 0
+}
+
+// assign gives a variable each failure, and reports whether there was any.
+func assign(c *cycle.Cycle, name string, failures []failure) bool {
+	for _, x := range failures {
+		code := name + " = " + x.err
+		if x.status != "" {
+			made := name + " = " + c.Std(x.at.Pos(), "fmt", "Errorf") + `("unexpected status %s", ` + x.status + ")"
+			switch x.err {
+			case "":
+				code = made
+			case name:
+				code = cycle.If(name+" == nil", made)
+			default:
+				code = cycle.If(code+"; "+x.err+" == nil", made)
+			}
+		}
+		c.InsertEarly(x.at, code)
+	}
+	return len(failures) > 0
+}

@@ -1,0 +1,76 @@
+package lostfailure
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/finding/phrase"
+	"github.com/retrylint/retrylint/internal/finding/rule"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
+)
+
+// Analyzer reports retries that give up and return a nil error.
+var Analyzer = rule.Define(rule.Rule{
+	Detector: finding.Detector{Name: "lostfailure", Retry: judge, Place: place, OfPlace: true},
+	Doc:      doc, Message: message, Fix: fix,
+	Advice: "keep the last failure, and return it",
+})
+
+func judge(r *retry.Retry) finding.Verdict {
+	switch results := r.Site.Func.Results; {
+	case r.Library != nil || !r.Site.Own():
+		return finding.Verdict{Verdict: retry.No("a library reports how the retry ends", r.Site)}
+	case len(results) == 0 || results[len(results)-1].Kind != ir.Error:
+		return finding.Verdict{Verdict: retry.No("the function has no error result", r.Site)}
+	}
+	verdicts := map[*retry.Trial]retry.Verdict{}
+	return finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
+		if t.Endless || r.Repairs(o) {
+			return finding.Beside
+		}
+		if _, judged := verdicts[t]; !judged {
+			verdicts[t] = loses(r, o)
+		}
+		return verdicts[t]
+	}).Or("the retry never gives up")
+}
+
+const (
+	outOfAttempts = "the attempts run out"
+	outOfTime     = "the time runs out"
+)
+
+func loses(r *retry.Retry, o known.Outcome) retry.Verdict {
+	surrenders, whole := r.Surrenders(o)
+	if !whole {
+		return retry.Unknown("code that was not read may report the failure", r.Site)
+	}
+	verdict := retry.No("when the retry gives up, a result says so", nil)
+	for _, s := range surrenders {
+		switch {
+		case len(s.Returns) == 0 || !retry.Every(s.Returns, retry.Return.Blank):
+		case slices.ContainsFunc(s.Returns, func(ret retry.Return) bool { return ret.Tells }):
+			verdict = retry.No("giving up is logged or handed on", s.Returns[0].Site)
+		case s.Timed:
+			return retry.Yes(outOfTime, s.Returns[0].Site)
+		default:
+			return retry.Yes(outOfAttempts, s.Returns[0].Site)
+		}
+	}
+	return verdict
+}
+
+func place(f *finding.Fault) *engine.Site { return f.Where }
+
+func message(f *finding.Fault) string {
+	failure := "still fails"
+	if len(f.Outcomes) < len(f.Retry.Outcomes) {
+		failure = "still gets " + phrase.Outcomes(f.Outcomes)
+	}
+	return fmt.Sprintf("a nil error is returned%s when %s and %s %s, so the caller takes the failure for a success",
+		phrase.Away(f, "by the return", f.Where), f.Reason, phrase.Of(f), failure)
+}

@@ -1,0 +1,285 @@
+package retry
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// A Surrender is a way in which a retry runs out of attempts or of time, followed to the end of its function.
+type Surrender struct {
+	Timed   bool
+	Returns []Return // on each path
+}
+
+// A Return is one path out of the function of a retry.
+type Return struct {
+	Site *engine.Site
+	// Fails says that the error may be set, and Informs that another result may mean something.
+	Fails, Informs bool
+	// Tells says that the path has made something known, other than what each failed attempt or a success does.
+	Tells bool
+
+	told []tell
+}
+
+// Blank reports whether the results are those of a success with nothing to show.
+func (r Return) Blank() bool { return !r.Fails && !r.Informs }
+
+// A tell is a call, a store or a send by which something may become known outside a function.
+type tell struct {
+	site  uint64
+	what  uint64 // the same if the same values are set, and the same status is among them
+	keeps bool   // it stores or sends an error
+}
+
+// An aftermath is a look that follows the paths which leave a cycle.
+type aftermath struct {
+	keeper
+	exact   bool            // each count that is a setting is someCount
+	onward  bool            // a loop around the cycle has come round
+	routine map[uint64]bool // the sites that tell of an attempt which another follows
+}
+
+func newAftermath(exact bool) *aftermath {
+	return &aftermath{keeper: keeper{through: everyAttempt}, exact: exact, routine: map[uint64]bool{}}
+}
+
+// Surrenders returns the ways in which the retry gives up on an outcome. It returns none if no
+// path out of the cycle comes to a blank return. Like Count, it may be called from any goroutine.
+func (r *Retry) Surrenders(o known.Outcome) (all []Surrender, whole bool) {
+	var blank bool
+	rough := newAftermath(false)
+	whole = r.look(o, &rough.look, rough, func(states []*engine.State) {
+		blank = slices.ContainsFunc(rough.lastSteps(states), func(e engine.Exit) bool {
+			return endingOf(storyOf(e.State)) != bySignal && slices.ContainsFunc(rough.follow(e), Return.Blank)
+		})
+	})
+	if !blank || !whole {
+		return nil, whole
+	}
+	a := newAftermath(true)
+	whole = r.look(o, &a.look, a, func(states []*engine.State) { all = a.surrenders(states) })
+	usual := r.toldOfSuccess()
+	for _, s := range all {
+		for i, ret := range s.Returns {
+			s.Returns[i].Tells = slices.ContainsFunc(ret.told, func(x tell) bool { return x.keeps || !a.routine[x.site] && !slices.Contains(usual, x) })
+		}
+	}
+	return all, whole
+}
+
+// toldOfSuccess returns what the function makes known when the first attempt succeeds.
+func (r *Retry) toldOfSuccess() (told []tell) {
+	a := newAftermath(true)
+	r.look(r.Success.Outcome, &a.look, a, func(states []*engine.State) {
+		for _, e := range a.lastSteps(states) {
+			for _, ret := range a.follow(e) {
+				told = append(told, ret.told...)
+			}
+		}
+	})
+	return told
+}
+
+// surrenders runs the cycle until it gives up. The paths that leave by one edge make one surrender.
+func (a *aftermath) surrenders(states []*engine.State) (all []Surrender) {
+	type way struct {
+		edge  [2]int
+		timed bool
+	}
+	var ways []way
+	add := func(w way, e engine.Exit) {
+		if !slices.Contains(ways, w) {
+			ways, all = append(ways, w), append(all, Surrender{Timed: w.timed})
+		}
+		s := &all[slices.Index(ways, w)]
+		s.Returns = append(s.Returns, a.follow(e)...)
+	}
+	optional := map[[2]int]bool{} // the edges that a path took though it might have gone on
+	for turn := 1; len(states) > 0; turn++ {
+		var exits []engine.Exit
+		switch turn {
+		case 2:
+			exits = slices.DeleteFunc(a.lateStep(engine.CloneAll(states)), func(e engine.Exit) bool { return !storyOf(e.State).Expired })
+		case maxCounted:
+			// Which test of a count comes first is no longer known, so all are taken for one.
+			for _, e := range a.lastSteps(states) {
+				if endingOf(storyOf(e.State)) == byCount && !optional[[2]int{e.From, e.To}] {
+					add(way{}, e)
+				}
+			}
+			return all
+		}
+		again, left := a.step(states)
+		taken := map[[2]int]bool{}
+		for _, e := range append(exits, left...) {
+			switch s, edge := storyOf(e.State), [2]int{e.From, e.To}; {
+			case endingOf(s) == byTime:
+				add(way{edge, true}, e)
+			case endingOf(s) == byCount && len(again) == 0 && s.Tries > 1 && !optional[edge]:
+				add(way{edge, false}, e)
+			default:
+				taken[edge] = true
+			}
+		}
+		maps.Copy(optional, taken)
+		states = again
+	}
+	return all
+}
+
+// follow runs the rest of the function on a path that has left the cycle.
+func (a *aftermath) follow(e engine.Exit) (returns []Return) {
+	fr, stopped := a.cycle.Frame, storyOf(e.State).Stopped
+	a.onward = false
+	defer func() { a.onward = false }()
+	a.lab.m.Renew()
+	for _, e := range a.lab.m.Resume(a.cycle, e) {
+		instrs, s := fr.Blocks[e.From].Instrs, storyOf(e.State)
+		in := &instrs[len(instrs)-1]
+		if s.Stopped != stopped {
+			continue
+		}
+		ret, results := Return{Site: fr.Site(in), told: s.trail.told}, resultsOf(in, e.State)
+		for i, v := range results {
+			if i == len(results)-1 {
+				ret.Fails = !v.IsZero()
+			} else {
+				ret.Informs = ret.Informs || fr.Results[i].Kind == ir.Bool || !empty(v) && !a.closed(e.State, v)
+			}
+		}
+		returns = append(returns, ret)
+	}
+	return returns
+}
+
+func empty(v *engine.Value) bool {
+	return v.IsZero() || v.Kind == engine.Record && v.Type == "" && v.Base == nil && Every(v.Fields, func(f engine.Field) bool { return empty(f.Value) })
+}
+
+// closed reports whether a value is a response whose body is closed.
+func (a *aftermath) closed(st *engine.State, v *engine.Value) bool {
+	return v.Kind == engine.Pointer && a.holds(st, v) && storyOf(st).trail.body.fate == known.Closed
+}
+
+// Cycle implements [engine.Observer]. Of the loops around the cycle, only one over a
+// list is followed to its end: what ends a worker or a poll says nothing of one retry.
+func (a *aftermath) Cycle(m *engine.Machine, c *engine.Cycle, in []*engine.State) []engine.Exit {
+	if fr := c.Frame; fr == a.cycle.Frame && c.Head >= 0 && slices.Contains(fr.Blocks[c.Head].Loop, a.cycle.Head) {
+		if c.Head == a.cycle.Head || !overList(fr, c.Head) {
+			return nil
+		}
+		a.onward = true
+	}
+	return a.keeper.Cycle(m, c, in)
+}
+
+func overList(fr *engine.Frame, head int) bool {
+	instrs := fr.Blocks[head].Instrs
+	last := instrs[len(instrs)-1]
+	return last.Op == ir.If && testsLength(fr, fr.Def(last.Args[0]))
+}
+
+func testsLength(fr *engine.Frame, in *ir.Instr) bool {
+	return compares(in) && fr.Def(in.Args[1]).Op == ir.Builtin && fr.Def(in.Args[1]).Name == "len"
+}
+
+// Perform implements [known.Scenario].
+func (a *aftermath) Perform(c *engine.Call, op known.Op) (watched bool) {
+	if watched = a.keeper.Perform(c, op); watched {
+		t := &storyOf(c.State).trail
+		for _, x := range t.told {
+			a.routine[x.site] = true
+		}
+		t.told = nil
+	}
+	return watched
+}
+
+// Witness implements [known.Witness].
+func (a *aftermath) Witness(c *engine.Call) {
+	if a.keeper.Witness(c); a.lab.world.Tells(c) {
+		a.note(c.State, c.Site, false, c.Args...)
+	}
+}
+
+// Go implements [engine.Observer].
+func (a *aftermath) Go(c *engine.Call) []*engine.State {
+	a.note(c.State, c.Site, false, c.Args...)
+	return a.keeper.Go(c)
+}
+
+// Branch implements [engine.Observer]. It is where a select shows which of its cases it took.
+func (a *aftermath) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State) {
+	a.keeper.Branch(fr, cond, sides)
+	if cond.Op != ir.Binary || fr.Def(cond.Args[0]).Op != ir.Extract {
+		return
+	}
+	sends := func(t ir.Type) bool { return t.Kind == ir.Other }
+	if choice := fr.Def(fr.Def(cond.Args[0]).Args[0]); choice.Op == ir.Select && slices.ContainsFunc(choice.Call.Args, sends) {
+		for _, st := range sides {
+			if st != nil {
+				a.note(st, fr.Site(choice), true)
+			}
+		}
+	}
+}
+
+// Step implements [engine.Observer].
+func (a *aftermath) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
+	switch in.Op {
+	case ir.Store, ir.MapUpdate, ir.Send:
+		if v := fr.Operand(st, in.Args[len(in.Args)-1]); in.Op != ir.Store || a.outlasts(fr, in, st) {
+			a.note(st, fr.Site(in), fr == a.cycle.Frame && v.IsSet() == engine.Yes && (in.Type.Kind == ir.Error || in.Op != ir.Store && v.Has(engine.Reply)), v)
+		}
+	case ir.Builtin:
+		if in.Name == "close" || in.Name == "print" || in.Name == "println" {
+			a.note(st, fr.Site(in), false)
+		}
+	case ir.Binary:
+		if a.exact && in.Type.Kind == ir.Int && (!a.onward || !testsLength(fr, in)) {
+			return recount(fr, in, st, result)
+		}
+	}
+	return a.keeper.Step(fr, in, st, result)
+}
+
+// outlasts reports whether a store is to something other than a variable or a new object of the cycle's function or its callees.
+func (a *aftermath) outlasts(fr *engine.Frame, in *ir.Instr, st *engine.State) bool {
+	p := fr.Operand(st, in.Args[0])
+	return p.Site == nil || len(p.Site.Path()) <= a.cycle.Frame.Depth || p.Site.Func != a.cycle.Frame.Code && fr.Def(in.Args[0]).Op == ir.FieldAddr
+}
+
+// recount returns the result of an operation on integers, if each setting is someCount.
+func recount(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
+	if result.Kind == engine.Constant {
+		return result
+	}
+	switch x, y := counted(fr, st, in.Args[0]), counted(fr, st, in.Args[1]); {
+	case x.Kind != engine.Constant || y.Kind != engine.Constant:
+		return result
+	case compares(in):
+		return engine.Compare(in.Token, ir.Int, x, y)
+	default:
+		return engine.Arithmetic(in.Token, ir.Int, x, y)
+	}
+}
+
+// note adds a tell of some values to a path.
+func (a *aftermath) note(st *engine.State, site *engine.Site, keeps bool, values ...*engine.Value) {
+	x := tell{site: site.ID(), keeps: keeps}
+	for _, v := range values {
+		elems, _ := a.lab.m.Elements(st, v)
+		for _, v := range append(elems, v) {
+			if v.Kind == engine.Constant && v.Moved == nil {
+				x.what = engine.Hash(x.what, v.ID)
+			}
+			x.what = engine.Hash(x.what, uint64(v.IsSet()))
+		}
+	}
+	storyOf(st).trail.tell(x)
+}

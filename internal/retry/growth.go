@@ -1,0 +1,289 @@
+package retry
+
+import (
+	"go/token"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// A Growth is what becomes of the waits of a retry that goes on failing for as long as it can.
+type Growth struct {
+	// Waits are the longest after each attempt, in nanoseconds. One that is not known is NaN.
+	Waits []float64
+	// Series is the arithmetic that multiplies from turn to turn. It is nil if there is none, or if a library does that out of sight.
+	Series *Progression
+	// Collapse is the number of the wait that an overflow makes zero or negative, or 0. Panics says that a random source is given it.
+	Collapse int
+	Panics   bool
+
+	Stoppable bool // a context or a stop channel can end the retry
+	Unsure    bool // so can a deadline or a test that the code does not show
+	Assumed   bool // a count that is a setting was taken at some value
+}
+
+// A Progression is the results of one instruction, turn by turn.
+type Progression struct {
+	Site    *engine.Site
+	Results []float64
+	// Exponents are those of a shift or a power. It is nil for other arithmetic.
+	Exponents []float64
+
+	first int  // the turn of the first result, from 0
+	feeds bool // each result is an operand of the next
+}
+
+// Turn returns the index of the result that goes into a wait, given by its number, or of the nearest that there is.
+func (s *Progression) Turn(wait int) int { return max(0, min(wait-1-s.first, len(s.Results)-1)) }
+
+// Multiplies reports whether some numbers grow by a factor. A linear or a square series slows down.
+func Multiplies(xs []float64) bool {
+	xs = slices.DeleteFunc(slices.Clone(xs), func(x float64) bool { return !(x > 0) })
+	n := len(xs)
+	if n < plainTurns {
+		return false
+	}
+	gain := func(i int) float64 { return xs[i+1]/xs[i] - 1 }
+	return gain(n-2) >= 0.04 && gain(n-2) >= 0.7*gain((n-2)/2)
+}
+
+// A grower is a look that gives each number one value, and lets integers overflow.
+type grower struct {
+	look
+	Growth
+	turn    int
+	series  []*Progression
+	wrapped bool // something has overflowed
+}
+
+const (
+	// maxGrown is how many turns a grower runs. Waits that gain a fifth each overflow within those.
+	maxGrown = 200
+	// someCeiling stands for a duration that is a setting, where a wait is compared with it.
+	someCeiling = float64(time.Minute)
+	// Endless is a wait so long that no ceiling is meant to allow it.
+	Endless = float64(365 * 24 * time.Hour)
+)
+
+// Grow runs the retry under an outcome for as long as anything in it multiplies. A setting counts
+// at the largest value in sight, and a random number at its bound. Like Count, it may be called from any goroutine.
+func (r *Retry) Grow(o known.Outcome) Growth {
+	_, patience := r.Limits(o)
+	if r.Trials[o].Endless {
+		patience = math.Inf(1)
+	}
+	g := new(grower)
+	whole := r.look(o, &g.look, g, func(states []*engine.State) {
+		for waited := 0.0; len(states) > 0 && g.goesOn() && (math.IsInf(patience, 1) || waited < patience); g.turn++ {
+			var exits []engine.Exit
+			states, exits = g.step(states)
+			g.Unsure = g.Unsure || slices.ContainsFunc(exits, hiddenEnd)
+			for _, st := range states {
+				waited = max(waited, storyOf(st).Waited)
+			}
+		}
+	})
+	if len(g.Waits) >= plainTurns && Multiplies(g.Waits) || g.Collapse > 0 {
+		ends := r.endings(o)
+		g.Stoppable, g.Unsure = ends&bySignal != 0, g.Unsure || !whole || ends&byTime != 0 && math.IsInf(patience, 1)
+	}
+	return g.Growth
+}
+
+// hiddenEnd reports whether a path leaves on an answer that may change from turn to turn, and that is no reading of the clock.
+func hiddenEnd(e engine.Exit) bool {
+	s := storyOf(e.State)
+	return endingOf(s) == byCount && s.end.By&engine.Volatile != 0
+}
+
+// goesOn reports whether another turn may show more.
+func (g *grower) goesOn() bool {
+	if !g.wrapped {
+		g.choose()
+	}
+	n := len(g.Waits)
+	switch {
+	case g.Collapse > 0, g.Unsure, g.turn >= maxGrown, n > 0 && g.Waits[n-1] >= Endless:
+		return false
+	case g.wrapped:
+		return g.Series != nil && g.turn < len(g.Series.Results)+64 // by then each bit has been shifted out
+	}
+	return g.turn <= 2*plainTurns || g.Series != nil && g.multiplies(g.Series) || Multiplies(g.Waits)
+}
+
+func (g *grower) multiplies(s *Progression) bool {
+	return s.first+len(s.Results) >= g.turn-1 && Multiplies(s.Results)
+}
+
+// choose picks the series that the others follow from: a power, or else one that feeds itself.
+func (g *grower) choose() {
+	rank := func(s *Progression) int {
+		switch {
+		case s == nil || !g.multiplies(s):
+			return 0
+		case s.Exponents != nil:
+			return 3
+		case s.feeds:
+			return 2
+		}
+		return 1
+	}
+	for _, s := range g.series {
+		if rank(s) > rank(g.Series) {
+			g.Series = s
+		}
+	}
+}
+
+// Perform implements [known.Scenario]. Only a wait that another attempt follows counts.
+func (g *grower) Perform(c *engine.Call, op known.Op) (watched bool) {
+	before := storyOf(c.State).History
+	if watched = g.trial.Perform(c, op); !watched || before.Sent || before.Tries == 0 {
+		return watched
+	}
+	for len(g.Waits) < before.Tries {
+		g.Waits = append(g.Waits, 0)
+	}
+	for _, w := range before.Waits {
+		if w.Wrapped && w.Most <= 0 && g.Collapse == 0 {
+			g.Collapse = before.Tries
+		}
+		if math.IsInf(w.Most, 1) || w.Server {
+			w.Most = math.NaN()
+		}
+		g.Waits[before.Tries-1] = max(g.Waits[before.Tries-1], w.Most)
+	}
+	return true
+}
+
+// Witness implements [known.Witness].
+func (g *grower) Witness(c *engine.Call) {
+	if bound := known.BadBound(c); bound != nil && bound.Has(engine.Wrapped) && g.Collapse == 0 {
+		g.Collapse, g.Panics = storyOf(c.State).Tries, true
+	}
+}
+
+// Step implements [engine.Observer].
+func (g *grower) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
+	if !in.Type.Kind.Numeric() || result == nil {
+		return result
+	}
+	arg := func(i int) *engine.Value { return largest(fr.Operand(st, in.Args[i])) }
+	switch {
+	case compares(in) && result.Kind != engine.Constant:
+		return g.compare(fr, in, st, result)
+	case compares(in):
+	case in.Op == ir.Binary:
+		x, y := arg(0), arg(1)
+		if in.Token == token.SUB && fr.Operand(st, in.Args[1]).Has(engine.Random) && x.Kind == engine.Constant {
+			return x.After(y) // the least that is drawn leaves the most
+		}
+		if x.Kind == engine.Constant && y.Kind == engine.Constant {
+			result = engine.Wrap(in.Token, in.Type.Kind, x, y).From(result.Moved)
+			g.record(fr, in, st, x, y, result)
+		}
+	case in.Op == ir.Convert:
+		g.recordPower(fr, in.Args[0], st)
+		if result = largest(result); in.Type.Kind != ir.Float {
+			result = engine.WrapFloat(result)
+		}
+	case in.Op == ir.Builtin && (in.Name == "min" || in.Name == "max"):
+		result = arg(0)
+		for i := 1; i < len(in.Args); i++ {
+			result = extreme(in, result, arg(i))
+		}
+	case in.Op == ir.Load || in.Op == ir.Field:
+		if result.Kind == engine.Choice {
+			result = largest(result)
+		}
+	}
+	g.wrapped = g.wrapped || result.Has(engine.Wrapped)
+	return result
+}
+
+// extreme is min or max. A ceiling that is a setting is taken to be a low one.
+func extreme(in *ir.Instr, x, y *engine.Value) *engine.Value {
+	if in.Name == "min" && x.Kind != y.Kind {
+		x, y = someLimit(x, in.Type.Kind), someLimit(y, in.Type.Kind)
+	}
+	return engine.Extreme(in.Name == "min", x, y)
+}
+
+// compare decides a test of a number against a setting.
+func (g *grower) compare(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
+	x, y := fr.Operand(st, in.Args[0]), fr.Operand(st, in.Args[1])
+	if (x.Taint|y.Taint)&(engine.Clock|engine.Reply) != 0 {
+		return result
+	}
+	g.Assumed = g.Assumed || in.Type.Kind == ir.Int && (isSetting(x) || isSetting(y))
+	if x, y = someLimit(largest(x), in.Type.Kind), someLimit(largest(y), in.Type.Kind); x.Kind != engine.Constant || y.Kind != engine.Constant {
+		return result
+	}
+	return engine.Compare(in.Token, in.Type.Kind, x, y)
+}
+
+// largest returns a constant for a random number with a bound, and for a setting that has values in sight.
+func largest(v *engine.Value) *engine.Value {
+	if v.Kind == engine.Unknown && v.Has(engine.Random) && v.Capped {
+		return engine.Number(v.Num).After(v).Without(engine.Volatile)
+	}
+	best := v
+	for _, alt := range v.Alts() {
+		if alt.Kind == engine.Constant && (alt.Num > 0 || alt.Moved != nil) && (best.Kind != engine.Constant || alt.Num > best.Num) {
+			best = alt
+		}
+	}
+	return best
+}
+
+// someLimit returns a low cap or ceiling for a setting that has no value in sight.
+func someLimit(v *engine.Value, k ir.Kind) *engine.Value {
+	switch {
+	case v.Kind == engine.Constant || v.Has(engine.Clock|engine.Reply|engine.Random):
+		return v
+	case k == ir.Duration:
+		return engine.Number(someCeiling)
+	}
+	return engine.Number(someCount)
+}
+
+// record adds the result of an operation on constants to its series.
+func (g *grower) record(fr *engine.Frame, in *ir.Instr, st *engine.State, x, y, result *engine.Value) {
+	g.recordPower(fr, in.Args[0], st)
+	g.recordPower(fr, in.Args[1], st)
+	if g.wrapped || result.Has(engine.Wrapped) || in.Token != token.MUL && in.Token != token.SHL && (in.Token != token.ADD || x.Num != y.Num) {
+		return
+	}
+	s := g.add(fr.Site(in), result.Num)
+	if in.Token == token.SHL && in.Args[1] >= 0 {
+		s.Exponents = append(s.Exponents[:min(len(s.Exponents), len(s.Results)-1)], y.Num)
+	}
+	if n := len(s.Results); n > 1 {
+		near := func(v *engine.Value) bool { return math.Abs(v.Num/s.Results[n-2]-1) < 0.01 }
+		s.feeds = near(x) || near(y)
+	}
+}
+
+// recordPower adds an operand to its series, if a call of math.Pow or its like has given it.
+func (g *grower) recordPower(fr *engine.Frame, op ir.Operand, st *engine.State) {
+	def, v := fr.Def(op), fr.Operand(st, op)
+	if def.Op == ir.Call && (def.Name == "math.Pow" || def.Name == "math.Exp2") && v.Kind == engine.Constant && !g.wrapped {
+		s := g.add(fr.Site(def), v.Num)
+		s.Exponents = append(s.Exponents[:min(len(s.Exponents), len(s.Results)-1)], fr.Operand(st, def.Args[len(def.Args)-1]).Most())
+	}
+}
+
+// add makes a number the result that a site gives in this turn, in place of any earlier one.
+func (g *grower) add(site *engine.Site, n float64) *Progression {
+	i := slices.IndexFunc(g.series, func(s *Progression) bool { return s.Site.Same(site) })
+	if i < 0 {
+		i, g.series = len(g.series), append(g.series, &Progression{Site: site, first: g.turn})
+	}
+	s := g.series[i]
+	s.Results = append(s.Results[:min(len(s.Results), g.turn-s.first)], n)
+	return s
+}
