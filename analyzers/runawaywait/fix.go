@@ -35,7 +35,7 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 
 func hasMin(b *edit.Builder, pos token.Pos) bool {
 	_, builtin := b.Lookup(pos, "min").(*types.Builtin)
-	v := b.Info.FileVersions[b.File]
+	v := b.Info.FileVersions[b.Files.FileAt(pos)]
 	return builtin && (v == "" || version.Compare(v, "go1.21") >= 0)
 }
 

@@ -172,6 +172,6 @@ func contextErr(c call) []*state {
 		return c.Returns(engine.Zero)
 	}
 	other := c.on(c.State.Clone())
-	other.endWith(c.Args[0])
+	other.endBy(c.Args[0])
 	return append(c.Returns(engine.Zero), other.Returns(c.endedError())...)
 }

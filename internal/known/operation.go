@@ -57,7 +57,7 @@ func (c call) cancelled(ctx *value) []*state {
 	results := slices.Repeat([]*value{engine.Zero}, len(c.Sig.Results))
 	results[len(results)-1] = c.endedError()
 	other := c.on(c.State.Clone())
-	other.endWith(ctx)
+	other.endBy(ctx)
 	return other.Returns(results...)
 }
 

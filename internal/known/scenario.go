@@ -1,6 +1,7 @@
 package known
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -84,9 +85,10 @@ type Phase struct {
 	Sent     bool // it ran in this turn
 	Stopped  bool // a stop signal came
 	Ended    bool // that signal is the end of a context
-	Expired  bool // a deadline in sight may have caused it
 	Rejected bool // an error was made after the operation
 	Pending  bool // the reply was asked how far a job has come
+	// Expiry is the time limit that may have ended that context, in nanoseconds: 0 if there is none, and +Inf if its length is not seen.
+	Expiry float64
 }
 
 func (h *History) history() *History { return h }
@@ -105,11 +107,26 @@ func (c call) past() *History { return c.history(c.State) }
 // end notes that the context of the watched cycle has ended.
 func (h *History) end() { h.Stopped, h.Ended = h.Tries > 0, h.Tries > 0 }
 
-// endWith is end, given that context.
-func (c call) endWith(ctx *value) {
+// endBy is end, given the context or the timer.
+func (c call) endBy(cause *value) {
 	h := c.past()
-	h.end()
-	h.Expired = h.Ended && len(c.Bounds(ctx).Deadlines) > 0
+	if h.end(); h.Ended {
+		h.Expiry = c.expiry(cause)
+	}
+}
+
+// expiry returns the time limit of a context, of its Done channel or of a timer, or 0 if it has none.
+func (w *World) expiry(v *value) (limit float64) {
+	switch v.Str {
+	case timerSort:
+		return v.Base.Most()
+	case doneSort:
+		v = v.Base
+	}
+	for _, d := range w.Bounds(v).Deadlines {
+		limit = min(cmp.Or(limit, d.After), d.After)
+	}
+	return limit
 }
 
 func (h *History) addWait(w Wait) {

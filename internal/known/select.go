@@ -46,8 +46,7 @@ func (c call) selection() (out []*state) {
 		}
 		st := c.State.Clone()
 		if role == stops {
-			c.history(st).end()
-			c.history(st).Expired = c.history(st).Ended && c.expires(c.Args[i])
+			c.on(st).endBy(c.Args[i])
 			if ch := c.Args[i]; ch.Str == timerSort && ch.Base.Kind == engine.Constant {
 				c.history(st).Deadline = ch.Base.Num
 			}
@@ -81,16 +80,11 @@ func (c call) outrun(i int, roles []role) bool {
 	return false
 }
 
-// expires reports whether a channel that stops the watched cycle does so at a deadline.
-func (c call) expires(ch *value) bool {
-	return ch.Str == timerSort || ch.Kind == engine.Thing && len(c.Bounds(ch.Base).Deadlines) > 0
-}
-
 // awaitAny records the wait of a blocking select, whichever case ends it.
 func (c call) awaitAny(roles []role, wakes bool) {
 	timed, capped := false, false
 	for i, role := range roles {
-		capped = capped || role == stops && c.expires(c.Args[i])
+		capped = capped || role == stops && c.expiry(c.Args[i]) != 0
 	}
 	for i, role := range roles {
 		if ch := c.Args[i]; role == paces && !c.outrun(i, roles) {

@@ -2,6 +2,7 @@ package retry
 
 import (
 	"maps"
+	"math"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -45,7 +46,7 @@ type aftermath struct {
 }
 
 func newAftermath(exact bool) *aftermath {
-	return &aftermath{keeper: keeper{through: everyAttempt}, exact: exact, routine: map[uint64]bool{}}
+	return &aftermath{keeper: keeper{through: math.MaxInt}, exact: exact, routine: map[uint64]bool{}}
 }
 
 // Surrenders returns the ways in which the retry gives up on an outcome. It returns none if no
@@ -104,7 +105,7 @@ func (a *aftermath) surrenders(states []*engine.State) (all []Surrender) {
 		var exits []engine.Exit
 		switch turn {
 		case 2:
-			exits = slices.DeleteFunc(a.lateStep(engine.CloneAll(states)), func(e engine.Exit) bool { return !storyOf(e.State).Expired })
+			exits = slices.DeleteFunc(a.lateStep(engine.CloneAll(states)), func(e engine.Exit) bool { return storyOf(e.State).Expiry == 0 })
 		case maxCounted:
 			// Which test of a count comes first is no longer known, so all are taken for one.
 			for _, e := range a.lastSteps(states) {
@@ -213,28 +214,18 @@ func (a *aftermath) Go(c *engine.Call) []*engine.State {
 	return a.keeper.Go(c)
 }
 
-// Branch implements [engine.Observer]. It is where a select shows which of its cases it took.
-func (a *aftermath) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State) {
-	a.keeper.Branch(fr, cond, sides)
-	if cond.Op != ir.Binary || fr.Def(cond.Args[0]).Op != ir.Extract {
-		return
-	}
-	sends := func(t ir.Type) bool { return t.Kind == ir.Other }
-	if choice := fr.Def(fr.Def(cond.Args[0]).Args[0]); choice.Op == ir.Select && slices.ContainsFunc(choice.Call.Args, sends) {
-		for _, st := range sides {
-			if st != nil {
-				a.note(st, fr.Site(choice), true)
-			}
-		}
-	}
-}
-
 // Step implements [engine.Observer].
 func (a *aftermath) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
 	switch in.Op {
 	case ir.Store, ir.MapUpdate, ir.Send:
 		if v := fr.Operand(st, in.Args[len(in.Args)-1]); in.Op != ir.Store || a.outlasts(fr, in, st) {
 			a.note(st, fr.Site(in), fr == a.cycle.Frame && v.IsSet() == engine.Yes && (in.Type.Kind == ir.Error || in.Op != ir.Store && v.Has(engine.Reply)), v)
+		}
+	case ir.Extract:
+		// What a select sends is not kept in the code, so it may be an error.
+		sends := func(t ir.Type) bool { return t.Kind == ir.Other }
+		if from := fr.Def(in.Args[0]); from.Op == ir.Select && slices.ContainsFunc(from.Call.Args, sends) {
+			a.note(st, fr.Site(from), fr == a.cycle.Frame)
 		}
 	case ir.Builtin:
 		if in.Name == "close" || in.Name == "print" || in.Name == "println" {

@@ -72,26 +72,33 @@ const (
 // Grow runs the retry under an outcome for as long as anything in it multiplies. A setting counts
 // at the largest value in sight, and a random number at its bound. Like Count, it may be called from any goroutine.
 func (r *Retry) Grow(o known.Outcome) Growth {
-	_, patience := r.Limits(o)
-	if r.Trials[o].Endless {
-		patience = math.Inf(1)
-	}
 	g := new(grower)
 	whole := r.look(o, &g.look, g, func(states []*engine.State) {
-		for waited := 0.0; len(states) > 0 && g.goesOn() && (math.IsInf(patience, 1) || waited < patience); g.turn++ {
+		for ; len(states) > 0 && g.goesOn(); g.turn++ {
 			var exits []engine.Exit
 			states, exits = g.step(states)
 			g.Unsure = g.Unsure || slices.ContainsFunc(exits, hiddenEnd)
-			for _, st := range states {
-				waited = max(waited, storyOf(st).Waited)
-			}
 		}
 	})
-	if len(g.Waits) >= plainTurns && Multiplies(g.Waits) || g.Collapse > 0 {
-		ends := r.endings(o)
+	if Multiplies(g.Waits) || g.Collapse > 0 {
+		ends, patience := r.endings(o)
 		g.Stoppable, g.Unsure = ends&bySignal != 0, g.Unsure || !whole || ends&byTime != 0 && math.IsInf(patience, 1)
+		g.endAfter(patience)
 	}
 	return g.Growth
+}
+
+// endAfter drops the waits that a time limit leaves no room for.
+func (g *Growth) endAfter(patience float64) {
+	if math.IsInf(patience, 1) {
+		return
+	}
+	for i, w := range g.Waits {
+		if patience -= w; !(patience > 0) { // one that is not known may take all the time
+			g.Waits, g.Collapse, g.Panics = g.Waits[:i], 0, false
+			return
+		}
+	}
 }
 
 // hiddenEnd reports whether a path leaves on an answer that may change from turn to turn, and that is no reading of the clock.

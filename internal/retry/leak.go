@@ -1,7 +1,6 @@
 package retry
 
 import (
-	"math"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -170,6 +169,7 @@ func (r *Retry) Leak(o known.Outcome) (leak *Leak, whole bool) {
 }
 
 // Capped reports whether anything but a deadline or a signal may end the retry, under an outcome.
-func (r *Retry) Capped(o known.Outcome) bool { return r.endings(o)&byCount != 0 }
-
-const everyAttempt = math.MaxInt
+func (r *Retry) Capped(o known.Outcome) bool {
+	all, _ := r.endings(o)
+	return all&byCount != 0
+}

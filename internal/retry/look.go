@@ -1,7 +1,9 @@
 package retry
 
 import (
+	"cmp"
 	"go/token"
+	"math"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -90,7 +92,7 @@ const (
 
 func endingOf(s *story) ending {
 	switch {
-	case s.Expired, !s.Stopped && s.end.By&engine.Clock != 0:
+	case s.Expiry != 0, !s.Stopped && s.end.By&engine.Clock != 0:
 		return byTime
 	case s.Stopped:
 		return bySignal
@@ -98,21 +100,26 @@ func endingOf(s *story) ending {
 	return byCount
 }
 
-// endings returns the reasons for which the retry may give up on an outcome.
-func (r *Retry) endings(o known.Outcome) (all ending) {
-	if r.Trials[o].Endless {
-		return 0
+// endings returns the reasons for which the retry may give up on an outcome, and
+// its time limit in nanoseconds. That is +Inf if there is none, or if its length is not seen.
+func (r *Retry) endings(o known.Outcome) (all ending, patience float64) {
+	if patience = math.Inf(1); r.Trials[o].Endless {
+		return 0, patience
 	}
 	l := new(look)
 	r.look(o, l, l, func(states []*engine.State) {
 		for _, e := range l.lastSteps(states) {
+			s := storyOf(e.State)
+			if limit := cmp.Or(s.Expiry, math.Abs(s.Deadline)); limit > 0 {
+				patience = min(patience, limit)
+			}
 			// A test of the reply alone that let one attempt follow lets them all.
-			if s := storyOf(e.State); s.Stopped || s.end.By&engine.Reply == 0 || s.end.By&engine.Volatile != 0 {
+			if s.Stopped || s.end.By&engine.Reply == 0 || s.end.By&engine.Volatile != 0 {
 				all |= endingOf(s)
 			}
 		}
 	})
-	return all
+	return all, patience
 }
 
 // isSetting reports whether a value is a number that the code does not show, and that no turn has changed.
