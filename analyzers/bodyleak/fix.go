@@ -87,9 +87,9 @@ func (r *response) closeAt(points []edit.Point, inTurn func(token.Pos) bool) boo
 			return false
 		}
 		if broken.Passes(p) {
-			r.InsertEarly(p, r.guarded())
+			r.InsertLate(p, r.guarded())
 		} else {
-			r.InsertEarly(p, r.closing())
+			r.InsertLate(p, r.closing())
 		}
 	}
 	return len(points) > 0

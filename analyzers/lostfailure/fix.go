@@ -10,6 +10,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
@@ -28,7 +29,7 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	return b.Fix("Return the last failure")
 }
 
-// returned yields the variable whose value a return gives as its error, alone or wrapped. It returns nil if there is none.
+// returned finds the variable whose value a return gives as its error, alone or wrapped. It returns nil if there is none.
 func returned(c *cycle.Cycle, ret *ast.ReturnStmt) *types.Var {
 	if results := c.Signature.Results(); len(ret.Results) == 0 {
 		return results.At(results.Len() - 1)
@@ -83,34 +84,56 @@ func keepLast(c *cycle.Cycle, f *finding.Fault, ret *ast.ReturnStmt) bool {
 	if !ok || endsByFlag(c) {
 		return false
 	}
-	attempt := c.PointBefore(c.Attempt)
-	if v := returned(c, ret); v != nil && slices.Contains(c.Results(), v) && !c.Contains(v.Pos()) {
-		// Each attempt sets it already, and only a bad status is left out.
-		return assign(c, v.Name(), slices.DeleteFunc(failures, func(x failure) bool { return x.err == v.Name() && x.status == "" }))
-	}
-	if len(ret.Results) == 0 || !c.Info.Types[ret.Results[len(ret.Results)-1]].IsNil() && !onlyRead(c, ret) || attempt.Owner != c.Turn {
+	v := returned(c, ret)
+	inSight := func(x failure) bool { return c.Sees(x.at.Pos(), v) }
+	var name string
+	if v != nil && !c.Contains(v.Pos()) && retry.Every(failures, inSight) {
+		// The variable is there, and some failures are left out.
+		lost := c.Under(f.Outcomes...)
+		name = v.Name()
+		failures = slices.DeleteFunc(failures, func(x failure) bool { return !lost.Passes(x.at) || x.err == name && x.status == "" })
+	} else if name = declare(c, ret, v); name == "" {
 		return false
 	}
-	name := c.Fresh(ret.Pos(), "lastErr")
-	c.Declare(c.Start, "var "+name+" error")
-	if mayBreak(c) {
+	// A success that breaks out of the loop must not find an earlier failure.
+	if attempt := c.PointBefore(c.Attempt); mayBreak(c) && (v == nil || !slices.Contains(c.Results(), v)) {
+		if attempt.Owner != c.Turn || v != nil && name == v.Name() && !c.Sees(attempt.Pos(), v) {
+			return false
+		}
 		c.InsertEarly(attempt, name+" = nil")
 	}
-	c.Replace(ret.Results[len(ret.Results)-1], name)
 	return assign(c, name, failures)
 }
 
-// onlyRead reports whether a return's error is a variable that can be left out: it is nil there, and has another use.
-func onlyRead(c *cycle.Cycle, ret *ast.ReturnStmt) bool {
-	id, ok := ret.Results[len(ret.Results)-1].(*ast.Ident)
-	v := returned(c, ret)
-	if !ok || v == nil || id.Name != v.Name() {
-		return false
+// declare gives a return a new variable for its error, in place of nil or of a variable v that is never set. It returns the name, or "".
+func declare(c *cycle.Cycle, ret *ast.ReturnStmt, v *types.Var) string {
+	if len(ret.Results) == 0 {
+		return ""
+	}
+	result, name := ret.Results[len(ret.Results)-1], c.Fresh(ret.Pos(), "lastErr")
+	if v == nil {
+		if !c.Info.Types[result].IsNil() {
+			return ""
+		}
+		c.Declare(c.Start, "var "+name+" error")
+		c.Replace(result, name)
+		return name
 	}
 	uses := c.Uses(v)
-	inLoop := func(use *ast.Ident) bool { return use != id && use.Pos() > c.Start.Pos() }
-	tested := func(use *ast.Ident) bool { _, ok := c.PathTo(use)[1].(*ast.BinaryExpr); return ok }
-	return !slices.ContainsFunc(uses, inLoop) && (v.Pos() < c.Body.Pos() || slices.ContainsFunc(uses, tested))
+	later := slices.DeleteFunc(slices.Clone(uses), func(use *ast.Ident) bool { return use.Pos() < c.Start.Pos() })
+	tested := func(use *ast.Ident) bool { return edit.Innermost[*ast.BinaryExpr](c.PathTo(use)[:2]) != nil }
+	switch spec := edit.Innermost[*ast.ValueSpec](c.Path(v.Pos())); {
+	case len(later) != 1 || c.Contains(v.Pos()):
+		return ""
+	case len(uses) == 1 && spec != nil && len(spec.Names) == 1 && len(spec.Values) == 0:
+		c.Replace(spec.Names[0], name)
+	case v.Pos() < c.Body.Pos() || slices.ContainsFunc(uses, tested):
+		c.Declare(c.Start, "var "+name+" error")
+	default:
+		return ""
+	}
+	c.Replace(later[0], name)
+	return name
 }
 
 // A failure spells what has gone wrong when a loop comes to a point: an error, or else a status. Either may be empty.
@@ -161,7 +184,7 @@ func assign(c *cycle.Cycle, name string, failures []failure) bool {
 				code = cycle.If(code+"; "+x.err+" == nil", made)
 			}
 		}
-		c.InsertEarly(x.at, code)
+		c.InsertLate(x.at, code)
 	}
 	return len(failures) > 0
 }

@@ -87,7 +87,7 @@ func limit(b *edit.Builder, e ast.Expr, most string) {
 func limitProduct(b *edit.Builder, path []ast.Node, g retry.Growth, last int) {
 	ceiling := func(e ast.Expr) string {
 		switch {
-		case !syntax.Is(b.Info.TypeOf(e), "time.Duration"):
+		case !isDuration(b, e, g, last):
 			return strconv.FormatFloat(math.Ceil(g.Series.Results[last]), 'f', 0, 64)
 		case g.Collapse > 0:
 			return "24*" + b.Std(e.Pos(), "time", "Hour")
@@ -98,13 +98,13 @@ func limitProduct(b *edit.Builder, path []ast.Node, g retry.Growth, last int) {
 		switch n := node.(type) {
 		case *ast.CallExpr:
 			if !b.Info.Types[n.Fun].IsType() {
-				if product, ok := path[i-1].(ast.Expr); ok && isDuration(b, product, g, last) && callsOwn(b, n, path) {
+				if product, ok := path[i-1].(ast.Expr); ok && callsOwn(b, n, path) {
 					limit(b, product, ceiling(product))
 				}
 				return
 			}
 		case *ast.AssignStmt:
-			if len(n.Lhs) > 1 || syntax.Is(b.Info.TypeOf(n.Lhs[0]), "time.Duration") && !isDuration(b, n.Lhs[0], g, last) {
+			if len(n.Lhs) > 1 {
 				return
 			}
 			variable, operator := b.Text(n.Lhs[0]), operators[n.Tok]

@@ -29,6 +29,7 @@ const (
 var common = map[string]string{
 	"bodyreuse": "writing", "keyinloop": "writing", "nokey": "writing",
 	"ctxsleep": "reading", "fixeddelay": "reading", "retry4xx": "reading", "retryafter": "reading", "unboundedloop": "reading",
+	"bodyleak": "reading", "lostfailure": "reading", "runawaywait": "reading",
 }
 
 var (

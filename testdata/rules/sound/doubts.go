@@ -74,6 +74,7 @@ func vendorsHeader(ctx context.Context, u string) {
 		if err != nil || resp.StatusCode < 500 && resp.StatusCode != http.StatusTooManyRequests {
 			return
 		}
+		resp.Body.Close()
 		if resp.StatusCode == http.StatusTooManyRequests && resp.Header.Get("RateLimit-Reset") == "never" || !rest(ctx) {
 			return
 		}

@@ -266,6 +266,7 @@ func CapsHintAsFloat(ctx context.Context, u string) {
 		if err != nil || resp.StatusCode != 429 {
 			return
 		}
+		resp.Body.Close()
 		var seconds float64
 		fmt.Sscan(resp.Header.Get("Retry-After"), &seconds)
 		select {

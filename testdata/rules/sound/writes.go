@@ -104,6 +104,7 @@ func NewKeyOnlyAfterRejection(ctx context.Context, u string) {
 			return
 		}
 		if err == nil {
+			resp.Body.Close()
 			key = crand.Text()
 		}
 	}
