@@ -17,6 +17,9 @@ func (c *Cycle) RunsOut(outcomes ...known.Outcome) bool {
 	if slices.ContainsFunc(outcomes, func(o known.Outcome) bool { return c.Retry.Trials[o].Endless }) || c.heedsCount() || c.failsWithin(outcomes) {
 		return false
 	}
+	if c.HasFault(c.Retry, "lostfailure") {
+		return false // what follows the loop would take the break for a success
+	}
 	switch loop := c.Loop.(type) {
 	case *ast.ForStmt:
 		return loop.Cond != nil && slices.ContainsFunc(syntax.Operands(loop.Cond, token.LAND), func(e ast.Expr) bool { return c.IsLimit(e) || c.paces(e) })
