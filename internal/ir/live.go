@@ -9,7 +9,7 @@ func (s Span) Reaches(block int) bool { return s.first <= block && block <= s.la
 // Spans returns the span of each register.
 func (f *Func) Spans() []Span {
 	spans := make([]Span, f.Regs)
-	heads := make([][]int, len(f.Blocks)) // of the loops that hold each block
+	heads := make([][]int, len(f.Blocks)) // of the loops that hold each block, or that it leaves before their last
 	for b, block := range f.Blocks {
 		for i := range block.Instrs {
 			in := &block.Instrs[i]
@@ -17,8 +17,10 @@ func (f *Func) Spans() []Span {
 				spans[in.Dst].first++
 			}
 		}
-		for _, member := range block.Loop {
-			heads[member] = append(heads[member], b)
+		if n := len(block.Loop); n > 0 {
+			for within := b; within <= block.Loop[n-1]; within++ {
+				heads[within] = append(heads[within], b)
+			}
 		}
 	}
 	read := func(r Operand, b int) {

@@ -52,18 +52,23 @@ func newAftermath(exact bool) *aftermath {
 // Surrenders returns the ways in which the retry gives up on an outcome. It returns none if no
 // path out of the cycle comes to a blank return. Like Count, it may be called from any goroutine.
 func (r *Retry) Surrenders(o known.Outcome) (all []Surrender, whole bool) {
-	var blank bool
+	blank, turns := false, plainTurns
 	rough := newAftermath(false)
 	whole = r.look(o, &rough.look, rough, func(states []*engine.State) {
-		blank = slices.ContainsFunc(rough.lastSteps(states), func(e engine.Exit) bool {
-			return endingOf(storyOf(e.State)) != bySignal && slices.ContainsFunc(rough.follow(e), Return.Blank)
-		})
+		for _, e := range rough.lastSteps(states) {
+			end := endingOf(storyOf(e.State))
+			if end != bySignal && slices.ContainsFunc(rough.follow(e), Return.Blank) {
+				if blank = true; end == byCount {
+					turns = maxCounted
+				}
+			}
+		}
 	})
 	if !blank || !whole {
 		return nil, whole
 	}
 	a := newAftermath(true)
-	whole = r.look(o, &a.look, a, func(states []*engine.State) { all = a.surrenders(states) })
+	whole = r.look(o, &a.look, a, func(states []*engine.State) { all = a.surrenders(states, turns) })
 	usual := r.toldOfSuccess()
 	for _, s := range all {
 		for i, ret := range s.Returns {
@@ -86,8 +91,8 @@ func (r *Retry) toldOfSuccess() (told []tell) {
 	return told
 }
 
-// surrenders runs the cycle until it gives up. The paths that leave by one edge make one surrender.
-func (a *aftermath) surrenders(states []*engine.State) (all []Surrender) {
+// surrenders runs the cycle until it gives up, for at most so many turns one by one. The paths that leave by one edge make one surrender.
+func (a *aftermath) surrenders(states []*engine.State, turns int) (all []Surrender) {
 	type way struct {
 		edge  [2]int
 		timed bool
@@ -106,7 +111,10 @@ func (a *aftermath) surrenders(states []*engine.State) (all []Surrender) {
 		switch turn {
 		case 2:
 			exits = slices.DeleteFunc(a.lateStep(engine.CloneAll(states)), func(e engine.Exit) bool { return storyOf(e.State).Expiry == 0 })
-		case maxCounted:
+		case turns:
+			if turns < maxCounted {
+				return all
+			}
 			// Which test of a count comes first is no longer known, so all are taken for one.
 			for _, e := range a.lastSteps(states) {
 				if endingOf(storyOf(e.State)) == byCount && !optional[[2]int{e.From, e.To}] {
