@@ -1,6 +1,11 @@
 package engine
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
 
 // Work is counted in steps, each an instruction run on one path, so that results depend on neither
 // the machine nor the host. A call that matters and a call of a helper each get a budget of their
@@ -8,13 +13,13 @@ import "fmt"
 const (
 	// useSteps is the budget of a call that leads to what a run is about. The way from
 	// a method of a large SDK down to its transport takes a few thousand steps.
-	useSteps = 30_000
+	useSteps = 24_000
 	// helperSteps is that of any other call. It covers a backoff or a classifier of errors, and no parser.
 	helperSteps = 1500
 	// stepsPerRegister is allowed on top for the length of a run's first function, so that a long one is run to its end.
 	stepsPerRegister = 40
-	// runSteps ends a run, however its budgets stand. It takes about a second.
-	runSteps = 2_000_000
+	// runSteps ends a run, however its budgets stand. It takes about half a second.
+	runSteps = 500_000
 
 	// maxDepth is how many calls deep the machine looks: a retry, its callback, an SDK's layers and a few transports.
 	maxDepth = 24
@@ -27,10 +32,11 @@ type budget struct {
 	// Past follow, calls are no longer followed, so that the function may still finish. Past stop, it is given up.
 	follow, stop int
 	helper       bool
-	overran      map[*Code]bool // the helpers that were given up. They are not tried again under this budget.
+	// spare is what all the helpers that it calls may still take together. Past that, only those that are needed are run.
+	spare int
 }
 
-func newBudget(now, steps int) budget { return budget{follow: now + steps, stop: now + 2*steps} }
+func newBudget(now, steps int) budget { return budget{follow: now + steps, stop: now + 2*steps, spare: steps / 2} }
 
 func (b *budget) extend(steps int) { b.follow, b.stop = b.follow+steps, b.stop+steps }
 
@@ -79,7 +85,9 @@ func (g Gap) String() string {
 // Follow runs a callee under the current budget.
 func (c *Call) Follow(callee *Code) []*State {
 	switch {
-	case c.Frame.Depth >= maxDepth, c.Frame.running(callee) >= maxNested:
+	case c.Frame.running(callee) >= maxNested:
+		return c.giveUp(callee, DepthLimit, true) // the run has been through the same code twice already
+	case c.Frame.Depth >= maxDepth:
 		return c.giveUp(callee, DepthLimit, c.InHelper())
 	case c.spent():
 		return c.giveUp(callee, StepLimit, c.InHelper())
@@ -89,39 +97,83 @@ func (c *Call) Follow(callee *Code) []*State {
 
 // FollowApart runs a callee under a new budget.
 func (c *Call) FollowApart(callee *Code) []*State {
-	return c.under(newBudget(c.run.steps, useSteps+stepsPerRegister*callee.Regs), callee)
+	out, _ := c.under(newBudget(c.run.steps, useSteps+2*stepsPerRegister*callee.Regs), callee)
+	return out
 }
 
 // Consult runs a helper: a callee that matters for its results alone. It and the calls within it share a small budget.
+// One that is known to need more than that is not run, unless it waits or is given the reply.
 func (c *Call) Consult(callee *Code) []*State {
-	switch {
-	case c.InHelper():
+	if c.InHelper() {
 		return c.Follow(callee)
-	case c.run.budget.overran[callee]:
+	}
+	needed := c.EffectsOf(callee)&Waits != 0 || slices.ContainsFunc(c.Args, func(v *Value) bool { return v.Has(Reply) })
+	if c.run.costs[callee] == unfinished || !needed && (c.run.budget.spare < 0 || c.tooDear(callee)) || c.run.budget.spare < -useSteps/2 {
 		return c.giveUp(callee, StepLimit, true)
 	}
-	b := newBudget(c.run.steps, helperSteps)
+	began := c.run.steps
+	out, cost := c.under(helperBudget(began), callee)
+	c.run.budget.spare -= c.run.steps - began
+	if cost > c.run.costs[callee] {
+		c.run.costs[callee] = cost
+	}
+	return out
+}
+
+func helperBudget(now int) budget {
+	b := newBudget(now, helperSteps)
 	b.helper = true
-	return c.under(b, callee)
+	return b
+}
+
+// A cost tells how a call fared under its budget.
+type cost uint8
+
+const (
+	cheap      cost = iota + 1
+	dear            // some of the calls within it were not followed
+	unfinished      // it was given up
+)
+
+// tooDear reports whether a helper is not worth its steps, in this run or for any caller. One that makes an object is worth more.
+func (c *Call) tooDear(callee *Code) bool {
+	if callee.cost == 0 {
+		callee.cost = cheap
+		c.Run(Bystander{}, longAgo, func() {
+			c.run.budget = helperBudget(0)
+			args := UnknownArgs(callee, len(callee.Params)+callee.Captures)
+			c.runFrame(newFrame(callee, nil, nil, args), &State{regs: registersOf(args)})
+			callee.cost = c.run.cost()
+		})
+	}
+	makes := slices.ContainsFunc(c.Sig.Results, func(t ir.Type) bool {
+		return t.Kind == ir.Pointer || t.Kind == ir.Map || t.Kind == ir.Interface || t.Kind == ir.Struct
+	})
+	return callee.cost == unfinished || !makes && max(callee.cost, c.run.costs[callee]) == dear
+}
+
+func (r *run) cost() cost {
+	switch {
+	case r.exhausted():
+		return unfinished
+	case r.steps > r.budget.follow:
+		return dear
+	}
+	return cheap
 }
 
 // under runs a callee under another budget, or else skips it. The current one is not charged.
-func (c *Call) under(b budget, callee *Code) []*State {
+func (c *Call) under(b budget, callee *Code) ([]*State, cost) {
 	r, before := c.run, c.On(c.State.Clone())
 	outer, began := r.budget, r.steps
 	r.budget = b
-	out := c.Follow(callee)
-	overran := r.exhausted()
+	out, cost := c.Follow(callee), r.cost()
 	r.budget = outer
 	r.budget.extend(r.steps - began)
-	if !overran {
-		return out
+	if cost == unfinished {
+		return before.giveUp(callee, StepLimit, b.helper), cost
 	}
-	if r.budget.overran == nil {
-		r.budget.overran = map[*Code]bool{}
-	}
-	r.budget.overran[callee] = b.helper
-	return before.giveUp(callee, StepLimit, b.helper)
+	return out, cost
 }
 
 func (c *Call) giveUp(callee *Code, limit WorkLimit, helper bool) []*State {

@@ -35,13 +35,14 @@ type run struct {
 	steps    int
 	budget   budget
 	gaps     []Gap
+	costs    map[*Code]cost // the most that each helper has cost
 }
 
 // Run has an observer watch whatever f runs, from the given epoch on. Runs may nest.
 // It returns the code that was left out for want of steps.
 func (m *Machine) Run(o Observer, epoch int, f func()) []Gap {
 	defer func(outer *run, epoch int) { m.run, m.Epoch = outer, epoch }(m.run, m.Epoch)
-	m.run, m.Epoch = &run{observer: o, budget: newBudget(0, useSteps)}, epoch
+	m.run, m.Epoch = &run{observer: o, budget: newBudget(0, useSteps), costs: map[*Code]cost{}}, epoch
 	if f(); m.run.exhausted() {
 		return append(m.run.gaps, Gap{Limit: StepLimit})
 	}
@@ -54,6 +55,7 @@ func (m *Machine) Observer() Observer { return m.run.observer }
 // Start runs a function for a caller out of sight, and returns the paths that come back. The story may be nil.
 func (m *Machine) Start(c *Code, story Story) []*State {
 	m.run.budget.extend(stepsPerRegister * c.Regs)
+	m.run.budget.spare += stepsPerRegister * c.Regs
 	args := UnknownArgs(c, len(c.Params)+c.Captures)
 	return m.runFrame(newFrame(c, nil, nil, args), &State{regs: registersOf(args), Story: story})
 }

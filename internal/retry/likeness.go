@@ -37,6 +37,8 @@ func (l *Loop) settings(st *engine.State, v *engine.Value, depth int) (id uint64
 		return v.ID
 	case v.Kind == engine.Function:
 		id = v.ID
+	case v.Kind == engine.Thing:
+		id = engine.HashText(l.settings(st, v.Base, depth), v.Str)
 	case v.Kind == engine.Pointer && v.Base == nil && v.Str == "":
 		return l.settings(st, l.lab.m.Peek(st, v), depth-1)
 	}

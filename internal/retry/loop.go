@@ -75,7 +75,7 @@ func (l *Loop) Tried() []*Retry {
 		return l.tried
 	}
 	l.done = true
-	ops := slices.DeleteFunc(slices.Clone(l.Ops), func(op known.Op) bool { return !l.concernsUser(op) })
+	ops := slices.DeleteFunc(slices.Clone(l.Ops), func(op known.Op) bool { return !l.concernsUser(op) || !l.hears(op) })
 	depth := func(op known.Op) int { return len(op.Site.Path()) }
 	slices.SortStableFunc(ops, func(a, b known.Op) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(depth(a), depth(b))) })
 	for calls := 0; calls < maxCalls && len(ops) > 0; calls++ {
@@ -183,4 +183,16 @@ func (l *Loop) concernsUser(op known.Op) bool {
 	}
 	call := l.Site.Innermost((*engine.Site).Home)
 	return call != nil && call.Instr.Call != nil && slices.ContainsFunc(call.Instr.Call.Results, known.IsResponse)
+}
+
+// hears reports whether the cycle can learn that an operation has failed. Two
+// functions on the way that return nothing keep that to themselves, unless they are literals.
+func (l *Loop) hears(op known.Op) bool {
+	calls, mute := l.Site.Toward(op.Site), 0
+	for i, call := range calls[:len(calls)-1] {
+		if sig := call.Instr.Call; sig != nil && len(sig.Results) == 0 && !calls[i+1].Func.IsLiteral() {
+			mute++
+		}
+	}
+	return mute < 2 || len(l.Recursions) > 0
 }

@@ -30,7 +30,7 @@ func (l *Loop) judge(op known.Op, whole bool) *Retry {
 func (r *Retry) recognise() (Shape, Verdict) {
 	transport := r.Op.Transport
 	once := No("no failure leads to another attempt", r.Op.Site)
-	if !r.Whole && r.Op.Kind == known.Remote && len(transport.Failures) == 1 {
+	if len(transport.Failures) == 1 && (!r.Whole && r.Op.Kind == known.Remote || r.Whole && len(r.Op.Site.Instr.Call.Results) == 1) {
 		if t := r.try(transport.Failures[0]); t.Finished && len(t.Again()) == 0 {
 			return Once, once // as with most loops, which spares them the other trial
 		}

@@ -17,8 +17,8 @@ func (t *trial) Call(c *engine.Call, callee *engine.Code) []*engine.State {
 		return t.lab.world.Operate(c, t.Op.Kind, callee)
 	case t.route[c.Site.ID()] || buildsRequest(c):
 		return c.Follow(callee)
-	case c.OnlyLogs(callee):
-		return c.Skip(callee)
+	case c.OnlyLogs(callee), c.Sig.Fallible() && c.EffectsOf(callee)&engine.Sends != 0 && !slices.ContainsFunc(c.Args, fromReply) && t.elsewhere(callee):
+		return c.Skip(callee) // another operation succeeds as a whole
 	}
 	return c.Consult(callee)
 }
@@ -131,4 +131,11 @@ func (t *trial) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State)
 		was := t.branches[pos]
 		t.branches[pos] = Sides{True: was.True || sides[0] != nil, False: was.False || sides[1] != nil}
 	}
+}
+
+func fromReply(v *engine.Value) bool { return v.Has(engine.Reply) }
+
+// elsewhere reports whether a function is off the way to the operation, and so cannot hold it a second time.
+func (t *trial) elsewhere(fn *engine.Code) bool {
+	return t.Op.Site.Innermost(func(s *engine.Site) bool { return s.Func == fn }) == nil
 }

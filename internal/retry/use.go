@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/retrylint/retrylint/internal/known"
+
 	"github.com/retrylint/retrylint/internal/engine"
 )
 
@@ -31,9 +33,7 @@ func (u *Use) Model() *Use { return cmp.Or(u.Like, u) }
 
 func (l *lab) useOfLoop(entry *engine.Code, loop *Loop) *Use {
 	u := &Use{Entry: entry, Site: loop.Site, Loop: loop}
-	if l.Uses = append(l.Uses, u); loop.Site.Caller == nil {
-		return u
-	}
+	l.Uses = append(l.Uses, u)
 	likeness := loop.likeness()
 	if u.Like = l.alike[likeness]; u.Like == nil {
 		l.alike[likeness] = u
@@ -49,7 +49,12 @@ func (u *Use) open() bool {
 	if u.Loop.Defers && len(u.Loop.Ops) == 0 {
 		return true
 	}
-	return slices.ContainsFunc(u.Model().Loop.Tried(), func(r *Retry) bool { return r.Answer == engine.Yes || r.plausible() })
+	return slices.ContainsFunc(u.Model().Loop.Tried(), func(r *Retry) bool {
+		if r.Answer != engine.Yes {
+			return r.plausible()
+		}
+		return u.Height() < MaxOptionCalls || r.Op.Kind != known.Remote && len(r.Request.Methods) == 0
+	})
 }
 
 // gaps returns the code that the use's own trials had to leave out, on their way to an operation.
