@@ -36,7 +36,9 @@ type budget struct {
 	spare int
 }
 
-func newBudget(now, steps int) budget { return budget{follow: now + steps, stop: now + 2*steps, spare: steps / 2} }
+func newBudget(now, steps int) budget {
+	return budget{follow: now + steps, stop: now + 2*steps, spare: steps / 2}
+}
 
 func (b *budget) extend(steps int) { b.follow, b.stop = b.follow+steps, b.stop+steps }
 
@@ -102,12 +104,13 @@ func (c *Call) FollowApart(callee *Code) []*State {
 }
 
 // Consult runs a helper: a callee that matters for its results alone. It and the calls within it share a small budget.
-// One that is known to need more than that is not run, unless it waits or is given the reply.
+// One that is known to need more than that is not run, unless it waits or judges the reply.
 func (c *Call) Consult(callee *Code) []*State {
 	if c.InHelper() {
 		return c.Follow(callee)
 	}
-	needed := c.EffectsOf(callee)&Waits != 0 || slices.ContainsFunc(c.Args, func(v *Value) bool { return v.Has(Reply) })
+	needed := c.EffectsOf(callee)&Waits != 0 ||
+		len(c.Sig.Results) > 0 && slices.ContainsFunc(c.Args, func(v *Value) bool { return v.Has(Reply) })
 	if c.run.costs[callee] == unfinished || !needed && (c.run.budget.spare < 0 || c.tooDear(callee)) || c.run.budget.spare < -useSteps/2 {
 		return c.giveUp(callee, StepLimit, true)
 	}

@@ -8,6 +8,9 @@ type Machine struct {
 	// Epoch tells the time. It advances with each turn of any loop, and so tells what one turn made from what another did.
 	Epoch int
 
+	// Steps counts those of all runs, but for the ones that work something out once.
+	Steps int
+
 	world World
 	run   *run
 
@@ -43,7 +46,10 @@ type run struct {
 func (m *Machine) Run(o Observer, epoch int, f func()) []Gap {
 	defer func(outer *run, epoch int) { m.run, m.Epoch = outer, epoch }(m.run, m.Epoch)
 	m.run, m.Epoch = &run{observer: o, budget: newBudget(0, useSteps), costs: map[*Code]cost{}}, epoch
-	if f(); m.run.exhausted() {
+	if f(); epoch != longAgo {
+		m.Steps += m.run.steps
+	}
+	if m.run.exhausted() {
 		return append(m.run.gaps, Gap{Limit: StepLimit})
 	}
 	return m.run.gaps

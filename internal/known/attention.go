@@ -102,11 +102,11 @@ func (w *World) says(st *state, in, what *value) engine.Answer {
 		return engine.Maybe
 	}
 	switch {
-	case words.Throttled.MatchString(what.Str):
+	case w.matches(words.Throttled, what.Str):
 		if !s.fails() {
 			return engine.No
 		}
-	case words.Progress.MatchString(what.Str):
+	case w.matches(words.Progress, what.Str):
 		if s.fails() {
 			return engine.No
 		}

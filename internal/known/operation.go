@@ -115,7 +115,7 @@ func (c call) describeCall(kind OpKind) (req *Request, ctx *value, counted bool)
 			target = c.Digest(c.State, "", target, arg)
 		}
 		counted = counted || kind != Callback && arg.Has(engine.Volatile) && arg.Moved != nil && arg.Moved.How == engine.Counted
-		req.Local = req.Local || words.Loopback.MatchString(arg.Text())
+		req.Local = req.Local || c.matches(words.Loopback, arg.Text())
 	}
 	req.Target, req.Moved, req.Bounds = target.ID, target.Moved, c.Bounds(ctx)
 	return req, ctx, counted

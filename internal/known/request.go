@@ -216,7 +216,7 @@ func (c call) describe(req *value) *Request {
 	url, body := c.urlText(c.Get(c.State, req, requestURL)), c.Get(c.State, req, requestBody)
 	payload := c.Digest(c.State, "body", body)
 	r := &Request{
-		Made: req.Site, URL: url.Str, Local: words.Loopback.MatchString(url.Str),
+		Made: req.Site, URL: url.Str, Local: c.matches(words.Loopback, url.Str),
 		Varies: payload.Has(engine.Given|engine.Hidden) || body.IsZero() && strings.Contains(strings.TrimPrefix(url.Str, words.Hole), words.Hole),
 		Body:   body.Site, Spent: c.spent(body),
 		Bounds: c.Bounds(c.Get(c.State, req, requestContext)), Send: c.Site,
@@ -247,7 +247,7 @@ func (c call) describe(req *value) *Request {
 	}
 	c.describeHeaders(r, target, c.Content(c.State, c.Get(c.State, req, requestHeader)))
 	r.Target, r.Moved = target.ID, target.Moved
-	r.Harmless, r.Probe = c.harmless(r), !r.Writes() && words.ProbePath.MatchString(r.URL)
+	r.Harmless, r.Probe = c.harmless(r), !r.Writes() && c.matches(words.ProbePath, r.URL)
 	return r
 }
 
@@ -317,7 +317,7 @@ func (c call) refill(body *value) {
 
 // harmless reports whether a request may be repeated though its method says that it writes.
 func (c call) harmless(r *Request) bool {
-	return r.Writes() && (words.ReadPath.MatchString(r.URL) || c.declaredSafe(r.URL))
+	return r.Writes() && (c.matches(words.ReadPath, r.URL) || c.declaredSafe(r.URL))
 }
 
 // declaredSafe reports whether the settings call a request idempotent, by its path or by a function that it is sent from.

@@ -23,7 +23,7 @@ var HTTP = &Transport{
 		[]Outcome{Status(429).With(ShortHint), Status(503).With(ShortHint), Status(429).With(LongHint), Status(503).With(LongHint)}),
 	Probes: slices.Concat(
 		[]Outcome{Reset}, statuses(503, 429), []Outcome{Status(429).With(ShortHint)},
-		statuses(500, 400, 401, 404), []Outcome{Refused, TimedOut, Truncated}, statuses(409, 502, 403)),
+		statuses(400, 500, 401, 404), []Outcome{Refused, TimedOut, Truncated}, statuses(409, 502, 403)),
 }
 
 // Status returns the outcome of an HTTP request that is answered with a status.
@@ -93,7 +93,7 @@ func isExpected(fr *engine.Frame, got, expected *value) engine.Answer {
 func (w *World) replyHeader(name *value) *value {
 	s := w.stage()
 	v := engine.Derive("header", name).Tainted(engine.Reply)
-	if !s.watches() || name.Kind == engine.Constant && !words.Pacing.MatchString(name.Str) {
+	if !s.watches() || name.Kind == engine.Constant && !w.matches(words.Pacing, name.Str) {
 		v.Moved = w.m.Move(nil, engine.Told)
 		return v
 	}

@@ -17,7 +17,9 @@ func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 	case ir.Lookup:
 		return w.lookup(fr, in, st, arg(0), arg(1))
 	case ir.Index, ir.IndexAddr:
-		w.stage().examined(arg(1), true)
+		if i := arg(1); i.Has(status) {
+			w.stage().examined(i, true)
+		}
 	case ir.Assert:
 		w.stage().examined(arg(0), false)
 	case ir.Load:

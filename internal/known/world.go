@@ -8,6 +8,7 @@
 package known
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 
@@ -31,6 +32,7 @@ type World struct {
 	calm     calm
 	scratch  History // of a path that has no story
 
+	matched     map[match]bool
 	manners     map[string]manner
 	keyNames    map[string]string
 	keyTexts    map[string]keyPlace
@@ -41,7 +43,7 @@ type World struct {
 func New(prog engine.Program, s *settings.Settings) (*engine.Machine, *World) {
 	w := &World{
 		settings: s, keys: words.Keys(s.Keys),
-		manners: map[string]manner{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{},
+		matched: map[match]bool{}, manners: map[string]manner{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{},
 	}
 	w.m, w.configurers = engine.New(prog, w), sync.OnceValue(w.findConfigurers)
 	return w.m, w
@@ -169,4 +171,19 @@ func (w *World) KeyInText(s string) (name string, value int) {
 		w.keyTexts[s] = place
 	}
 	return place.name, place.value
+}
+
+type match struct {
+	words *regexp.Regexp
+	text  string
+}
+
+// matches is MatchString, for the few texts that are asked about in every trial.
+func (w *World) matches(words *regexp.Regexp, text string) bool {
+	is, ok := w.matched[match{words, text}]
+	if !ok {
+		is = words.MatchString(text)
+		w.matched[match{words, text}] = is
+	}
+	return is
 }

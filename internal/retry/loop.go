@@ -108,7 +108,7 @@ func (l *Loop) tryCall(call *engine.Site, ops []known.Op) (tried []*Retry) {
 		}
 	}
 	for i, op := range ops {
-		if i < maxOthersPerCall || i < maxSendsPerCall && op.Kind == known.Exchange {
+		if (i < maxOthersPerCall || i < maxSendsPerCall && op.Kind == known.Exchange) && (i == 0 || tried[len(tried)-1].spent <= trialSteps) {
 			tried = append(tried, l.judge(op, false))
 		}
 	}

@@ -53,6 +53,9 @@ func (r *Retry) recognise() (Shape, Verdict) {
 	}
 	shape, verdict := Once, once
 	for _, o := range probes {
+		if r.overspent(o) {
+			return Unclear, Unknown(r.cut.String(), nil)
+		}
 		if s, v := r.retried(o); s == Retrying || s == Unclear || shape == Once {
 			shape, verdict = s, v
 		}
@@ -61,13 +64,34 @@ func (r *Retry) recognise() (Shape, Verdict) {
 		}
 	}
 	if shape == Retrying {
-		for _, o := range transport.Failures {
-			if s, _ := r.retried(o); s == Retrying {
-				r.Outcomes = append(r.Outcomes, o)
-			}
-		}
+		r.tryAll()
 	}
 	return shape, verdict
+}
+
+// tryAll finds the failures that a retry repeats after. Where steps run out, it is the least likely that go untried.
+func (r *Retry) tryAll() {
+	transport, retried := r.Op.Transport, map[known.Outcome]bool{}
+	for _, o := range slices.Concat(transport.Probes, transport.Failures) {
+		if !r.overspent(o) {
+			shape, _ := r.retried(o)
+			retried[o] = shape == Retrying
+		}
+	}
+	r.Outcomes = slices.DeleteFunc(slices.Clone(transport.Failures), func(o known.Outcome) bool { return !retried[o] })
+}
+
+// trialSteps is what the trials of one operation may take together. The twenty outcomes of
+// a retry in one function take a tenth of it. Retries that are nested three deep get through a few.
+const trialSteps = 80_000
+
+// overspent reports whether an outcome would need a trial for which no steps are left, and records that.
+func (r *Retry) overspent(o known.Outcome) bool {
+	if r.spent <= trialSteps || r.standIn(o) != nil {
+		return false
+	}
+	r.cut = &engine.Gap{Site: r.Calls()[0]}
+	return true
 }
 
 // batchProbes is how many probes a cycle gets that goes on after success. It is most
@@ -167,15 +191,20 @@ func (r *Retry) plausible() bool {
 
 // try returns the trial of a failure. One that the code cannot tell from an earlier one is not run.
 func (r *Retry) try(o known.Outcome) *Trial {
-	for _, earlier := range r.Op.Transport.Failures {
-		if t := r.Trials[earlier]; r.Trials[o] == nil && t != nil && t.Alike(t.Outcome, o) {
-			r.Trials[o] = t
-		}
-	}
-	if r.Trials[o] == nil {
+	if r.Trials[o] = r.standIn(o); r.Trials[o] == nil {
 		r.Trials[o] = r.trial(o)
 	}
 	return r.Trials[o]
+}
+
+// standIn returns a trial that has been run and answers for a failure, or nil.
+func (r *Retry) standIn(o known.Outcome) *Trial {
+	for _, earlier := range slices.Concat([]known.Outcome{o}, r.Op.Transport.Failures) {
+		if t := r.Trials[earlier]; t != nil && (earlier == o || t.Alike(t.Outcome, o)) {
+			return t
+		}
+	}
+	return nil
 }
 
 // Same tells whether two attempts in a row are the same operation. The first may differ from

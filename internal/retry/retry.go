@@ -23,7 +23,9 @@ type Retry struct {
 	Success  *Trial
 	Trials   map[known.Outcome]*Trial // of the failures
 
-	deeper *Retry // the second tier's, if the first answers in its place
+	spent  int         // steps, on its trials
+	cut    *engine.Gap // set if some outcomes went untried for that
+	deeper *Retry      // the second tier's, if the first answers in its place
 }
 
 // Gap returns code that the verdict had to do without, or nil.
@@ -34,7 +36,7 @@ func (r *Retry) Gap() *engine.Gap {
 	if i := slices.IndexFunc(r.gaps, func(g engine.Gap) bool { return g.Site.Same(r.Op.Site) }); i >= 0 {
 		return &r.gaps[i]
 	}
-	gap := r.Success.Gap
+	gap := cmp.Or(r.cut, r.Success.Gap)
 	for _, o := range r.Op.Transport.Failures {
 		if t := r.Trials[o]; t != nil {
 			gap = cmp.Or(gap, t.Gap)

@@ -111,6 +111,7 @@ func (t *trial) matters(g engine.Gap) bool {
 // trial runs the cycle with an operation that always has the given outcome.
 func (r *Retry) trial(o known.Outcome) *Trial {
 	m := r.lab.m
+	defer func(before int) { r.spent += m.Steps - before }(m.Steps)
 	return r.run(o, func(t *trial, states []*engine.State) {
 		var before *engine.State
 		for turn := 0; turn < plainTurns && len(states) > 0; turn++ {
