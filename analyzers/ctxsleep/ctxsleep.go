@@ -15,7 +15,7 @@ import (
 
 // Analyzer reports waits between attempts that ignore the retry's context.
 var Analyzer = rule.Define(rule.Rule{
-	Detector: finding.Detector{Name: "ctxsleep", Retry: judge, Place: finding.AtWait, OfPolicy: true},
+	Detector: finding.Detector{Name: "ctxsleep", Retry: judge, Place: finding.AtWait, OfPolicy: true, Clears: finding.Unexported},
 	Doc:      doc, Message: message, Fix: fix,
 	Advice: "end the wait, and the retry, when the context ends",
 })

@@ -50,7 +50,12 @@ func judge(r *retry.Retry) finding.Verdict {
 // ownWaits returns the waits that pace the retry. A rate limiter is not one, and nor is a semaphore beside a timer.
 func ownWaits(waits []known.Wait) []known.Wait {
 	timed := slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Set != nil && !w.Limiter })
-	return slices.DeleteFunc(slices.Clone(waits), func(w known.Wait) bool { return w.Limiter || timed && w.Set == nil })
+	waits = slices.DeleteFunc(slices.Clone(waits), func(w known.Wait) bool { return w.Limiter || timed && w.Set == nil })
+	// Where one timer is set by the server or else by the code, the code's is the one to judge.
+	own := slices.DeleteFunc(slices.Clone(waits), func(w known.Wait) bool { return w.Server || w.Most == 0 })
+	return slices.DeleteFunc(waits, func(w known.Wait) bool {
+		return w.Server && !w.Random && slices.ContainsFunc(own, func(x known.Wait) bool { return x.Set.Same(w.Set) })
+	})
 }
 
 func judgeWaits(waits []known.Wait) retry.Verdict {

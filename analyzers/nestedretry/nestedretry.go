@@ -20,11 +20,8 @@ var Analyzer = rule.Define(rule.Rule{
 
 func judge(r *retry.Retry) finding.Verdict {
 	return finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
-		switch {
-		case !t.Repeats || r.Repairs(o):
+		if !t.Repeats || r.Repairs(o) {
 			return finding.Beside
-		case !t.Certain:
-			return retry.Unknown("something out of sight decides whether both retry", t.Doubt)
 		}
 		return retry.Yes("one attempt sends the request several times", r.Request.Send)
 	}).Or("nothing further in retries the same failure")

@@ -38,9 +38,10 @@ func judge(r *retry.Retry) finding.Verdict {
 				return retry.No("it is conditional", a.Made)
 			case a.Harmless:
 				return retry.No("its path is one that changes nothing", a.Made)
-			case a.Unsure:
-				return retry.Unknown("code out of sight may add a key", a.Made)
 			}
+		}
+		if retry.Every(repeats, func(a retry.Attempt) bool { return a.Unsure }) {
+			return retry.Unknown("code out of sight may add a key", repeats[0].Made)
 		}
 		if !t.Certain {
 			return retry.Unknown("something out of sight decides whether it is sent again", t.Doubt)

@@ -14,7 +14,7 @@ import (
 
 // Analyzer reports HTTP calls that nothing bounds.
 var Analyzer = rule.Define(rule.Rule{
-	Detector: finding.Detector{Name: "notimeout", Send: judge, Place: place, Clears: clears},
+	Detector: finding.Detector{Name: "notimeout", Send: judge, Place: place, Clears: finding.Unexported},
 	Doc:      doc, Message: message, Cause: cause, Spares: waitsOnPurpose, Fix: fix,
 	Advice: "give the context a deadline, or the transport a ResponseHeaderTimeout",
 })
@@ -53,14 +53,14 @@ func place(f *finding.Fault) *engine.Site {
 	switch req := f.Request; {
 	case req.Send.Home():
 		return req.Send
-	case req.Send.Own() && (req.Endless.Home() || req.Client.Home()) && !f.Inherited:
+	case !req.Send.Own() || f.Inherited:
+		return nil
+	case req.Endless.Home() || req.Client.Home():
 		return req.Send.Innermost((*engine.Site).Home)
+	default:
+		return req.Send
 	}
-	return nil
 }
-
-// clears keeps the fault of an exported function, whose callers are not all in sight.
-func clears(_, inner *retry.Use) bool { return !inner.Entry.Exported }
 
 func message(f *finding.Fault) string {
 	client := "its client" + phrase.Away(f, "made", f.Request.Client)

@@ -27,6 +27,8 @@ func judge(r *retry.Retry) finding.Verdict {
 			return finding.Beside
 		}
 		switch attempt, overall := r.Limits(o); {
+		case aroundTransport(r, o):
+			return retry.Yes("the client's Timeout covers all attempts, and none has a limit of its own", r.Request.Send)
 		case math.IsInf(attempt.After, 0) || math.IsInf(overall, 0):
 			return retry.No("it is not shown to limit both one attempt and all of them", nil)
 		case attempt.After < overall:
@@ -39,6 +41,18 @@ func judge(r *retry.Retry) finding.Verdict {
 
 func message(f *finding.Fault) string {
 	attempt, overall := f.Retry.Limits(f.Outcomes[0])
+	if math.IsInf(attempt.After, 0) {
+		attempt.After = overall
+	}
 	return fmt.Sprintf("one attempt at %s may take %s but the whole retry has %s, so a slow attempt is never retried; give each attempt a shorter timeout",
 		phrase.Of(f), phrase.Duration(attempt.After), phrase.Duration(overall))
+}
+
+// aroundTransport reports whether a transport retries within the Timeout of its client, and limits no attempt.
+func aroundTransport(r *retry.Retry, o known.Outcome) bool {
+	t := r.Trials[o]
+	first := t.Attempts[0][0]
+	return o == known.TimedOut && r.Library == nil && len(first.Deadlines) > 0 && !first.Guarded && retry.Every(first.Deadlines, func(d known.Deadline) bool {
+		return d.OfClient && d.Epoch < t.Began && !math.IsInf(d.After, 0)
+	})
 }

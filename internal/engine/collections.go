@@ -78,9 +78,9 @@ func (m *Machine) SetEntry(st *State, site *Site, in, k, v *Value) {
 
 // next advances an iterator over a map or a string.
 func (m *Machine) next(st *State, site *Site, iterator *Value) *Value {
-	move := m.Move(site, Element)
 	over, i := m.Get(st, iterator, "over"), m.Get(st, iterator, "next")
-	m.Set(st, iterator, "next", Arithmetic(token.ADD, ir.Int, i, True))
+	m.Set(st, iterator, "next", Arithmetic(token.ADD, ir.Int, i, True).From(m.Move(site, Counted)))
+	move := m.picking(site, i)
 	if i.Kind == Constant && (over.IsZero() || over.Kind == Record && over.Base == nil) {
 		if int(i.Num) >= len(over.Fields) {
 			return TupleOf(Zero, Zero, Zero)

@@ -6,7 +6,15 @@ const digestDepth = 4
 // Digest boils values down to one unknown, as encoding them would: it depends
 // on all that they hold, and carries their idempotency key beside that.
 func (m *Machine) Digest(st *State, how string, values ...*Value) *Value {
-	d := &digester{m: m, st: st, sum: Derive(how)}
+	return (&digester{m: m, st: st, sum: Derive(how)}).all(values)
+}
+
+// DigestReceiver is Digest for an object of a caller's. It takes in what the path has written there.
+func (m *Machine) DigestReceiver(st *State, v *Value) *Value {
+	return (&digester{m: m, st: st, sum: Derive("receiver"), written: true}).all([]*Value{v})
+}
+
+func (d *digester) all(values []*Value) *Value {
 	for _, v := range values {
 		d.sum.ID = Hash(d.sum.ID, d.visit(v, digestDepth))
 	}
@@ -14,10 +22,11 @@ func (m *Machine) Digest(st *State, how string, values ...*Value) *Value {
 }
 
 type digester struct {
-	m      *Machine
-	st     *State
-	sum    *Value
-	visits int
+	m       *Machine
+	st      *State
+	sum     *Value
+	visits  int
+	written bool
 }
 
 // visit adds the provenance of a value to the sum, and returns a hash of its content.
@@ -56,6 +65,10 @@ func (d *digester) visit(v *Value, depth int) (id uint64) {
 		}
 	default:
 		id = v.ID
+		// Of an object that was there before, what the path has written to it counts too.
+		if written := d.st.heap.get(v.ID &^ madeHere); written != nil && written.Kind == Record && depth == digestDepth && d.written {
+			id += d.record(RecordOf(nil, written.Fields...), depth-1)
+		}
 	}
 	d.sum.Inherit(v)
 	return id

@@ -122,7 +122,7 @@ func (m *Machine) follow(fr *Frame, st *State, from, succ int) Exit {
 		for i := range phis {
 			values[i] = fr.Operand(st, phis[i].Args[edge])
 			if to <= from && phis[i].Type.Kind == ir.String && phis[i].Args[edge] != phis[i].Dst && values[i].Kind == Unknown {
-				values[i] = values[i].From(m.Move(fr.Site(&phis[i]), Taken)) // a name that each turn makes of the last one
+				values[i] = values[i].From(m.Move(fr.Site(&phis[i]), Edited))
 			}
 		}
 		for i := range phis {
@@ -215,7 +215,7 @@ func Narrow(x, c *Value, k ir.Kind, equals bool) *Value {
 			}
 		case c.IsZero() && !equals:
 			return alt.NotZero()
-		case c.IsZero() && k == ir.Error:
+		case c.IsZero() && (k == ir.Error || k == ir.Pointer):
 			return Zero
 		}
 		return alt

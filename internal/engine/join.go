@@ -167,7 +167,10 @@ func widen(before, now *Value) *Value {
 		return now
 	}
 	w := Derive("widened", before, now)
-	w.Taint |= Volatile
+	// What is dug out of a reply, as by unwrapping its error, is the same for the same reply.
+	if dug := now.Kind == Unknown && before.Has(Reply) && (now.Moved == nil || now.Moved.How == Told); !dug {
+		w.Taint |= Volatile
+	}
 	w.NonZero = now.Kind == Unknown && now.NonZero
 	return w
 }

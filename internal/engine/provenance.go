@@ -1,5 +1,7 @@
 package engine
 
+import "slices"
+
 // A Taint tells where a value came from. What is computed from a value inherits its taints.
 type Taint uint32
 
@@ -34,6 +36,9 @@ type Mark struct {
 type Move struct {
 	Mark
 	How How
+	// Carried says that the step is not one of a loop's within the present turn: it was
+	// kept from one turn to the next, or it is taken from something that goes on by itself.
+	Carried bool
 }
 
 // How tells what sort of step a move is.
@@ -42,28 +47,68 @@ type How uint8
 // The sorts of move.
 const (
 	Counted How = iota // a counter has changed
+	Edited             // a name is made of the last one
 	Element            // another element of a collection is taken
 	Taken              // the next is taken from a channel, a reader or an iterator
 	Told               // a reply says what comes next
 )
 
 // Move returns one that happens now.
-func (m *Machine) Move(site *Site, how How) *Move { return &Move{Mark{m.Epoch, site}, how} }
+func (m *Machine) Move(site *Site, how How) *Move {
+	return &Move{Mark{m.Epoch, site}, how, how >= Taken}
+}
 
 // picking returns the move of taking an element by an index, or nil if the index has never changed.
 func (m *Machine) picking(site *Site, index *Value) *Move {
 	switch {
 	case index.Has(Random):
-		return m.Move(site, Element)
+		return &Move{Mark{m.Epoch, site}, Element, true}
 	case index.Moved == nil:
 		return nil
 	}
-	return &Move{Mark{index.Moved.Epoch, site}, Element}
+	return &Move{Mark{index.Moved.Epoch, site}, Element, index.Moved.Carried}
 }
 
 // later reports whether a move, which may be nil, takes the place of another. Of two at one time, a counter says least.
 func (a *Move) later(b *Move) bool {
-	return a != nil && (b == nil || a.Epoch > b.Epoch || a.Epoch == b.Epoch && a.How > b.How)
+	switch {
+	case a == nil || b == nil:
+		return a != nil
+	case a.Carried != b.Carried:
+		return a.Carried
+	}
+	return a.Epoch > b.Epoch || a.Epoch == b.Epoch && a.How > b.How
+}
+
+// Carry marks the moves in whatever a turn has changed, on the paths that go on to the next.
+func (m *Machine) Carry(before *State, states []*State) {
+	for _, s := range states {
+		for i, r := range s.regs {
+			s.regs[i].value = m.carry(before.regs.get(r.id), r.value)
+		}
+		s.heap = zip(s.heap, before.heap, 0, func(_ uint64, now, old *Value) *Value { return m.carry(old, now) })
+	}
+}
+
+func (m *Machine) carry(before, now *Value) *Value {
+	switch {
+	case now == nil || before != nil && before.ID == now.ID:
+	case now.Kind == Record:
+		for i, f := range now.Fields {
+			var old *Value
+			if before != nil {
+				old = before.Own(f.Name)
+			}
+			if v := m.carry(old, f.Value); v != f.Value {
+				now = now.Copy()
+				now.Fields = slices.Clone(now.Fields)
+				now.Fields[i].Value = v
+			}
+		}
+	case now.Moved != nil && (!now.Moved.Carried || before != nil):
+		return now.From(&Move{Mark{m.Epoch, now.Moved.Site}, now.Moved.How, true})
+	}
+	return now
 }
 
 // From returns the value as one that a move has led to. The move may be nil.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -220,6 +221,10 @@ func (m *Machine) gather(name string, place ir.Place, anything *Value) (all *Val
 		all = Zero
 	}
 
+	if len(writers) > maxWriters && (place.Kind == ir.Pointer || place.Kind == ir.Interface || place.Kind == ir.Function) {
+		// What some of them store is in sight all the same.
+		writers, all = slices.SortedFunc(slices.Values(writers), func(a, b *ir.Func) int { return cmp.Compare(a.Name, b.Name) })[:maxWriters], anything
+	}
 	collection := place.Kind == ir.List || place.Kind == ir.Bytes
 	if len(writers) > maxWriters || collection && place.Mutated && len(place.Writers) > 1 || place.Kind.Scalar() && place.Kind != ir.Duration && place.Computed {
 		if place.Kind == ir.Duration {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
-	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
@@ -134,13 +133,16 @@ func (j *judge) cause(f *Fault) *engine.Site {
 	f.Inherited = inner >= 0
 	cause := j.Place(f)
 	if j.leftToCaller(u) {
-		// The cause is in the innermost function that shows the fault, if that picks anything.
+		// The cause is the innermost call that picks anything, of those that it takes to show the fault.
 		height := u.Height()
 		if f.Inherited {
 			height = u.Inner[inner].Height()
 		}
-		if call := u.Site.Path()[u.Height()-height]; height > 0 && height <= retry.MaxOptionCalls && call.Own() && picks(call) {
-			cause = call
+		for call, n := u.Site.Caller, min(height, retry.MaxOptionCalls); n > 0; call, n = call.Caller, n-1 {
+			if call.Own() && picks(call, f.Op.Site) {
+				cause = call
+				break
+			}
 		}
 	}
 	if cause == nil {
@@ -163,20 +165,6 @@ func (j *judge) leftToCaller(u *retry.Use) bool {
 	}
 	_, elsewhere := j.prog.contents(u.Site.Package()).answered[answer{Rule: j.Name, Of: nameOf(u)}]
 	return elsewhere || j.options[nameOf(u)]
-}
-
-// picks reports whether the function of a call sets a field, or passes anything that may be a policy.
-func picks(call *engine.Site) bool {
-	option := func(t ir.Type) bool {
-		return t.Kind.Numeric() || t.Kind == ir.Bool || t.Kind == ir.List || t.Kind == ir.Struct || t.Kind == ir.Function ||
-			t.Kind == ir.Interface && !strings.HasPrefix(t.Name, "io.")
-	}
-	for in := range call.Func.Instrs() {
-		if in.Op == ir.Store || in.IsCall() && slices.ContainsFunc(in.Call.Args, option) {
-			return true
-		}
-	}
-	return false
 }
 
 // place reports a fault, unless its cause has been. If that is in another package, which did

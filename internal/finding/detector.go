@@ -31,6 +31,9 @@ type Detector struct {
 	Clears func(outer, inner *retry.Use) bool
 }
 
+// Unexported is a [Detector.Clears] that keeps the fault of an exported function, whose callers are not all in sight.
+func Unexported(_, inner *retry.Use) bool { return !inner.Entry.Exported }
+
 // detectors are those of the rules that are linked in. They cannot be passed to [Analyzer]: it must be one
 // value for all rules, since hosts tell facts by their analyzer, and each rule is a variable that requires it.
 var detectors []*Detector

@@ -2,8 +2,10 @@ package known
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -18,6 +20,7 @@ type Attention struct {
 	Listed    bool  // it was found in a table
 	ReadsHint bool  // the reply was searched for a wait, or handed to code out of sight
 	ReadsBody bool
+	AsksOwn   bool // the error was compared with one of the user's own
 
 	pivots []float64 // the numbers that the status was compared with
 	exact  bool      // the status was used in some other way
@@ -101,9 +104,15 @@ func (w *World) says(st *state, in, what *value) engine.Answer {
 	if !s.watches() || !in.Has(engine.Reply) || in.Kind == engine.Constant || what.Kind != engine.Constant || what.Str == "" {
 		return engine.Maybe
 	}
-	switch {
+	switch o := s.Outcome; {
+	case o != Failed && s.fails() && w.matches(words.StatusCode, what.Str):
+		if !strings.Contains(what.Str, o.Label) {
+			return engine.No
+		}
+	case o.Status != 0 && w.matches(words.Network, what.Str):
+		return engine.No
 	case w.matches(words.Throttled, what.Str):
-		if !s.fails() {
+		if !s.fails() || o != Failed && o.Class != Throttled && o.Status != http.StatusForbidden && o.Status != http.StatusServiceUnavailable {
 			return engine.No
 		}
 	case w.matches(words.Progress, what.Str):

@@ -102,9 +102,10 @@ type Bounds struct {
 
 // A Deadline is a time limit on a context, or the Timeout of a client.
 type Deadline struct {
-	Site  *engine.Site
-	After float64 // nanoseconds, or +Inf if that is not known
-	Epoch int     // when it was set
+	Site     *engine.Site
+	After    float64 // nanoseconds, or +Inf if that is not known
+	OfClient bool    // it is the Timeout of a client
+	Epoch    int     // when it was set
 }
 
 // Bounded reports whether anything can end the context.
@@ -139,7 +140,7 @@ func (w *World) addBounds(b *Bounds, ctx *value) {
 		case ctx.Str == cancelable:
 			b.Hidden, b.since = true, min(b.since, ctx.Drawn.Epoch)
 		case ctx.Str == expiring:
-			b.Deadlines = append(b.Deadlines, Deadline{ctx.Site, ctx.Num, ctx.Drawn.Epoch})
+			b.Deadlines = append(b.Deadlines, Deadline{ctx.Site, ctx.Num, ctx.Base.Str == ofClient, ctx.Drawn.Epoch})
 			b.since = min(b.since, ctx.Drawn.Epoch)
 		case ctx.Str == ofClient:
 			b.client = ctx

@@ -57,7 +57,7 @@ func errorTable() table {
 }
 
 func (c call) newError(message *value, causes ...*value) *value {
-	err := &value{Kind: engine.Thing, ID: c.Site.ID(), Type: plainError, Parts: causes, Fields: []engine.Field{{Name: errorText, Value: message}}}
+	err := &value{Kind: engine.Thing, ID: c.Site.ID(), Site: c.Site, Type: plainError, Parts: causes, Fields: []engine.Field{{Name: errorText, Value: message}}}
 	err.Taint = message.Taint & engine.Reply
 	if len(causes) > 0 {
 		err.Type = wrapError
@@ -206,6 +206,9 @@ func (c call) find(err *value, depth int, match func(*value) engine.Answer) (fou
 }
 
 func (c call) errorIs(err, target *value) *value {
+	if c.isOwn(err, target) == engine.No {
+		return engine.Zero
+	}
 	_, v := c.find(err, maxChain, func(err *value) engine.Answer {
 		is := target.Agreed(func(target *value) engine.Answer { return engine.Equal(err, target) })
 		if _, custom := c.Method(err.Type, "Is"); is != engine.Yes && custom == engine.Yes {

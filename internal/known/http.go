@@ -109,7 +109,7 @@ func (c call) wire(through, req *value, asIs bool) []*state {
 
 func (c call) inspectTransport(r *Request, transport *value) {
 	if limit := c.Get(c.State, transport, transportType+".ResponseHeaderTimeout"); !limit.IsZero() {
-		r.Deadlines = append(r.Deadlines, Deadline{c.Site, limit.Most(), c.Epoch})
+		r.Deadlines = append(r.Deadlines, Deadline{Site: c.Site, After: limit.Most(), Epoch: c.Epoch})
 	}
 	for _, name := range []string{".Dial", ".DialContext", ".DialTLSContext"} {
 		for _, dial := range c.Get(c.State, transport, transportType+name).Alts() {

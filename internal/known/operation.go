@@ -2,6 +2,7 @@ package known
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -89,7 +90,10 @@ func (c call) operate(op Op) []*state {
 	if outcome.Class == Success {
 		succeed(results, c.Sig)
 	} else if outcome == Failed {
-		results[len(results)-1].NonZero = true
+		fail(results, c.Sig)
+		if op.Kind == Remote && !c.ownCode() {
+			results[len(results)-1].Taint |= foreign
+		}
 	}
 	if i := slices.IndexFunc(c.Sig.Results, IsResponse); i >= 0 && outcome.Class == Success {
 		results[i] = c.response(OK, answer, engine.Zero)
@@ -112,6 +116,9 @@ func (c call) describeCall(kind OpKind) (req *Request, ctx *value, counted bool)
 		}
 		// What a helper tells its callback of the attempt does not make it another operation.
 		if kind != Callback || i == 0 || arg.Has(engine.Picked) || !tellsAttempt(t.Kind) {
+			if i == 0 && t.Kind == ir.Pointer && c.Named(c.Name) != nil {
+				arg = c.DigestReceiver(c.State, arg)
+			}
 			target = c.Digest(c.State, "", target, arg)
 		}
 		counted = counted || kind != Callback && arg.Has(engine.Volatile) && arg.Moved != nil && arg.Moved.How == engine.Counted
@@ -119,6 +126,34 @@ func (c call) describeCall(kind OpKind) (req *Request, ctx *value, counted bool)
 	}
 	req.Target, req.Moved, req.Bounds = target.ID, target.Moved, c.Bounds(ctx)
 	return req, ctx, counted
+}
+
+// ownCode reports whether the callee is the user's.
+func (c call) ownCode() bool {
+	path, _ := ir.Split(c.Name)
+	return c.Program.Own(path)
+}
+
+// fail makes the results of a fallible call those of a failure. A reply is the only object that comes with an error.
+func fail(results []*value, sig *ir.Signature) {
+	for i, t := range sig.Results {
+		if (t.Kind == ir.Pointer || t.Kind == ir.Interface) && !strings.Contains(ir.Last(t.Name), "Resp") {
+			results[i] = engine.Zero
+		}
+	}
+	results[len(results)-1].NonZero = true
+}
+
+// isOwn notes the comparison of an unknown error with one that the user's code has made, and answers No if the first is another module's.
+func (w *World) isOwn(err, other *value) engine.Answer {
+	if !err.Has(engine.Reply) || err.Kind != engine.Unknown || other.Kind != engine.Thing || !other.Site.Own() {
+		return engine.Maybe
+	}
+	if err.Has(foreign) {
+		return engine.No
+	}
+	w.stage().AsksOwn = true
+	return engine.Maybe
 }
 
 func tellsAttempt(k ir.Kind) bool {

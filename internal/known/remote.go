@@ -73,7 +73,7 @@ var remoteStandard = map[string][]string{
 }
 
 // localVerbs name the methods that stay on this machine in any package.
-var localVerbs = []string{"Close", "Marshal", "MarshalJSON", "Unmarshal", "UnmarshalJSON", "Validate", "Parse", "Decode", "Encode", "Sync"}
+var localVerbs = []string{"Close", "Marshal", "MarshalJSON", "Unmarshal", "UnmarshalJSON", "Validate", "Parse", "Decode", "Encode", "Sync", "Unwrap", "Cause", "Unpack", "Pack"}
 
 // Remote reports whether a function out of sight may talk to another machine.
 func (w *World) Remote(name string) bool {

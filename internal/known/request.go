@@ -201,7 +201,7 @@ func (c call) urlText(url *value) *value {
 	// A random name, or a place that a failed reply points to, is another one each time. A nonce in the query is not.
 	renamed := s.Has(engine.Random) && !strings.Contains(s.Str, "?") && content.Own("net/url.URL.RawQuery") == nil && s.Drawn != nil
 	if renamed {
-		s.ID, s.Moved = engine.Hash(s.ID, uint64(s.Drawn.Epoch)), &engine.Move{Mark: *s.Drawn, How: engine.Taken}
+		s.ID, s.Moved = engine.Hash(s.ID, uint64(s.Drawn.Epoch)), &engine.Move{Mark: *s.Drawn, How: engine.Taken, Carried: true}
 	} else if s.Has(engine.Reply) && c.stage().fails() {
 		s.ID = engine.Hash(s.ID, uint64(c.Epoch))
 	}
@@ -301,9 +301,12 @@ func (c call) spent(body *value) bool {
 
 // spend notes that a body has been read, if it is a reader that cannot be read twice.
 func (c call) spend(body *value) {
-	reader := body.Kind == engine.Pointer && c.standard(body.Type) && !c.Peek(c.State, body).IsZero()
-	callers := body.Kind == engine.Unknown && slices.ContainsFunc(c.Frame.First().Args, func(arg *value) bool { return arg.ID == body.ID })
-	if reader || callers && (body.Type == "" || body.Type == "*os.File") {
+	once := body.Agreed(func(body *value) engine.Answer {
+		reader := body.Kind == engine.Pointer && c.standard(body.Type) && !c.Peek(c.State, body).IsZero()
+		callers := body.Kind == engine.Unknown && slices.ContainsFunc(c.Frame.First().Args, func(arg *value) bool { return arg.ID == body.ID })
+		return engine.AnswerOf(reader || callers && (body.Type == "" || body.Type == "*os.File"))
+	})
+	if once == engine.Yes {
 		c.State.Note(spentFact(body), engine.True)
 	}
 }

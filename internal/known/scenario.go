@@ -152,6 +152,7 @@ const (
 	status       = engine.Spare << iota // the watched outcome's status code
 	stream                              // its unread body
 	server                              // a wait that the server asked for
+	foreign                             // an error from another module
 	someSuccess                         // the status of an operation that succeeds and is not watched
 	partOfStream                        // a reader that may stop before the end of the stream
 	perhapsDrawn                        // a number from code out of sight that may be a random source

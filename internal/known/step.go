@@ -35,7 +35,7 @@ func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 func (w *World) binary(fr *engine.Frame, in *ir.Instr, st *state, a, b *value) *value {
 	switch in.Token {
 	case token.EQL, token.NEQ:
-		if is := cmp.Or(w.compared(st, in, a, b), isStop(fr, a, b), isExpected(fr, a, b), isExpected(fr, b, a)); is != engine.Maybe {
+		if is := cmp.Or(w.compared(st, in, a, b), w.isOwn(a, b), w.isOwn(b, a), isStop(fr, a, b), isExpected(fr, a, b), isExpected(fr, b, a)); is != engine.Maybe {
 			return engine.Boolean((is == engine.Yes) == (in.Token == token.EQL))
 		}
 		fallthrough

@@ -1,6 +1,7 @@
 package known
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -33,11 +34,15 @@ func (c call) unread(skipped *engine.Code) []*state {
 	case makesError(c.Sig, ir.Last(name)) && effects&engine.Sends == 0:
 		return c.Returns(c.foreignError())
 	case c.Sig.Fallible() && (effects&engine.Sends != 0 || skipped == nil && c.Remote(c.Name)):
-		return c.operate(Op{Kind: Remote, Name: c.operationName()})
+		op := Op{Kind: Remote, Name: c.operationName()}
+		if skipped == nil && converts(c.Name) {
+			op.Kind = Unseen
+		}
+		return c.operate(op)
 	}
 
 	result := c.summary()
-	method := strings.Contains(name, ".")
+	method := c.isMethod()
 	if method && len(c.Args) == 1 && c.mayBeNext() && !result.Has(engine.Reply|engine.Random) {
 		c.takeNext(result)
 	}
@@ -78,7 +83,7 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 	}
 
 	result := c.summary()
-	if c.Sig.Fallible() && (!result.Has(engine.Reply) || c.scenario().Place(c.Call) == Watched) {
+	if c.Sig.Fallible() && !slices.Contains(localVerbs, method) && (!result.Has(engine.Reply) || c.scenario().Place(c.Call) == Watched) {
 		return c.operate(c.dynamicOp(iface, method))
 	}
 	if !target.Has(engine.Reply) {
@@ -87,15 +92,20 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 			c.takeNext(result)
 		}
 	}
-	if !target.Has(engine.Picked) { // one of a list is an option or a listener
+	if !target.Has(engine.Picked | engine.Reply) { // one of a list is an option or a listener
 		c.mayWait()
 	}
 	c.expose(result.Taint)
 	return c.guess(result)
 }
 
+// advances matches the methods whose names promise another result each time.
+var advances = regexp.MustCompile(`Next|Pop|Pick|Choose|Select|Take|Rand|Read|Text|Dequeue|Shift|\.Get$|\.$`)
+
 // mayBeNext reports whether a method that is given nothing returns what may be the next of some names.
-func (c call) mayBeNext() bool { return len(c.Sig.Results) > 0 && c.Sig.Results[0].Kind == ir.String }
+func (c call) mayBeNext() bool {
+	return len(c.Sig.Results) > 0 && c.Sig.Results[0].Kind == ir.String && c.matches(advances, "."+ir.Last(c.Name))
+}
 
 // takeNext makes a value that is still being made another one in each turn.
 func (c call) takeNext(v *value) {
@@ -118,6 +128,9 @@ func (c call) dynamicOp(iface ir.Type, method string) Op {
 	if method == "" {
 		if field := c.calledField(); field != "" {
 			return Op{Kind: Unseen, Name: field} // like a method, it may be anything
+		}
+		if slices.ContainsFunc(c.Sig.Args[min(1, len(c.Sig.Args)):], func(t ir.Type) bool { return t.Kind == ir.String || t.Kind == ir.Bytes }) {
+			return Op{Kind: Unseen} // it is given something to work on, and so may only check that
 		}
 		return Op{Kind: Callback}
 	}
@@ -258,8 +271,15 @@ func (c call) expose(t engine.Taint) {
 			c.stage().ReadsHint = true
 		case arg.Kind == engine.Function:
 			c.Escape(arg)
+		case i == 0 && c.isMethod():
+			c.Obscure(c.State, arg, t&^engine.Reply) // a client's settings are not the server's to change
 		default:
 			c.Obscure(c.State, arg, t)
 		}
 	}
+}
+
+func (c call) isMethod() bool {
+	_, name := ir.Split(c.Name)
+	return strings.Contains(name, ".")
 }

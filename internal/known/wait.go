@@ -75,18 +75,29 @@ func (c call) newTimer(sort string, d *value) *value {
 
 // pause records a wait on a timer's channel.
 func (w *World) pause(st *state, site *engine.Site, timer *value, wakes bool) {
-	h, d := w.history(st), timer.Base
+	h := w.history(st)
 	if h.Tries == 0 {
 		return
 	}
+	// A wait that the server may set has a fallback, which is a wait of its own.
+	lengths := []*value{timer.Base}
+	if timer.Base.Has(server | engine.Reply) {
+		lengths = timer.Base.Alts()
+	}
+	for _, d := range lengths {
+		w.wait(h, site, timer, d, wakes)
+	}
+	h.Waited += max(timer.Base.Most(), 0)
+}
+
+func (w *World) wait(h *History, site *engine.Site, timer, d *value, wakes bool) {
 	// What is left until some time that the code has stored may be until a server's reset, or a rate limiter's turn.
 	stored := d.Has(engine.Clock) && !d.Capped
 	h.addWait(Wait{
 		Site: site, Set: timer.Site, Most: max(d.Most(), 0), Exact: d.Kind == engine.Constant, Ticker: timer.Str == tickerSort, Wakes: wakes,
-		Random: d.Has(engine.Random), Server: d.Has(server | engine.Reply), Uncapped: d.Has(engine.Uncapped), Wrapped: d.Has(engine.Wrapped),
+		Random: d.Has(engine.Random), Server: d.Has(server | engine.Reply), Uncapped: timer.Base.Has(engine.Uncapped), Wrapped: d.Has(engine.Wrapped),
 		Hidden: d.Has(perhapsDrawn) || stored, Limiter: d.Has(engine.Clock) && !h.Sent && site.Caller != w.stage().Frame.Call,
 	})
-	h.Waited += max(d.Most(), 0)
 }
 
 // A role is what a channel means to a retry that receives from it.

@@ -112,7 +112,12 @@ func (l *Loop) tryCall(call *engine.Site, ops []known.Op) (tried []*Retry) {
 			tried = append(tried, l.judge(op, false))
 		}
 	}
-	decides := func(r *Retry) bool { return r.Answer == engine.Yes || r.Answer == engine.No && r.Shape != Once }
+	// That the call can fail though the operation succeeds shows a poll only if the reply is asked how far a job has come.
+	decides := func(r *Retry) bool {
+		pending := slices.ContainsFunc(r.Success.Again(), func(a Attempt) bool { return a.Pending })
+		signal := r.Shape == Once && r.Op.Kind == known.Exchange && whole.onSignal(known.Failed)
+		return r.Shape == Retrying || r.Shape == Series || pending || r == tried[0] && (r.Shape == Worker || signal)
+	}
 	if whole != nil && whole.Answer == engine.Yes && !slices.ContainsFunc(tried, decides) {
 		whole.deeper = tried[0]
 		return []*Retry{whole}

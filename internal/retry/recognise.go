@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 )
 
@@ -129,6 +130,14 @@ func (r *Retry) retried(o known.Outcome) (Shape, Verdict) {
 	if same.Answer == engine.No {
 		return Series, same
 	}
+	if len(waitsOf(failure.Again())) == 0 {
+		if i := slices.IndexFunc(failure.Again(), func(a Attempt) bool { return a.Picked != nil }); i >= 0 {
+			return Series, No("each turn takes another element, with no wait between", failure.Again()[i].Picked)
+		}
+		if r.Op.Kind != known.Exchange && r.onSignal(o) {
+			return Once, No("it goes round at once on an error of its own, which is a signal and no failure", failure.Doubt)
+		}
+	}
 	retrying := Yes("a failure leads to the same operation again, and success ends that", r.Site)
 	polls := success.goingOn()
 	if len(polls) == 0 {
@@ -140,7 +149,8 @@ func (r *Retry) retried(o known.Outcome) (Shape, Verdict) {
 		return !e.Stopped && !slices.ContainsFunc(failure.Exits, func(f Exit) bool { return f.Edge == e.Edge })
 	}
 	if next := success.Same(); next.Answer == engine.No || next.Answer == engine.Maybe && same.Answer == engine.Yes {
-		if success.drains() || slices.ContainsFunc(success.Exits, ownExit) {
+		meant := failure.Certain || len(waitsOf(failure.Again())) > 0 || r.Op.Kind == known.Exchange
+		if meant && (success.drains() || slices.ContainsFunc(success.Exits, ownExit)) {
 			return Retrying, retrying // a page or an item that is asked for again
 		}
 		return Series, No("it takes the same way after a failure as after success", r.Site)
@@ -149,6 +159,12 @@ func (r *Retry) retried(o known.Outcome) (Shape, Verdict) {
 		return Retrying, retrying
 	}
 	return Poll, No("it repeats after success too, until something else ends it", r.Site)
+}
+
+// onSignal reports whether an outcome is retried only if its error is one that the user's code has declared.
+func (r *Retry) onSignal(o known.Outcome) bool {
+	t := r.Trials[o]
+	return t != nil && !t.Certain && t.AsksOwn
 }
 
 // pacedApart reports whether a poll holds a retry: a failure has a wait of
@@ -166,7 +182,7 @@ func pacedApart(polls, repeats []Attempt) bool {
 // conclusive reports whether the first tier has shown that no operation below its call can be retried.
 // It cannot where the call returns a reply, since the code may judge that for itself.
 func (r *Retry) conclusive() bool {
-	if r.Answer != engine.No || slices.ContainsFunc(r.Op.Site.Instr.Call.Results, known.IsResponse) {
+	if r.Answer != engine.No || slices.ContainsFunc(r.Op.Site.Instr.Call.Results, isReply) {
 		return false
 	}
 	movesOn := func(t *Trial) bool {
@@ -176,6 +192,8 @@ func (r *Retry) conclusive() bool {
 	}
 	return r.Shape == Worker || movesOn(r.Success) && movesOn(r.Trials[known.Failed])
 }
+
+func isReply(t ir.Type) bool { return known.IsResponse(t) || t.Name == "io.ReadCloser" }
 
 // plausible reports whether a cycle that is not shown to be a retry may be one for a caller that knows more.
 func (r *Retry) plausible() bool {
@@ -218,7 +236,7 @@ func (t *Trial) Same() Verdict {
 				case a.Target == before.Target:
 					return Yes("the attempts are equal", nil)
 				case verdict.Answer == engine.Maybe:
-				case a.Moved != nil && a.Moved.Epoch >= before.Epoch:
+				case t.movedSince(a, before.Epoch):
 					verdict = No(moves[a.Moved.How], a.Moved.Site)
 				case a.URL != before.URL:
 					verdict = No("each turn goes to another address", a.Made)
@@ -231,8 +249,14 @@ func (t *Trial) Same() Verdict {
 	return verdict
 }
 
+// movedSince reports whether an attempt goes on to something else. A call that is tried as a whole may well be told its count.
+func (t *Trial) movedSince(a Attempt, epoch int) bool {
+	return a.Moved != nil && a.Moved.Carried && a.Moved.Epoch >= epoch && (!t.whole || a.Moved.How != engine.Counted)
+}
+
 var moves = [...]string{
 	engine.Counted: "what each turn sends depends on a counter",
+	engine.Edited:  "each turn makes a new name of the last one",
 	engine.Element: "each turn takes another element",
 	engine.Taken:   "each turn takes the next of something",
 	engine.Told:    "each turn is built from the last reply",

@@ -161,7 +161,7 @@ func (r *Retry) Single() bool {
 	steady := func(t *Trial) bool {
 		return Every(slices.Concat(t.Attempts...), func(a Attempt) bool {
 			return slices.ContainsFunc(t.Attempts[0], func(first Attempt) bool {
-				return first.Target == a.Target || first.URL == a.URL && (a.Moved == nil || a.Moved.Epoch < t.Began)
+				return first.Target == a.Target || first.URL == a.URL && (a.Moved == nil || !a.Moved.Carried || a.Moved.Epoch < t.Began)
 			})
 		})
 	}

@@ -1,6 +1,7 @@
 package retry
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -21,6 +22,20 @@ func (t *trial) Call(c *engine.Call, callee *engine.Code) []*engine.State {
 		return c.Skip(callee) // another operation succeeds as a whole
 	}
 	return c.Consult(callee)
+}
+
+// Step implements [engine.Observer].
+func (t *trial) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
+	if fr == t.cycle.Frame && (in.Op == ir.IndexAddr || in.Op == ir.Index || in.Op == ir.Next) {
+		taken := result
+		if in.Op == ir.Next {
+			taken = engine.Extract(result, 1)
+		}
+		if s, move := storyOf(st), taken.Moved; !s.Sent && move != nil && move.Carried && move.How == engine.Element && move.Epoch >= s.epoch {
+			s.picked = fr.Site(in)
+		}
+	}
+	return result
 }
 
 // Go implements [engine.Observer]. Only a goroutine that runs the operation is waited for.
@@ -115,6 +130,11 @@ func (t *trial) doubts(s *story, cond *engine.Value, id uint64) bool {
 // Branch implements [engine.Observer].
 func (t *trial) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State) {
 	forked := sides[0] != nil && sides[1] != nil
+	// A path on which an error turns up after the operation has not seen it succeed.
+	if forked && cond.Op == ir.Binary && cond.Type.Kind == ir.Error && (cond.Args[0] < 0 || cond.Args[1] < 0) && (fr.Call == nil || t.route[fr.Call.ID()] || fr == t.cycle.Frame) {
+		s := storyOf(sides[map[token.Token]int{token.NEQ: 0, token.EQL: 1}[cond.Token]])
+		s.Rejected = s.Sent
+	}
 	if forked && t.doubted && t.Doubt == nil {
 		t.Doubt = fr.Site(cond).Innermost(func(s *engine.Site) bool { return s.Own() })
 	}

@@ -1,6 +1,7 @@
 package retry
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -17,11 +18,13 @@ type story struct {
 	worlds  uint64
 	replies uint64 // the same, for the conditions on the reply alone
 
-	sent    int    // how often the operation ran, retries further in included
-	target  uint64 // what it last sent
-	inexact bool   // sent and Waited are too low
-	end     End    // the last test on the path that may end a retry
-	trail   trail  // what a closer look keeps
+	sent    int          // how often the operation ran, retries further in included
+	target  uint64       // what it last sent
+	epoch   int          // of that
+	picked  *engine.Site // where the cycle has taken a new element since
+	inexact bool         // sent and Waited are too low
+	end     End          // the last test on the path that may end a retry
+	trail   trail        // what a closer look keeps
 }
 
 const everyWorld = math.MaxUint64
@@ -46,6 +49,7 @@ func (s *story) Merge(other engine.Story) {
 	s.Include(&t.History)
 	s.Precede(t)
 	s.trail.include(t.trail)
+	s.picked = cmp.Or(s.picked, t.picked)
 	s.sent, s.inexact = max(s.sent, t.sent), s.inexact || t.inexact
 }
 

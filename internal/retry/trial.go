@@ -24,7 +24,7 @@ type Trial struct {
 	Doubt   *engine.Site // the first branch on any other unknown
 	Lingers bool         // the cycle goes on turning without a second attempt
 	RunsOut bool         // after some attempts, the loop's own condition ends it
-	Repeats bool         // a retry further in runs the operation more than once in a turn
+	Repeats bool         // a retry further in runs the operation again, and whenever it does, so does this one
 
 	Endless  bool    // on some reply, nothing ever leaves the cycle
 	End      End     // what does leave it, in the end
@@ -33,6 +33,7 @@ type Trial struct {
 	Finished bool        // within the work limit
 	Gap      *engine.Gap // the first code that it left out, and that may have changed its course
 
+	whole    bool
 	branches map[token.Pos]Sides
 }
 
@@ -40,6 +41,7 @@ type Trial struct {
 type Attempt struct {
 	*known.Request
 	known.History
+	Picked *engine.Site // where the cycle took a new element of a collection, if it did
 }
 
 // An Exit is a path that leaves the cycle.
@@ -64,12 +66,13 @@ type trial struct {
 	*Retry
 	stage known.Stage
 
-	route   map[uint64]bool // the calls that lead to the operation
-	passed  map[uint64]bool // the conditions on the way to the first attempt
-	doubted bool            // the last fork put the next attempt in doubt
-	tally   Tally
-	worlds  uint64 // in which there is a second attempt
-	leaks   uint64 // the replies on which a path left during the last turn
+	route    map[uint64]bool // the calls that lead to the operation
+	passed   map[uint64]bool // the conditions on the way to the first attempt
+	doubted  bool            // the last fork put the next attempt in doubt
+	tally    Tally
+	worlds   uint64 // in which there is a second attempt
+	repeated uint64 // in which the first attempt runs the operation again
+	leaks    uint64 // the replies on which a path left during the last turn
 }
 
 // plainTurns is how many turns a trial runs before the one that stands for all the rest. The first may
@@ -80,7 +83,7 @@ const plainTurns = 3
 func (r *Retry) run(o known.Outcome, f func(*trial, []*engine.State)) *trial {
 	began := r.epoch + 1
 	t := &trial{
-		Trial: &Trial{Outcome: o, Began: began, branches: map[token.Pos]Sides{}}, Retry: r,
+		Trial: &Trial{Outcome: o, Began: began, whole: r.Whole, branches: map[token.Pos]Sides{}}, Retry: r,
 		stage: known.Stage{Outcome: o, Frame: r.cycle.Frame, Began: began},
 		route: map[uint64]bool{}, passed: map[uint64]bool{},
 	}
@@ -117,6 +120,7 @@ func (r *Retry) trial(o known.Outcome) *Trial {
 		for turn := 0; turn < plainTurns && len(states) > 0; turn++ {
 			before = m.MergeAll(states)
 			states = t.turn(states)
+			m.Carry(before, states)
 		}
 		t.Lingers = slices.ContainsFunc(states, func(st *engine.State) bool { return storyOf(st).Tries == 1 && storyOf(st).accepted })
 		if len(states) == 0 || len(t.Attempts) < plainTurns ||
@@ -171,7 +175,7 @@ func (t *trial) leave(s *story, edge [2]int) {
 	t.RunsOut = t.RunsOut || !s.Stopped && edge[0] == t.cycle.Head
 	t.Patience = max(t.Patience, math.Abs(s.Deadline))
 	if s.Tries == 1 {
-		t.Exits = append(t.Exits, Exit{s.Phase, edge, s.ByReply})
+		t.Exits = append(t.Exits, Exit{s.Phase, edge, s.end.By&engine.Reply != 0})
 	}
 	t.tally = t.tally.max(s.tally())
 }
@@ -187,21 +191,25 @@ func (t *trial) Perform(c *engine.Call, op known.Op) (watched bool) {
 	s := storyOf(c.State)
 	tries := s.Tries
 	if s.Sent {
-		t.Trial.Repeats = t.Trial.Repeats || op.Request.Target == s.target
+		if op.Request.Target == s.target && tries == 1 {
+			t.repeated |= s.worlds
+		}
 	} else if tries++; tries <= plainTurns {
 		if len(t.Attempts) < tries {
 			t.Attempts = append(t.Attempts, nil)
 		}
-		t.Attempts[tries-1] = append(t.Attempts[tries-1], Attempt{op.Request, s.History})
+		t.Attempts[tries-1] = append(t.Attempts[tries-1], Attempt{op.Request, s.History, s.picked})
 	}
 	if tries == 2 && !s.Sent {
 		t.worlds |= s.worlds
 		t.Certain = t.worlds == everyWorld
+		t.Trial.Repeats = t.repeated != 0 && t.repeated&^t.worlds == 0
 	}
 	for _, w := range s.Waits {
 		t.tally.Longest = max(t.tally.Longest, w.Most)
 	}
 	s.History = known.History{Phase: known.Phase{Tries: tries, Sent: true}, Waited: s.Waited}
+	s.picked, s.epoch = nil, c.Epoch
 	s.accepted, s.target, s.sent = false, op.Request.Target, s.sent+1
 	return true
 }

@@ -88,6 +88,12 @@ var (
 	// Status matches the texts that may be part of the number or the name of a failing status.
 	Status = regexp.MustCompile(`(?i)\d|request|authori|forbid|found|allow|timeout|conflict|gone|process|many|internal|server|gateway|service|avail`)
 
+	// StatusCode matches the texts that name a failing status by its number.
+	StatusCode = regexp.MustCompile(`(^|\D)[45]\d\d(\D|$)`)
+
+	// Network matches the texts by which a connection's failure is told.
+	Network = regexp.MustCompile(`(?i)connection|timeout|timed out|\beof\b|broken pipe|\btls\b|\bdial\b|no such host|network|deadline exceeded|context canceled|certificate|x509|goaway`)
+
 	// Throttled matches the texts by which a server says that it is asked too much.
 	Throttled = regexp.MustCompile(`(?i)rate.?limit|too many requests|throttl`)
 
