@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -16,6 +17,8 @@ const (
 	useSteps = 24_000
 	// helperSteps is that of any other call. It covers a backoff or a classifier of errors, and no parser.
 	helperSteps = 1500
+	// storeSteps is that of a function that is run to see what it stores: a constructor, with its options.
+	storeSteps = 8000
 	// stepsPerRegister is allowed on top for the length of a run's first function, so that a long one is run to its end.
 	stepsPerRegister = 40
 	// runSteps ends a run, however its budgets stand. It takes about half a second.
@@ -111,15 +114,13 @@ func (c *Call) Consult(callee *Code) []*State {
 	}
 	needed := c.EffectsOf(callee)&Waits != 0 ||
 		len(c.Sig.Results) > 0 && slices.ContainsFunc(c.Args, func(v *Value) bool { return v.Has(Reply) })
-	if c.run.costs[callee] == unfinished || !needed && (c.run.budget.spare < 0 || c.tooDear(callee)) || c.run.budget.spare < -useSteps/2 {
+	if c.run.costs[callee] == unfinished || !needed && (c.run.budget.spare < 0 || c.tooDear(callee)) || c.run.budget.spare < -useSteps/4 {
 		return c.giveUp(callee, StepLimit, true)
 	}
 	began := c.run.steps
 	out, cost := c.under(helperBudget(began), callee)
 	c.run.budget.spare -= c.run.steps - began
-	if cost > c.run.costs[callee] {
-		c.run.costs[callee] = cost
-	}
+	c.run.costs[callee] = max(c.run.costs[callee], cost)
 	return out
 }
 
@@ -129,48 +130,50 @@ func helperBudget(now int) budget {
 	return b
 }
 
-// A cost tells how a call fared under its budget.
-type cost uint8
+// unfinished is the cost of a call that was given up.
+const unfinished = math.MaxInt
 
-const (
-	cheap      cost = iota + 1
-	dear            // some of the calls within it were not followed
-	unfinished      // it was given up
-)
-
-// tooDear reports whether a helper is not worth its steps, in this run or for any caller. One that makes an object is worth more.
+// tooDear reports whether a helper has taken more steps than it is worth, in this run or for a caller out of sight.
 func (c *Call) tooDear(callee *Code) bool {
 	if callee.cost == 0 {
-		callee.cost = cheap
+		callee.cost = 1
 		c.Run(Bystander{}, longAgo, func() {
-			c.run.budget = helperBudget(0)
+			c.run.budget, c.run.blind = helperBudget(0), true
 			args := UnknownArgs(callee, len(callee.Params)+callee.Captures)
 			c.runFrame(newFrame(callee, nil, nil, args), &State{regs: registersOf(args)})
-			callee.cost = c.run.cost()
+			if callee.cost += c.run.steps; c.run.exhausted() {
+				callee.cost = unfinished
+			}
 		})
 	}
-	makes := slices.ContainsFunc(c.Sig.Results, func(t ir.Type) bool {
-		return t.Kind == ir.Pointer || t.Kind == ir.Map || t.Kind == ir.Interface || t.Kind == ir.Struct
-	})
-	return callee.cost == unfinished || !makes && max(callee.cost, c.run.costs[callee]) == dear
+	return max(callee.cost, c.run.costs[callee]) > c.worth()
 }
 
-func (r *run) cost() cost {
-	switch {
-	case r.exhausted():
-		return unfinished
-	case r.steps > r.budget.follow:
-		return dear
+// worth returns how many steps a helper's results are worth. An object may be a client or a policy, and a number a wait.
+// Of a text, only a short way to a path or a key matters, and of a function with no results only a setter or a counter.
+func (c *Call) worth() int {
+	steps := helperSteps / 4
+	for _, t := range c.Sig.Results {
+		path, _ := ir.Split(t.Name)
+		switch {
+		case t.Kind.Numeric() || t.Kind == ir.Map || t.Kind == ir.Function:
+			steps = max(steps, helperSteps)
+		case (t.Kind == ir.Pointer || t.Kind == ir.Interface || t.Kind == ir.Struct) && path != "net/url":
+			return unfinished - 1
+		}
 	}
-	return cheap
+	return steps
 }
 
 // under runs a callee under another budget, or else skips it. The current one is not charged.
-func (c *Call) under(b budget, callee *Code) ([]*State, cost) {
+func (c *Call) under(b budget, callee *Code) (out []*State, cost int) {
 	r, before := c.run, c.On(c.State.Clone())
 	outer, began := r.budget, r.steps
 	r.budget = b
-	out, cost := c.Follow(callee), r.cost()
+	out = c.Follow(callee)
+	if cost = r.steps - began; r.exhausted() {
+		cost = unfinished
+	}
 	r.budget = outer
 	r.budget.extend(r.steps - began)
 	if cost == unfinished {

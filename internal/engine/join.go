@@ -168,7 +168,7 @@ func widen(before, now *Value) *Value {
 	}
 	w := Derive("widened", before, now)
 	// What is dug out of a reply, as by unwrapping its error, is the same for the same reply.
-	if dug := now.Kind == Unknown && before.Has(Reply) && (now.Moved == nil || now.Moved.How == Told); !dug {
+	if dug := now.Kind == Unknown && before.Has(Reply) && !now.Has(Given) && (now.Moved == nil || now.Moved.How == Told); !dug {
 		w.Taint |= Volatile
 	}
 	w.NonZero = now.Kind == Unknown && now.NonZero

@@ -37,15 +37,16 @@ type run struct {
 	observer Observer
 	steps    int
 	budget   budget
+	blind    bool // it takes what it did not see being stored for unknown
 	gaps     []Gap
-	costs    map[*Code]cost // the most that each helper has cost
+	costs    map[*Code]int // the most that each helper has cost
 }
 
 // Run has an observer watch whatever f runs, from the given epoch on. Runs may nest.
 // It returns the code that was left out for want of steps.
 func (m *Machine) Run(o Observer, epoch int, f func()) []Gap {
 	defer func(outer *run, epoch int) { m.run, m.Epoch = outer, epoch }(m.run, m.Epoch)
-	m.run, m.Epoch = &run{observer: o, budget: newBudget(0, useSteps), costs: map[*Code]cost{}}, epoch
+	m.run, m.Epoch = &run{observer: o, budget: newBudget(0, useSteps), costs: map[*Code]int{}}, epoch
 	if f(); epoch != longAgo {
 		m.Steps += m.run.steps
 	}
@@ -61,7 +62,7 @@ func (m *Machine) Observer() Observer { return m.run.observer }
 // Start runs a function for a caller out of sight, and returns the paths that come back. The story may be nil.
 func (m *Machine) Start(c *Code, story Story) []*State {
 	m.run.budget.extend(stepsPerRegister * c.Regs)
-	m.run.budget.spare += stepsPerRegister * c.Regs
+	m.run.budget.spare += stepsPerRegister / 2 * c.Regs
 	args := UnknownArgs(c, len(c.Params)+c.Captures)
 	return m.runFrame(newFrame(c, nil, nil, args), &State{regs: registersOf(args), Story: story})
 }

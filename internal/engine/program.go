@@ -33,7 +33,8 @@ type Code struct {
 	defs       []*ir.Instr
 	effects    Effects
 	summarized bool
-	cost       cost // as a helper, for a caller out of sight; 0 until that is known
+	walks      map[int]*Site // by the head of each loop
+	cost       int           // as a helper, for a caller out of sight; 0 until that is known
 }
 
 // Named returns the function in sight that has the given name, or nil.

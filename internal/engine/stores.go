@@ -83,6 +83,7 @@ func (m *Machine) storesOf(fn *ir.Func) *stores {
 	if m.stores[c] = s; s.running {
 		defer func() { s.running = false }()
 		m.Run(s, longAgo, func() {
+			m.run.budget = newBudget(0, storeSteps)
 			if out := m.Start(c, nil); len(out) > 0 && !m.run.exhausted() {
 				s.final = m.MergeAll(Succeeded(out))
 			}
@@ -162,10 +163,13 @@ const maxWriters = 12
 
 // holds returns all that a field or a package variable can hold.
 func (m *Machine) holds(name string) *Value {
-	if v := m.places[name]; v != nil {
+	if v := m.places[name]; v != nil && !m.run.blind {
 		return v
 	}
 	anything := NewUnknown(HashText(11, name), Given)
+	if m.run.blind {
+		return anything
+	}
 	place := m.Written(name)
 	if slices.ContainsFunc(place.Writers, m.storing) {
 		return anything // a writer reads it, and it is too early to say more
@@ -221,7 +225,7 @@ func (m *Machine) gather(name string, place ir.Place, anything *Value) (all *Val
 		all = Zero
 	}
 
-	if len(writers) > maxWriters && (place.Kind == ir.Pointer || place.Kind == ir.Interface || place.Kind == ir.Function) {
+	if len(writers) > maxWriters && !place.Mutated && (place.Kind == ir.Pointer || place.Kind == ir.Interface || place.Kind == ir.Function) {
 		// What some of them store is in sight all the same.
 		writers, all = slices.SortedFunc(slices.Values(writers), func(a, b *ir.Func) int { return cmp.Compare(a.Name, b.Name) })[:maxWriters], anything
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -19,6 +20,7 @@ const (
 	Waits                         // it waits on the clock
 	Draws                         // it draws a random number
 	Halts                         // it ends the process
+	Keyed                         // it names an idempotency key
 	Repeats                       // it has a cycle with an operation in it
 
 	// The rest are not passed on to callers.
@@ -67,6 +69,13 @@ func (s *summarizer) visit(c *Code) (low int) {
 	for in := range c.Instrs() {
 		if in.IsCall() {
 			c.effects |= s.m.world.Effects(in) & inherited
+		} else if in.Op == ir.FieldAddr && s.m.world.KeyName(in.Name) != "" {
+			c.effects |= Keyed
+		}
+	}
+	for _, k := range c.Consts {
+		if name, _ := s.m.world.KeyInText(k.Str); name != "" || k.Str != "" && len(k.Str) < maxName && s.m.world.KeyName(TextKey+k.Str) != "" {
+			c.effects |= Keyed
 		}
 	}
 	if low == s.index[c] {
@@ -75,6 +84,9 @@ func (s *summarizer) visit(c *Code) (low int) {
 	}
 	return low
 }
+
+// maxName is longer than the name of any header or field.
+const maxName = 48
 
 // maxRing is how many functions may call each other in turn to make one retry. A larger ring is a parser or an interpreter.
 const maxRing = 4
@@ -133,16 +145,54 @@ func (c *Code) callsCapture() bool {
 }
 
 func (m *Machine) loopsOverOperation(c *Code) bool {
-	for in := range c.LoopInstrs() {
-		if m.MayOperate(c, in) {
+	for head := range c.Blocks {
+		if m.LoopOperates(c, head) && m.Walk(c, head) == nil {
 			return true
 		}
 	}
 	return false
 }
 
-// MayOperate reports whether an instruction of a function may lead to something remote.
-func (m *Machine) MayOperate(c *Code, in *ir.Instr) bool {
+// LoopOperates reports whether a block heads a loop that may lead to something remote.
+func (m *Machine) LoopOperates(c *Code, head int) bool {
+	return anyInLoop(c, head, func(in *ir.Instr) bool { return m.mayOperate(c, in) })
+}
+
+func anyInLoop(c *Code, head int, holds func(*ir.Instr) bool) bool {
+	for _, b := range c.Blocks[head].Loop {
+		for i := range c.Blocks[b].Instrs {
+			if holds(&c.Blocks[b].Instrs[i]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Walk returns where a loop takes its elements, if all it does is walk through a collection: it does not wait between
+// them, and has no key to share among them. Most loops are such, and this spares them being run. Else it returns nil.
+func (m *Machine) Walk(c *Code, head int) *Site {
+	site, ok := c.walks[head]
+	if ok {
+		return site
+	}
+	waits := func(in *ir.Instr) bool {
+		e := m.EffectsOfInstr(in)
+		paced := in.IsCall() && slices.ContainsFunc(in.Call.Args, func(t ir.Type) bool { return t.Kind == ir.Duration })
+		return in.Op == ir.Select || in.Op == ir.Receive || (e&Waits != 0 || paced) && e&Sends == 0
+	}
+	if pick := c.Pick(head, c.Def); pick != nil && m.EffectsOf(c)&Keyed == 0 && !anyInLoop(c, head, waits) {
+		site = &Site{Func: c, Instr: pick, Source: cmp.Or(pick.Source, c.Blocks[head].Source)}
+	}
+	if c.walks == nil {
+		c.walks = map[int]*Site{}
+	}
+	c.walks[head] = site
+	return site
+}
+
+// mayOperate reports whether an instruction of a function may lead to something remote.
+func (m *Machine) mayOperate(c *Code, in *ir.Instr) bool {
 	if m.EffectsOfInstr(in)&(Operates|MaySend) != 0 {
 		return true
 	}

@@ -34,6 +34,7 @@ type Result struct {
 	Faults  []*Fault     // one for each cause
 	Repeats []*Fault     // the further calls at which a cause shows, also one that another package answers for
 	Uses    []*retry.Use // sound ones and those that are no retry included
+	Walks   []retry.Walk
 	Skipped []Skip
 }
 
@@ -114,6 +115,7 @@ func examine(rec *record, imports *imports, result *Result) {
 		prog := newProgram(rec, imports, tests)
 		study := retry.Examine(prog, imports.settings, tests)
 		result.Uses, result.Skipped = append(result.Uses, study.Uses...), append(result.Skipped, study.Skipped...)
+		result.Walks = append(result.Walks, study.Walks...)
 		answered := conclude(prog, study.Uses, result)
 		if !tests {
 			rec.Summaries, rec.Answered = study.Summaries, answered

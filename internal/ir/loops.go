@@ -73,3 +73,42 @@ func loopPos(stmts []ast.Stmt, taken map[token.Pos]bool, head string, blocks []B
 	}
 	return first
 }
+
+// Pick returns the instruction by which the loop that a block heads takes another element of a collection in every turn, or nil.
+func (f *Func) Pick(head int, def func(Operand) *Instr) *Instr {
+	block := &f.Blocks[head]
+	var counters []Operand // that go up or down by one step, on every way round
+	for i := range block.Instrs {
+		in := &block.Instrs[i]
+		if in.Op == Next {
+			return in
+		}
+		if in.Op != Phi || in.Type.Kind != Int {
+			continue
+		}
+		var next []Operand
+		for edge, arg := range in.Args {
+			if block.Preds[edge] >= head {
+				next = append(next, arg)
+			}
+		}
+		if next = slices.Compact(next); len(next) == 1 && def(next[0]).Op == Binary && def(next[0]).Args[0] == in.Dst {
+			counters = append(counters, in.Dst, next[0])
+		}
+	}
+	for _, b := range block.Loop {
+		for i := range f.Blocks[b].Instrs {
+			if in := &f.Blocks[b].Instrs[i]; (in.Op == IndexAddr || in.Op == Index) && slices.Contains(counters, in.Args[1]) && f.reads(block, in) {
+				return in
+			}
+		}
+	}
+	return nil
+}
+
+// reads reports whether a loop reads an element, and does not only store one there.
+func (f *Func) reads(head *Block, element *Instr) bool {
+	return element.Op == Index || slices.ContainsFunc(head.Loop, func(b int) bool {
+		return slices.ContainsFunc(f.Blocks[b].Instrs, func(in Instr) bool { return in.Op != Store && slices.Contains(in.Args, element.Dst) })
+	})
+}

@@ -99,7 +99,7 @@ func (c call) wire(through, req *value, asIs bool) []*state {
 		c.inspectTransport(r, through)
 	} else {
 		r.CallersClient = through.Has(engine.Given) && !through.Has(engine.Hidden)
-		r.Guarded = !r.CallersClient
+		r.Guarded, r.CallersLimit = !r.CallersClient, r.CallersLimit || through.Has(engine.Given)
 	}
 	r.Guarded = r.Guarded || c.raced() || c.Peek(c.State, req).Own(requestType+".Cancel") != nil
 	outcome, answer := c.perform(Op{Kind: Exchange, Transport: HTTP}, r)

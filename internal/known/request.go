@@ -52,7 +52,7 @@ type Request struct {
 	Client        *engine.Site // where that client was made, if that is in sight
 	DefaultClient bool
 	CallersClient bool // the client comes from a caller out of sight
-	CallersLimit  bool // so does its Timeout, which may be zero
+	CallersLimit  bool // so does its Timeout, which may be zero, or its transport
 	Guarded       bool // something out of sight, or a racing timer, may bound the call
 }
 

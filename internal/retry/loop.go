@@ -23,6 +23,7 @@ type Loop struct {
 	before known.Op     // the last operation ahead of it
 	gaps   []engine.Gap // of the survey
 	tried  []*Retry
+	spent  int // steps, on its trials
 	done   bool
 }
 
@@ -108,7 +109,7 @@ func (l *Loop) tryCall(call *engine.Site, ops []known.Op) (tried []*Retry) {
 		}
 	}
 	for i, op := range ops {
-		if (i < maxOthersPerCall || i < maxSendsPerCall && op.Kind == known.Exchange) && (i == 0 || tried[len(tried)-1].spent <= trialSteps) {
+		if (i < maxOthersPerCall || i < maxSendsPerCall && op.Kind == known.Exchange) && (i == 0 || l.spent <= trialSteps) {
 			tried = append(tried, l.judge(op, false))
 		}
 	}

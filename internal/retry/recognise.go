@@ -37,6 +37,9 @@ func (r *Retry) recognise() (Shape, Verdict) {
 		}
 	}
 
+	if r.overspent(transport.Successes[0]) {
+		return Unclear, Unknown(r.cut.String(), nil)
+	}
 	r.Success = r.trySuccess()
 	switch {
 	case !r.Success.Finished:
@@ -82,13 +85,13 @@ func (r *Retry) tryAll() {
 	r.Outcomes = slices.DeleteFunc(slices.Clone(transport.Failures), func(o known.Outcome) bool { return !retried[o] })
 }
 
-// trialSteps is what the trials of one operation may take together. The twenty outcomes of
+// trialSteps is what the second tier may take for one use of a cycle. The twenty outcomes of
 // a retry in one function take a tenth of it. Retries that are nested three deep get through a few.
-const trialSteps = 80_000
+const trialSteps = 100_000
 
 // overspent reports whether an outcome would need a trial for which no steps are left, and records that.
 func (r *Retry) overspent(o known.Outcome) bool {
-	if r.spent <= trialSteps || r.standIn(o) != nil {
+	if r.Whole || r.Op.Site.Func == r.Site.Func && len(r.Op.Transport.Failures) == 1 || r.spent <= trialSteps || r.standIn(o) != nil {
 		return false
 	}
 	r.cut = &engine.Gap{Site: r.Calls()[0]}

@@ -23,8 +23,7 @@ type Retry struct {
 	Success  *Trial
 	Trials   map[known.Outcome]*Trial // of the failures
 
-	spent  int         // steps, on its trials
-	cut    *engine.Gap // set if some outcomes went untried for that
+	cut    *engine.Gap // set if some outcomes went untried for want of steps
 	deeper *Retry      // the second tier's, if the first answers in its place
 }
 

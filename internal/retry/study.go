@@ -44,7 +44,14 @@ type Summary struct {
 type Study struct {
 	Uses      []*Use // those of callees first
 	Summaries []*Summary
+	Walks     []Walk
 	Skipped   []Skip
+}
+
+// A Walk is a loop that is no retry on the face of it: it takes one element of a collection after another, and never waits.
+type Walk struct {
+	Head ir.Source
+	Pick *engine.Site // where it takes them
 }
 
 // A Skip is a function that was not analysed in full.
@@ -121,6 +128,9 @@ func Examine(prog Program, s *settings.Settings, tests bool) *Study {
 		}
 	}
 	link(l.Uses)
+	for _, fn := range home.Funcs {
+		l.noteWalks(l.m.Named(fn.Name))
+	}
 	return &l.Study
 }
 
@@ -147,6 +157,17 @@ func (l *lab) visit(fn *engine.Code) {
 			l.survey(fn, summary)
 		}
 	})
+}
+
+func (l *lab) noteWalks(fn *engine.Code) {
+	if fn == nil || fn.Test != l.tests {
+		return
+	}
+	for head, block := range fn.Blocks {
+		if l.m.LoopOperates(fn, head) && l.m.Walk(fn, head) != nil {
+			l.Walks = append(l.Walks, Walk{block.Source, l.m.Walk(fn, head)})
+		}
+	}
 }
 
 // usedBy names the functions that one may call or hand on.

@@ -149,7 +149,9 @@ const maxArrivals = 3
 // Cycle implements [engine.Observer].
 func (s *survey) Cycle(m *engine.Machine, c *engine.Cycle, in []*engine.State) []engine.Exit {
 	likely := c.Head != engine.Recursion || m.EffectsOf(c.Frame.Code)&engine.Recurs != 0
-	settled := func() bool { return c.Frame.Caller != nil && c.Head != engine.Modelled && s.settled(c.Site()) }
+	settled := func() bool {
+		return c.Head >= 0 && m.Walk(c.Frame.Code, c.Head) != nil || c.Frame.Caller != nil && c.Head != engine.Modelled && s.settled(c.Site())
+	}
 	if likely && !settled() {
 		s.cycles++
 		defer func() { s.cycles-- }()

@@ -28,7 +28,7 @@ type Line struct {
 // maxUses is how many uses of one cycle or send are told. Those that would read alike count once.
 const maxUses = 6
 
-// Explain tells what the analyses of some packages have found at a line.
+// Explain tells what the analyses of some packages have found at a line. The first is the line's own.
 func Explain(results []*finding.Result, at Line) string {
 	var text strings.Builder
 	var told []string
@@ -41,6 +41,12 @@ func Explain(results []*finding.Result, at Line) string {
 			if told = append(told, e.String()); len(told) <= maxUses {
 				fmt.Fprintf(&text, "%s\n%s\n", printable.Line(heading(u)), e)
 			}
+		}
+	}
+	for _, w := range results[0].Walks {
+		if line := int(w.Head.Line); w.Head.File == at.File && (line == at.Line || len(at.Within) > 0 && line == at.Within[0]) {
+			told = append(told, "")
+			fmt.Fprintf(&text, "the loop at %s:%d\n  not a retry: each turn takes another element (%s), with no wait between\n\n", printable.Line(at.File), line, printable.Line(w.Pick.String()))
 		}
 	}
 	switch {
