@@ -112,7 +112,7 @@ func (c *Call) Consult(callee *Code) []*State {
 	if c.InHelper() {
 		return c.Follow(callee)
 	}
-	needed := c.EffectsOf(callee)&Waits != 0 ||
+	needed := c.EffectsOf(callee)&(Waits|Sends) == Waits ||
 		len(c.Sig.Results) > 0 && slices.ContainsFunc(c.Args, func(v *Value) bool { return v.Has(Reply) })
 	if c.run.costs[callee] == unfinished || !needed && (c.run.budget.spare < 0 || c.tooDear(callee)) || c.run.budget.spare < -useSteps/4 {
 		return c.giveUp(callee, StepLimit, true)

@@ -91,7 +91,7 @@ const trialSteps = 100_000
 
 // overspent reports whether an outcome would need a trial for which no steps are left, and records that.
 func (r *Retry) overspent(o known.Outcome) bool {
-	if r.Whole || r.Op.Site.Func == r.Site.Func && len(r.Op.Transport.Failures) == 1 || r.spent <= trialSteps || r.standIn(o) != nil {
+	if r.Whole && len(r.Trials) == 0 || r.Op.Site.Func == r.Site.Func && len(r.Op.Transport.Failures) == 1 || r.spent <= trialSteps || r.standIn(o) != nil {
 		return false
 	}
 	r.cut = &engine.Gap{Site: r.Calls()[0]}
