@@ -1,11 +1,13 @@
 package main
 
 import (
+	"errors"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
@@ -24,11 +26,28 @@ func TestMain(m *testing.M) {
 	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary).CombinedOutput(); err != nil {
 		log.Fatalf("%v\n%s", err, out)
 	}
-	// With one cache for all tests, the standard library is checked but a few times.
 	if err := os.Setenv("RETRYLINT_CACHE", filepath.Join(dir, "cache")); err != nil {
 		log.Fatal(err)
 	}
+	warmCache(dir)
 	m.Run()
+}
+
+// warmCache has the standard library checked once, for all the tests.
+func warmCache(dir string) {
+	source := "package warm\n"
+	for path := range strings.FieldsSeq(`bytes cmp context crypto/rand crypto/sha256 crypto/tls encoding/json errors fmt io log math math/big
+		math/rand math/rand/v2 net net/http net/http/httptrace net/url os reflect runtime strconv strings sync sync/atomic time unicode`) {
+		source += "import _ \"" + path + "\"\n"
+	}
+	err := errors.Join(
+		os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module warm\n"), 0o644),
+		os.WriteFile(filepath.Join(dir, "warm.go"), []byte(source), 0o644),
+		exec.Command(binary, "-C", dir, ".").Run(),
+	)
+	if err != nil {
+		log.Fatal(err)
+	}
 }
 
 func newProject(t *testing.T, archive string) *clitest.Project {

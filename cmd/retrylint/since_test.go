@@ -86,3 +86,15 @@ func TestSinceWithoutItsRevision(t *testing.T) {
 		assert.Contains(t, out.Stderr, cause)
 	}
 }
+
+func TestSinceAcrossAVendoredUpgrade(t *testing.T) {
+	p := newRepository(t, module+"require lib.test/lib v1.0.0\n"+
+		"-- vendor/modules.txt --\n# lib.test/lib v1.0.0\n## explicit\nlib.test/lib\n"+
+		"-- vendor/lib.test/lib/lib.go --\npackage lib\nimport \"net/http\"\nfunc Client() *http.Client { return &http.Client{Timeout: 1e9} }\n"+
+		"-- a.go --\n"+fetch("shop")+"-- b.go --\npackage shop\nimport \"lib.test/lib\"\nfunc List(url string) { lib.Client().Get(url) }\n")
+	p.Replace("go.mod", "v1.0.0", "v1.1.0")
+	p.Replace("vendor/modules.txt", "v1.0.0", "v1.1.0")
+	p.Replace("vendor/lib.test/lib/lib.go", "Timeout: 1e9", "")
+	out := p.Run("-since", "HEAD")
+	assert.Equal(t, []string{"b.go:3 notimeout"}, found(out), out.Stderr)
+}

@@ -9,12 +9,19 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // absent stands for a Go file that the revision lacks, since an overlay cannot remove one.
 const absent = "//go:build retrylint_absent\n\npackage absent\n"
+
+// fetched matches the files that CI may have put into the work tree for the go
+// command: a vendor directory, or a module cache in a hidden one. The revision needs them too.
+var fetched = regexp.MustCompile(`(^|/)(vendor|[._][^/]*)/`)
 
 // Overlay returns the files that turn the work tree around dir into a revision, by absolute name.
 // What git ignores stays as it is, as do submodules: a checkout would lack generated code, and then not load.
@@ -45,14 +52,16 @@ func Overlay(dir, rev string) (map[string][]byte, error) {
 		}
 	}
 	for _, name := range fields(untracked) {
-		hide(name)
+		if !fetched.MatchString(name) {
+			hide(name)
+		}
 	}
 	var names, blobs []string
 	for change := range slices.Chunk(fields(changed), 2) { // ":oldmode newmode oldblob newblob status", and the name
 		switch old := strings.Fields(change[0]); {
 		case old[0] == ":000000":
 			hide(change[1])
-		case strings.HasPrefix(old[0], ":100"): // neither a link nor a submodule
+		case strings.HasPrefix(old[0], ":100") && !pinned(filepath.Join(root, change[1])): // neither a link nor a submodule
 			names, blobs = append(names, change[1]), append(blobs, old[2])
 		}
 	}
@@ -61,6 +70,13 @@ func Overlay(dir, rev string) (map[string][]byte, error) {
 		overlay[filepath.Join(root, names[i])] = content
 	}
 	return overlay, err
+}
+
+// pinned reports whether a file must stay as it is today. The go command reads
+// vendor/modules.txt from the disk, whatever the overlay, and refuses a go.mod that differs from it.
+func pinned(file string) bool {
+	name := filepath.Base(file)
+	return (name == "go.mod" || name == "go.work") && settings.Above(filepath.Dir(file), "vendor/modules.txt") != ""
 }
 
 // resolve returns the id of a revision's tree.

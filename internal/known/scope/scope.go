@@ -1,5 +1,5 @@
-// Package scope decides which dependencies the analysis reads. The command's
-// loader and the model share the decision, so every host sees the same code.
+// Package scope decides which dependencies the analysis reads. The decision
+// needs no parsing, and is the same in every host.
 package scope
 
 import "slices"
