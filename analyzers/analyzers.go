@@ -11,7 +11,10 @@ import (
 	"github.com/retrylint/retrylint/analyzers/ctxsleep"
 	"github.com/retrylint/retrylint/analyzers/directive"
 	"github.com/retrylint/retrylint/analyzers/fixeddelay"
+	"github.com/retrylint/retrylint/analyzers/keyctx"
+	"github.com/retrylint/retrylint/analyzers/keyearly"
 	"github.com/retrylint/retrylint/analyzers/keyinloop"
+	"github.com/retrylint/retrylint/analyzers/keyrace"
 	"github.com/retrylint/retrylint/analyzers/keyreuse"
 	"github.com/retrylint/retrylint/analyzers/lostfailure"
 	"github.com/retrylint/retrylint/analyzers/nestedretry"
@@ -40,6 +43,9 @@ var rules = []*analysis.Analyzer{
 	bodyleak.Analyzer,
 	lostfailure.Analyzer,
 	runawaywait.Analyzer,
+	keyrace.Analyzer,
+	keyearly.Analyzer,
+	keyctx.Analyzer,
 }
 
 var all = append(slices.Clip(rules), directive.New(rules))

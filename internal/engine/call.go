@@ -91,6 +91,14 @@ func (c *Call) To(name string, args []*Value) *Call {
 	return &d
 }
 
+// TypeOf returns the type of an argument, as far as the call's signature shows it.
+func (c *Call) TypeOf(arg int) ir.Type {
+	if i := arg + len(c.Sig.Args) - len(c.Args); i >= 0 && i < len(c.Sig.Args) {
+		return c.Sig.Args[i]
+	}
+	return ir.Type{}
+}
+
 // EachAlt runs f for each value that v may be, other than nil, on a path of its own.
 func (c *Call) EachAlt(v *Value, f func(c *Call, alt *Value) []*State) (out []*State) {
 	if v.Kind != Choice {

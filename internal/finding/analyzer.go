@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/handler"
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known/words"
 	"github.com/retrylint/retrylint/internal/retry"
@@ -35,6 +36,7 @@ type Result struct {
 	Repeats []*Fault     // the further calls at which a cause shows, also one that another package answers for
 	Uses    []*retry.Use // sound ones and those that are no retry included
 	Walks   []retry.Walk
+	Gates   []*handler.Gate // sound ones included
 	Skipped []Skip
 }
 
@@ -117,8 +119,11 @@ func examine(rec *record, imports *imports, result *Result) {
 		result.Uses, result.Skipped = append(result.Uses, study.Uses...), append(result.Skipped, study.Skipped...)
 		result.Walks = append(result.Walks, study.Walks...)
 		answered := conclude(prog, study.Uses, result)
+		served := handler.Examine(prog, imports.settings, tests)
+		result.Gates, result.Skipped = append(result.Gates, served.Gates...), append(result.Skipped, served.Skipped...)
+		answered = append(answered, concludeGates(prog, served.Gates, result)...)
 		if !tests {
-			rec.Summaries, rec.Answered = study.Summaries, answered
+			rec.Summaries, rec.Mentions, rec.Answered = study.Summaries, served.Mentions, answered
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/handler"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 )
@@ -18,6 +19,8 @@ type Detector struct {
 	Retry func(*retry.Retry) Verdict
 	// Series judges an operation that a cycle repeats for other reasons than its failure.
 	Series func(*retry.Retry) Verdict
+	// Gate judges a server's lookup of a key, by which a duplicate skips some work.
+	Gate func(*handler.Gate) Verdict
 
 	// Place returns the site that decides: where one edit would mend the fault. It may
 	// be in any of the user's packages. Nil means that the fault is none of the user's business.
@@ -49,6 +52,7 @@ type Verdict struct {
 	retry.Verdict
 	Outcomes []known.Outcome // under which it shows
 	Waits    []known.Wait    // between the attempts, under those
+	Events   []handler.Event // of a gate's fault: those that are at fault, and last the work
 	// Option says that the code leaves the answer to something that its caller picks.
 	Option bool
 }

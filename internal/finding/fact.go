@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/retrylint/retrylint/internal/handler"
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/retry"
 )
@@ -20,6 +21,7 @@ type record struct {
 	Dependency bool     // of the user's modules
 	Offline    []string // the packages that it imports and that cannot reach the network
 	Summaries  []*retry.Summary
+	Mentions   []handler.Mention
 	Answered   []answer
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/handler"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 )
@@ -13,7 +14,8 @@ import (
 type Fault struct {
 	Rule string
 	Verdict
-	Use     *retry.Use // that shows it
+	Use     *retry.Use    // that shows it; nil for a gate's
+	Gate    *handler.Gate // nil unless it is a gate's
 	Op      known.Op
 	Request *known.Request
 	Retry   *retry.Retry // nil unless it is a retry's

@@ -3,6 +3,7 @@ package finding
 import (
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/handler"
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/retry"
 )
@@ -68,6 +69,14 @@ func (p *program) Summary(function string) *retry.Summary {
 	path, _ := ir.Split(function)
 	if c := p.contents(path); c != nil {
 		return c.summaries[function]
+	}
+	return nil
+}
+
+// Mentions implements [handler.Program].
+func (p *program) Mentions(path string) []handler.Mention {
+	if c := p.contents(path); c != nil {
+		return c.Mentions
 	}
 	return nil
 }

@@ -103,7 +103,7 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 	case *ssa.UnOp:
 		l.unary(in, instr)
 	case *ssa.Alloc:
-		in.Op = Alloc
+		in.Op, in.Name = Alloc, instr.Comment
 		if !assignedWhole(instr) {
 			in.Type = l.typeOf(pointee(instr.Type()))
 		}
@@ -127,7 +127,7 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 			in.Args = in.Args[:2]
 		}
 	case *ssa.MakeMap:
-		in.Op = MakeMap
+		in.Op, in.Name = MakeMap, variableAt(instr.Parent().Syntax(), instr.Pos())
 	case *ssa.MakeChan:
 		in.Op = MakeChan
 	case *ssa.MakeSlice:

@@ -9,6 +9,14 @@ type Unit struct {
 	Path    string
 	Funcs   []*Func
 	Methods []Method
+
+	Interfaces []Declared
+}
+
+// Declared is a named interface type.
+type Declared struct {
+	Name    string
+	Methods []string
 }
 
 // A Method tells how a named type comes by one of its methods.
@@ -24,8 +32,9 @@ type Func struct {
 	Name     string // "path.F", "path.T.M" or "path.F$1"
 	Exported bool
 	Test     bool
-	Params   []Type // the first registers, receiver included
-	Captures int    // the registers that follow them
+	Params   []Type   // the first registers, receiver included
+	Captures int      // the registers that follow them
+	Vars     []string // the names of both
 	Results  []Type
 	Regs     int
 	Consts   []Const
@@ -62,7 +71,7 @@ type Instr struct {
 	Token   token.Token // of Binary and Unary
 	Dst     Operand
 	Args    []Operand
-	Name    string // callee, method, builtin or field; for Lookup, the type of the map; for Box, a field of the operand that holds a key
+	Name    string // callee, method, builtin, field, or the variable of an Alloc or a MakeMap; for Lookup, the type of the map; for Box, a field of the operand that holds a key
 	Type    Type   // of the result, unless the Op says otherwise
 	Call    *Signature
 	Methods []string // of the interface that Assert asks for, or that the operand of Box points to

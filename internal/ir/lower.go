@@ -37,6 +37,8 @@ func Lower(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *typ
 	for _, name := range pkg.Scope().Names() {
 		if obj, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && !obj.IsAlias() && !types.IsInterface(obj.Type()) {
 			l.methods(obj.Type())
+		} else if ok && !obj.IsAlias() {
+			l.unit.Interfaces = append(l.unit.Interfaces, Declared{typeName(obj.Type()), methodNames(obj.Type())})
 		}
 	}
 	return l.unit
@@ -80,13 +82,14 @@ func (l *lowerer) function(fn *ssa.Function) {
 	l.operands, l.consts, l.defers = map[ssa.Value]Operand{}, map[Const]Operand{}, nil
 	for _, p := range fn.Params {
 		l.operand(p)
-		l.fn.Params = append(l.fn.Params, l.typeOf(p.Type()))
+		l.fn.Params, l.fn.Vars = append(l.fn.Params, l.typeOf(p.Type())), append(l.fn.Vars, p.Name())
 	}
 	for result := range fn.Signature.Results().Variables() {
 		l.fn.Results = append(l.fn.Results, l.typeOf(result.Type()))
 	}
 	for _, v := range fn.FreeVars {
 		l.operand(v)
+		l.fn.Vars = append(l.fn.Vars, v.Name())
 	}
 
 	order := reversePostorder(fn)

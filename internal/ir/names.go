@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"go/ast"
 	"go/token"
 	"go/types"
 	"path"
@@ -119,6 +120,26 @@ func (l *lowerer) keyField(t types.Type, depth int) string {
 		}
 	}
 	return ""
+}
+
+// variableAt names the variable of a function that is given the expression at a position, if there is one. The function may be nil.
+func variableAt(fn ast.Node, pos token.Pos) (name string) {
+	if fn == nil {
+		return ""
+	}
+	ast.Inspect(fn, func(n ast.Node) bool {
+		if n == nil || pos < n.Pos() || n.End() <= pos {
+			return false
+		}
+		switch n := n.(type) {
+		case *ast.AssignStmt:
+			name = types.ExprString(n.Lhs[0])
+		case *ast.ValueSpec:
+			name = n.Names[0].Name
+		}
+		return true
+	})
+	return name
 }
 
 // pointee returns what t points to, or t itself if it is no pointer.

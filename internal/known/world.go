@@ -41,11 +41,16 @@ type World struct {
 
 // New returns a machine for a program, and its world.
 func New(prog engine.Program, s *settings.Settings) (*engine.Machine, *World) {
+	return NewBehind(prog, s, func(w *World) engine.World { return w })
+}
+
+// NewBehind is New for an experiment that puts a world of its own in front of this one.
+func NewBehind(prog engine.Program, s *settings.Settings, front func(*World) engine.World) (*engine.Machine, *World) {
 	w := &World{
 		settings: s, keys: words.Keys(s.Keys),
 		matched: map[match]bool{}, manners: map[string]manner{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{},
 	}
-	w.m, w.configurers = engine.New(prog, w), sync.OnceValue(w.findConfigurers)
+	w.m, w.configurers = engine.New(prog, front(w)), sync.OnceValue(w.findConfigurers)
 	return w.m, w
 }
 

@@ -55,7 +55,7 @@ func asFile(code string) string {
 	file := "package example\n"
 	for use, path := range map[string]string{
 		"bytes.": "bytes", "context.": "context", "http.": "net/http", "net.": "net", "strconv.": "strconv",
-		"strings.": "strings", "time.": "time", "rand.N": "math/rand/v2", "rand.Text": "crypto/rand",
+		"strings.": "strings", "sql.": "database/sql", "sync.": "sync", "time.": "time", "rand.N": "math/rand/v2", "rand.Text": "crypto/rand",
 		"retrykit.": "examples/" + kitcopy.Dir,
 	} {
 		if strings.Contains(code, use) {

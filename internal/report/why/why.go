@@ -42,6 +42,13 @@ func Explain(results []*finding.Result, at Line) string {
 				fmt.Fprintf(&text, "%s\n%s\n", printable.Line(heading(u)), e)
 			}
 		}
+		for _, g := range gatesAt(result, at) {
+			e := &explanation{result: result}
+			if e.gate(g); !slices.Contains(told, e.String()) {
+				told = append(told, e.String())
+				fmt.Fprintln(&text, e)
+			}
+		}
 	}
 	for _, w := range results[0].Walks {
 		if line := int(w.Head.Line); w.Head.File == at.File && (line == at.Line || len(at.Within) > 0 && line == at.Within[0]) {
@@ -74,7 +81,7 @@ func usesAt(result *finding.Result, at Line) []*retry.Use {
 		}
 	}
 	for _, f := range result.Faults {
-		if on(at.Line)(f.At) && !slices.Contains(uses, f.Use) {
+		if f.Use != nil && on(at.Line)(f.At) && !slices.Contains(uses, f.Use) {
 			uses = append(uses, f.Use)
 		}
 	}

@@ -1,0 +1,201 @@
+package handler
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/known/serve"
+	"github.com/retrylint/retrylint/internal/known/store"
+)
+
+// access notes an event on an entry, and returns what the entry held before it, or nil.
+func (d *delivery) access(st *state, e Event) (found *value) {
+	s := storyOf(st)
+	stored := engine.NewUnknown(engine.Hash(e.Site.ID(), e.Entry.store), engine.Hidden).NotZero()
+	for _, earlier := range s.events {
+		switch {
+		case earlier.Entry != e.Entry:
+		case earlier.Verb == Delete:
+			found = nil
+		case earlier.hit:
+			found = stored
+		case earlier.Verb == Write || earlier.Verb == Claim:
+			found = cmp.Or(earlier.value, stored)
+		}
+	}
+	if e.hit = e.Site.Same(d.hit); e.hit {
+		found = stored
+	}
+	s.add(e)
+	return found
+}
+
+// isNamed reports whether a sort of key counts as one in a store with the given names.
+func (d *delivery) isNamed(sort engine.Taint, names ...string) bool {
+	return sort&key != 0 || d.judge(strings.Join(names, " "))&serve.Dedupe != 0
+}
+
+// lifetime returns how far off a time is that some values hold, or 0.
+func (d *delivery) lifetime(st *state, values ...*value) (ttl float64) {
+	for _, v := range values {
+		if elems, _ := d.m.Elements(st, v); len(elems) > 0 {
+			ttl = max(ttl, d.lifetime(st, slices.DeleteFunc(elems, func(e *value) bool { return e.Kind == engine.Pointer })...))
+		} else if v.Kind == engine.Pointer {
+			v = d.m.Peek(st, v)
+		}
+		for _, f := range append(slices.Clip(v.Fields), engine.Field{Value: v}) {
+			if f.Value.Has(engine.Clock) && f.Value.Capped {
+				ttl = max(ttl, f.Value.Num)
+			}
+		}
+	}
+	return ttl
+}
+
+var verbs = map[store.Verb]Verb{store.Opaque: Unseen, store.Read: Read, store.Claim: Claim, store.Write: Write, store.Delete: Delete, store.Expire: Expire}
+
+// operate runs a call of a store that is known.
+func (d *delivery) operate(c *engine.Call, op store.Op) []*state {
+	s := storyOf(c.State)
+	done := func(c *engine.Call, failed bool) []*state {
+		if failed {
+			return c.Returns(op.Results(store.Failed)...)
+		}
+		return c.Returns(op.Results(store.Done)...)
+	}
+	switch op.Verb {
+	case store.Begin, store.Commit, store.Rollback:
+		return d.transact(c, op.Verb)
+	case store.Lock:
+		s.lock(0, c.Site)
+		return done(c, false)
+	}
+
+	e, sort := d.eventOf(c, op), d.keyIn(c.State, op.Args...)
+	// A row that the path has written is likely to be the one that it goes on to change, whichever column picks it.
+	ownRow := op.Medium == store.SQL && op.Verb != store.Read && s.any(func(x Event) bool { return x.Writes(e.Entry) })
+	switch {
+	case ownRow:
+	case op.Medium == store.Memory && (sort == 0 || d.isTransient(c.Args[0])):
+		return done(c, false)
+	case sort == 0 || op.Medium == store.SQL && s.isWorkOn(e.Entry):
+		return d.work(c, Event{Name: e.Name, InTx: e.InTx, Looks: op.Verb == store.Read, Keyed: sort != 0, task: e.Entry.store}, done)
+	}
+	e.named = d.isNamed(sort, receiverOf(c), op.Table, e.Entry.name)
+	if ownRow && e.Verb == Claim {
+		e.Verb = Write
+	}
+	found := d.access(c.State, e)
+	switch {
+	case e.Verb == Unseen, e.Verb != verbs[op.Verb]:
+		return done(c, false)
+	case found == nil:
+		return c.Returns(op.Results(store.Absent)...)
+	case op.Medium == store.Memory && len(c.Sig.Results) == 2:
+		return c.Returns(found, engine.True)
+	}
+	return c.Returns(op.Results(store.Present)...)
+}
+
+// isWorkOn reports whether a statement with the key in it is work, and no part of the store: the key has been marked in another place.
+func (s *story) isWorkOn(table Entry) bool {
+	return !s.any(func(e Event) bool { return e.Entry == table }) &&
+		s.any(func(e Event) bool { return e.named && (e.Verb == Claim || e.Verb == Write) })
+}
+
+func (d *delivery) eventOf(c *engine.Call, op store.Op) Event {
+	e := Event{Verb: verbs[op.Verb], Site: c.Site, Name: known.ShortName(c.Name), value: op.Value}
+	if e.TTL = cmp.Or(op.TTL, d.lifetime(c.State, c.Args[1:]...)); math.IsInf(e.TTL, 0) {
+		e.TTL = 0
+	}
+	switch e.Entry.store = engine.HashText(uint64(op.Medium), op.Table); op.Medium {
+	case store.Memory:
+		e.Entry = Entry{c.Args[0].ID, textOf(op.Name)}
+	case store.Redis:
+		if names, _ := d.m.Elements(c.State, op.Name); len(names) > 0 {
+			op.Name = names[0]
+		}
+		e.Entry.name, e.Name = textOf(op.Name), "redis "+strings.ToUpper(ir.Last(c.Name))
+	case store.SQL:
+		e.InTx = d.usesTx(c)
+	}
+	if op.Context != nil {
+		e.Hangup = d.hangup(c, op.Context)
+	}
+	return e
+}
+
+// transact runs a call that begins or ends a transaction.
+func (d *delivery) transact(c *engine.Call, verb store.Verb) []*state {
+	s := storyOf(c.State)
+	if verb == store.Commit && s.gated() {
+		s.add(Event{Verb: Commit, Site: c.Site, Name: known.ShortName(c.Name)})
+	}
+	if s.inTx = verb == store.Begin; s.inTx {
+		return succeed(c, inTx)
+	}
+	return succeed(c, 0)
+}
+
+// usesTx reports whether a call is given a transaction, or a context within the callback of one.
+func (d *delivery) usesTx(c *engine.Call) bool {
+	for i := range c.Args {
+		if t := c.TypeOf(i); store.IsTx(t) || t.Kind == ir.Context && storyOf(c.State).inTx && c.Args[i].Has(inTx) {
+			return true
+		}
+	}
+	return storyOf(c.State).inTx && d.m.Digest(c.State, "", c.Args...).Has(inTx)
+}
+
+// hangup returns the call at which the request's context sets out for this one, or nil if the context is another.
+func (d *delivery) hangup(c *engine.Call, ctx *value) *engine.Site {
+	if !endsWithRequest(ctx) {
+		return nil
+	}
+	from := c.Site
+	for from.Caller != nil && d.exposed[from.Caller.ID()] {
+		from = from.Caller
+	}
+	return from
+}
+
+func endsWithRequest(ctx *value) bool {
+	return !slices.ContainsFunc(ctx.Alts(), func(ctx *value) bool { return !ctx.Has(ofRequest) })
+}
+
+// contextOf returns the context that a call is given, or else zero.
+func contextOf(c *engine.Call) *value {
+	for i, arg := range c.Args {
+		if c.TypeOf(i).Kind == ir.Context {
+			return arg
+		}
+	}
+	return engine.Zero
+}
+
+// entrust runs a call that hands the key to code out of sight. What it returns may be the key's lock or claim, and so counts as the key.
+func (d *delivery) entrust(c *engine.Call, e Event, sort engine.Taint) []*state {
+	job := serve.JobOf(labelOf(c))
+	e.Verb, e.Site, e.InTx = Unseen, c.Site, d.usesTx(c)
+	e.named = d.isNamed(sort, receiverOf(c), local(c.Name), textOf(c.Args[len(c.Args)-1]), textOf(c.Args[min(2, len(c.Args)-1)]))
+	if c.Site.Instr.Op == ir.Invoke {
+		e.Saves, e.Hangup = job == serve.Saves, d.hangup(c, contextOf(c))
+	}
+	d.access(c.State, e)
+	// An error may be how a lookup tells of a new key, and how a claim tells of a duplicate.
+	var asked engine.Taint
+	errs := job == serve.Looks
+	if c.Site.Same(d.hit) {
+		asked, errs = answered, errs || job == serve.Claims || job == serve.Saves
+	}
+	var out []*state
+	if errs && c.Sig.Fallible() {
+		out = fail(c.On(c.State.Clone()), asked)
+	}
+	return append(out, succeed(c, sort|asked)...)
+}

@@ -1,0 +1,198 @@
+package handler
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/known/serve"
+)
+
+// Call implements [engine.Observer].
+func (d *delivery) Call(c *engine.Call, callee *engine.Code) []*state {
+	s, mentions := storyOf(c.State), d.mentionsKey(callee.Name)
+	handed := c.Site.Instr.Op != ir.Call || ir.Last(c.Site.Instr.Name) == "ServeHTTP"
+	switch {
+	case serve.Observes(c.Name) && !slices.ContainsFunc(c.Args, isFunction) && !serve.Handles(callee.Params):
+		return succeed(c, 0)
+	case s.gated() && handed && !mentions && serve.PassesOn(c.Name, c.Sig):
+		return d.next(c)
+	}
+	d.exposed[c.Site.ID()] = endsWithRequest(contextOf(c))
+	for i, t := range callee.Params {
+		if c.Frame.Depth == 0 || !s.gated() {
+			c.Args = slices.Concat(c.Args[:i], []*value{d.read(callee.Vars[i], t.Kind, c.Args[i])}, c.Args[i+1:])
+		}
+	}
+
+	follow := (*engine.Call).Consult
+	if mentions || serve.Handles(callee.Params) || slices.ContainsFunc(c.Args, isFunction) || d.keyIn(c.State, c.Args...) != 0 {
+		follow = (*engine.Call).Follow
+	}
+	if !s.gated() || !c.Sig.Fallible() {
+		return follow(c, callee)
+	}
+	return d.step(c, callee, follow)
+}
+
+func isFunction(v *value) bool { return v.Kind == engine.Function }
+
+// step runs a fallible callee that comes after a gate. If it neither uses the store nor has steps of its own, it is one step of work.
+func (d *delivery) step(c *engine.Call, callee *engine.Code, follow func(*engine.Call, *engine.Code) []*state) []*state {
+	before := c.State.Clone()
+	was := storyOf(before)
+	keyed := slices.ContainsFunc(c.Args, func(arg *value) bool { return arg.Kind == engine.Unknown && arg.Has(anyKey) })
+	out := follow(c, callee)
+	stores, works := false, false
+	for _, st := range out {
+		s := storyOf(st)
+		stores = stores || slices.ContainsFunc(s.events[len(was.events):], func(e Event) bool { return e.Verb != Work }) ||
+			s.inTx != was.inTx || !slices.Equal(s.held, was.held)
+		works = works || len(s.events) > len(was.events) || len(s.tasks) > len(was.tasks)
+	}
+	switch {
+	case stores, !works && isChore(c):
+		return out
+	case !works:
+		return d.attempt(c.On(before))
+	}
+	for _, st := range out {
+		s := storyOf(st)
+		s.events = slices.Clone(s.events)
+		for i := len(was.events); i < len(s.events); i++ {
+			s.events[i].Keyed = s.events[i].Keyed || keyed && !s.events[i].Next
+		}
+	}
+	return out
+}
+
+// isChore reports whether a fallible call is no work: it decodes, checks, builds or answers.
+func isChore(c *engine.Call) bool {
+	job := serve.JobOf(labelOf(c))
+	return job == serve.Chore || job == serve.Refuses || slices.ContainsFunc(c.Sig.Args, serve.Responds) && !serve.Handles(c.Sig.Args)
+}
+
+// attempt runs a fallible call as one step of work.
+func (d *delivery) attempt(c *engine.Call) []*state {
+	e := Event{Name: nameOf(c), InTx: d.usesTx(c), Looks: serve.JobOf(labelOf(c)) == serve.Looks, Keyed: d.keyIn(c.State, c.Args...) != 0}
+	return d.work(c, e, func(c *engine.Call, failed bool) []*state {
+		if failed {
+			return fail(c, 0)
+		}
+		expose(c)
+		return succeed(c, 0)
+	})
+}
+
+func nameOf(c *engine.Call) string {
+	if label := labelOf(c); label != ir.Last(c.Name) {
+		return label
+	}
+	return known.ShortName(c.Name)
+}
+
+// work notes a step of work, and has run end it. In the first delivery, the step also fails on a path of its own, unless
+// one has just succeeded. It goes on failing on that path.
+func (d *delivery) work(c *engine.Call, e Event, run func(c *engine.Call, failed bool) []*state) (out []*state) {
+	s := storyOf(c.State)
+	if !s.gated() {
+		return run(c, false)
+	}
+	e.Verb, e.Site, e.task = Work, c.Site, engine.HashText(e.task, e.Name)
+	s.tasks = with(s.tasks, e.task)
+	d.reach(s)
+	if s.any(func(x Event) bool { return x.Failed && x.Site.Same(c.Site) }) {
+		return run(c, true)
+	}
+	if last := s.events[len(s.events)-1]; d.first == nil && last.Verb != Work && !s.failed() {
+		other, failure := c.State.Clone(), e
+		failure.Failed = true
+		storyOf(other).add(failure)
+		out = run(c.On(other), true)
+	}
+	s.add(e)
+	return append(run(c, false), out...)
+}
+
+// next runs the next handler. It answers 200 or 500, through whatever the code has put around the writer.
+func (d *delivery) next(c *engine.Call) []*state {
+	return d.work(c, Event{Name: "the next handler", Next: true, InTx: storyOf(c.State).inTx}, func(c *engine.Call, failed bool) (out []*state) {
+		status, end := 200, succeed
+		if failed {
+			status, end = 500, fail
+		}
+		for _, st := range respond(c, status) {
+			storyOf(st).answer(status, c.Site)
+			out = append(out, end(c.On(st), 0)...)
+		}
+		return out
+	})
+}
+
+func respond(c *engine.Call, status int) (out []*state) {
+	writer := storyOf(c.State).writer
+	for i, arg := range c.Args {
+		if c.TypeOf(i) == serve.Writer {
+			writer = arg
+		}
+	}
+	if writer == nil {
+		return []*state{c.State}
+	}
+	writeHeader := &ir.Signature{Args: []ir.Type{serve.Writer, {Kind: ir.Int}}}
+	write := &ir.Signature{Args: []ir.Type{serve.Writer, {Kind: ir.Bytes}}, Results: []ir.Type{{Kind: ir.Int}, {Kind: ir.Error}}}
+	body := engine.NewUnknown(c.Site.ID(), engine.Hidden).NotZero()
+	for _, st := range c.As("status", writeHeader).Invoke(writer, "WriteHeader", []*value{engine.Number(float64(status))}) {
+		out = append(out, c.On(st).As("body", write).Invoke(writer, "Write", []*value{body})...)
+	}
+	return out
+}
+
+// nextStatus returns the status that the next handler has answered with, or nil if it has not run.
+func (s *story) nextStatus() *value {
+	for _, e := range slices.Backward(s.events) {
+		if e.Next && e.Failed {
+			return engine.Number(500)
+		} else if e.Next {
+			return engine.Number(200)
+		}
+	}
+	return nil
+}
+
+// succeed ends a call with unknown results that have some taints, and no error.
+func succeed(c *engine.Call, taint engine.Taint) []*state {
+	results := make([]*value, len(c.Sig.Results))
+	for i, t := range c.Sig.Results {
+		results[i] = engine.NewUnknown(engine.Hash(c.Site.ID(), uint64(i)), engine.Hidden|taint)
+		switch {
+		case t.Kind == ir.Error:
+			results[i] = engine.Zero
+		case t == serve.Request:
+			results[i].Taint = engine.Given // the framework's own
+		case t.Kind == ir.Context && serve.PassesContext(ir.Last(c.Name)):
+			results[i].Taint |= contextOf(c).Taint & (ofRequest | inTx)
+		}
+	}
+	return c.Returns(results...)
+}
+
+// fail ends a call with an error, if it can return one.
+func fail(c *engine.Call, taint engine.Taint) []*state {
+	if !c.Sig.Fallible() {
+		return succeed(c, 0)
+	}
+	results := slices.Repeat([]*value{engine.Zero}, len(c.Sig.Results))
+	results[len(results)-1] = engine.NewUnknown(engine.HashText(c.Site.ID(), "error"), engine.Hidden|taint).NotZero()
+	return c.Returns(results...)
+}
+
+// expose notes that a call out of sight may have filled in what its arguments point to.
+func expose(c *engine.Call) {
+	for i, arg := range c.Args {
+		if t := c.TypeOf(i); i > 0 && (t.Kind == ir.Interface || t.Kind == ir.Pointer) && !serve.Responds(t) && t != serve.Request {
+			c.Obscure(c.State, arg, engine.Hidden)
+		}
+	}
+}

@@ -1,0 +1,159 @@
+package handler
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+)
+
+// A Verb is what an event does.
+type Verb uint8
+
+// The verbs.
+const (
+	Read   Verb = iota // it looks an entry up
+	Claim              // it writes an entry, and tells whether that was there
+	Write              // it writes one
+	Delete             // it deletes one
+	Expire             // it sets how long one lasts
+	Unseen             // code out of sight receives the key
+	Work               // a step of the work, or the next handler
+	Commit             // a transaction is committed
+)
+
+// An Event is something that a handler does once it has a key.
+type Event struct {
+	Verb  Verb
+	Site  *engine.Site
+	Name  string   // of the callee, as a reader would spell it
+	Entry Entry    // zero for work
+	Locks []uint64 // the critical sections that it is in
+	InTx  bool     // it is part of a transaction
+	TTL   float64  // how long the entry lasts, in nanoseconds; 0 if no limit is seen
+
+	// Hangup is the outermost call on the way here that is given the request's context. It is nil unless that context cancels the event.
+	Hangup *engine.Site
+	// Saves says that an unseen call is of an interface, and is named as one that records something.
+	Saves bool
+
+	// The rest is of work.
+
+	Next   bool // it is the next handler
+	Looks  bool // it only reads
+	Keyed  bool // it is given the key
+	Failed bool
+
+	named     bool          // the key is one, and not just the id of a message in some table
+	hit       bool          // the entry was there
+	task      uint64        // the same for work that does the same
+	value     *engine.Value // that is written to memory
+	duplicate *delivery     // in which this lookup finds the key
+}
+
+// An Entry is the place of the key in a store.
+type Entry struct {
+	store uint64
+	name  string // with holes
+}
+
+func (e Event) asks() bool { return e.Verb == Read || e.Verb == Claim || e.Verb == Unseen }
+
+// Decides reports whether the code goes another way when this lookup finds the key.
+func (e Event) Decides() bool { return e.duplicate != nil && len(e.duplicate.telling) > 0 }
+
+// Writes reports whether the event writes an entry.
+func (e Event) Writes(entry Entry) bool {
+	return e.Entry == entry && (e.Verb == Write || e.Verb == Claim || e.Saves)
+}
+
+// LockedWith reports whether one critical section holds two events.
+func (e Event) LockedWith(other Event) bool {
+	return slices.ContainsFunc(e.Locks, func(section uint64) bool { return slices.Contains(other.Locks, section) })
+}
+
+// A Path is one way through the first delivery.
+type Path struct {
+	Events []Event
+	// PassedOn is where a failure of the work is handed to the sender, who may then try again. It is nil if none is.
+	PassedOn *engine.Site
+}
+
+func (p *Path) named(entry Entry) bool {
+	return slices.ContainsFunc(p.Events, func(e Event) bool { return e.Entry == entry && e.named })
+}
+
+// A Passage is a path through a gate.
+type Passage struct {
+	*Path
+	At   int // the gate's index in Events
+	Work int // that of the first work after it that a duplicate skips, or 0
+}
+
+// A Gate is a lookup of a key in a store.
+type Gate struct {
+	Event
+	Start    *engine.Code // where the run began
+	Passages []Passage    // those with work
+	// Work is the first that a duplicate skips. If it is nil, the lookup guards nothing.
+	Work *Event
+}
+
+func (g *Gate) findWork() {
+	for i, p := range g.Passages {
+		g.Passages[i].Work = max(0, slices.IndexFunc(p.Events[p.At:], g.Skips))
+		if g.Passages[i].Work > 0 {
+			g.Passages[i].Work += p.At
+		}
+	}
+	if g.Passages = slices.DeleteFunc(g.Passages, func(p Passage) bool { return p.Work == 0 }); len(g.Passages) > 0 {
+		g.Work = &g.Passages[0].Events[g.Passages[0].Work]
+	}
+}
+
+// Skips reports whether an event is work that a duplicate can be spared.
+func (g *Gate) Skips(e Event) bool {
+	for _, reached := range g.duplicate.telling {
+		if e.Verb == Work && !reached[e.task] {
+			return true
+		}
+	}
+	return false
+}
+
+// Effect returns the index of the first work on a passage that the gate guards and that changes something, or 0.
+func (g *Gate) Effect(p Passage) int {
+	if i := slices.IndexFunc(p.Events[p.Work:], func(e Event) bool { return g.Skips(e) && !e.Looks }); i >= 0 {
+		return p.Work + i
+	}
+	return 0
+}
+
+// Window returns the age, in nanoseconds, past which the gate takes an entry for gone. It is 0 if it has none that is known.
+func (g *Gate) Window() float64 { return g.duplicate.window }
+
+// Concurrent returns the HTTP handler or the go statement in a loop by which the gate runs many times at once, or nil.
+func (g *Gate) Concurrent() *engine.Site {
+	var spawn *engine.Site
+	for site := range g.Site.Stack() {
+		if inHandler(site) {
+			return site
+		}
+		if spawn == nil && spawns(site) {
+			spawn = site
+		}
+		if spawn != nil && site.Loops() > 0 {
+			return spawn
+		}
+	}
+	return nil
+}
+
+// Beside returns the call that leads to an event, in the innermost function that also leads to another.
+func (e Event) Beside(other Event) *engine.Site {
+	mine, theirs := e.Site.Path(), other.Site.Path()
+	i := 0
+	for i < min(len(mine), len(theirs))-1 && mine[i].Same(theirs[i]) {
+		i++
+	}
+	return mine[i]
+}

@@ -1,0 +1,170 @@
+package handler
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/serve"
+)
+
+// A Mention tells what the names in a function, and in those that it uses, say of keys.
+type Mention struct {
+	Func  string
+	Hints serve.Hints
+}
+
+// An index knows which functions mention a key.
+type index struct {
+	prog     Program
+	keys     []string // the names that the user has configured
+	judged   map[string]serve.Hints
+	home     map[string]serve.Hints // by function; those with none are left out
+	imported map[string]map[string]serve.Hints
+}
+
+// maxHeight is how many calls in one package may lie between a handler and the name of its key.
+const maxHeight = 5
+
+func newIndex(prog Program, keys []string) *index {
+	x := &index{prog: prog, keys: keys, judged: map[string]serve.Hints{}, home: map[string]serve.Hints{}, imported: map[string]map[string]serve.Hints{}}
+	dir := prog.Home()
+	for name, fn := range dir.ByName {
+		if hints := x.scan(fn); hints != 0 {
+			x.home[name] = hints
+		}
+	}
+	for range maxHeight {
+		for name, hints := range maps.Clone(x.home) {
+			users := dir.Users[name]
+			if _, isMethod := dir.Method[name]; isMethod {
+				users = slices.Concat(users, dir.Users["."+ir.Last(name)])
+			}
+			for _, user := range users {
+				x.home[user.Name] |= hints
+			}
+		}
+	}
+	return x
+}
+
+// scan returns the hints in a function's own names, and those of the functions that it uses in other packages.
+func (x *index) scan(fn *ir.Func) (hints serve.Hints) {
+	for _, c := range fn.Consts {
+		hints |= x.judge(c.Str) | x.judge(local(c.Global)) | x.inImport(c.Func)
+	}
+	for _, name := range fn.Vars {
+		hints |= x.judge(name)
+	}
+	for in := range fn.Instrs() {
+		switch in.Op {
+		case ir.Field, ir.FieldAddr:
+			hints |= x.judge(local(in.Name))
+		case ir.Alloc, ir.MakeMap:
+			hints |= x.judge(in.Name) & serve.Dedupe
+		case ir.Call, ir.Closure, ir.Invoke:
+			hints |= x.judge(local(in.Callee())) | x.inImport(in.Callee())
+		}
+	}
+	return hints
+}
+
+// local returns a qualified name without its package.
+func local(name string) string {
+	if strings.HasPrefix(name, ".") {
+		return name // a field of a struct that has no name
+	}
+	_, rest := ir.Split(name)
+	return rest
+}
+
+func (x *index) judge(name string) serve.Hints {
+	if len(name) < len(".ID") {
+		return 0
+	}
+	hints, ok := x.judged[name]
+	if !ok {
+		hints = serve.HintsOf(name, x.keys)
+		x.judged[name] = hints
+	}
+	return hints
+}
+
+// inImport returns the hints of a function in another package or, for a method of an interface, of those with its name beside it.
+func (x *index) inImport(function string) serve.Hints {
+	path, _ := ir.Split(function)
+	if path == "" || path == x.prog.Home().Path {
+		return 0
+	}
+	table, ok := x.imported[path]
+	if !ok {
+		table = map[string]serve.Hints{}
+		for _, m := range x.prog.Mentions(path) {
+			table[m.Func] = m.Hints
+			table["."+ir.Last(m.Func)] |= m.Hints
+		}
+		x.imported[path] = table
+	}
+	if len(table) == 0 || x.prog.Package(path).ByName[function] != nil {
+		return table[function]
+	}
+	return table["."+ir.Last(function)]
+}
+
+// mentionsKey reports whether a function may come by a key, or by the id of a message, on its own.
+func (x *index) mentionsKey(function string) bool {
+	return cmp.Or(x.home[function], x.inImport(function))&(serve.Key|serve.MessageID) != 0
+}
+
+func (x *index) mentions() (all []Mention) {
+	for _, name := range slices.Sorted(maps.Keys(x.home)) {
+		if !x.prog.Home().ByName[name].Test {
+			all = append(all, Mention{name, x.home[name]})
+		}
+	}
+	return all
+}
+
+// callees names the functions that one may call or hand on.
+func (x *index) callees(fn *ir.Func) []string {
+	names := fn.Names()
+	for in := range fn.Instrs() {
+		if in.Op == ir.Invoke {
+			for _, typ := range x.implementations(in.Call.Args[0].Name) {
+				names = append(names, typ+"."+in.Name)
+			}
+		}
+	}
+	return names
+}
+
+// maxImplementations is how many types of one interface are each run. An interface that more of them have is no store's.
+const maxImplementations = 4
+
+// implementations returns the user's types that have the methods of an interface, in its own package and in the home package.
+func (x *index) implementations(iface string) (types []string) {
+	path, _ := ir.Split(iface)
+	if !x.prog.Own(path) {
+		return nil
+	}
+	theirs := x.prog.Package(path)
+	at := slices.IndexFunc(theirs.Interfaces, func(d ir.Declared) bool { return d.Name == iface && len(d.Methods) > 0 })
+	if at < 0 {
+		return nil
+	}
+	methods := theirs.Interfaces[at].Methods
+	for _, dir := range slices.Compact([]*ir.Directory{theirs, x.prog.Home()}) {
+		for _, m := range dir.Methods {
+			typ, ok := strings.CutSuffix(m.Name, "."+methods[0])
+			if ok && !serve.StandsIn(typ) && !slices.ContainsFunc(methods, func(name string) bool { return dir.ByName[typ+"."+name] == nil }) {
+				types = append(types, typ)
+			}
+		}
+	}
+	if len(types) > maxImplementations {
+		return nil
+	}
+	return types
+}

@@ -1,0 +1,104 @@
+package handler
+
+import (
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/engine"
+)
+
+// A model runs a function of the standard library in a delivery.
+type model func(d *delivery, c *engine.Call, usual runner) []*state
+
+// standardModel returns the model of a function that means more to a server than package known tells, or nil.
+func standardModel(name string) model {
+	switch name {
+	case "net/http.HandlerFunc.ServeHTTP":
+		return func(_ *delivery, c *engine.Call, _ runner) []*state { return c.Apply(c.Args[0], c.Args[1:]) }
+	case "net/http.Request.Context":
+		return requestContext
+	case "time.Time.Before":
+		return precedes(0, 1)
+	case "time.Time.After":
+		return precedes(1, 0)
+	case "time.Since":
+		return since(0)
+	case "time.Time.Sub":
+		return since(1)
+	case "time.Time.IsZero":
+		return isZeroTime
+	case "time.AfterFunc":
+		return afterFunc
+	}
+	if strings.HasPrefix(name, "context.With") && name != "context.WithoutCancel" {
+		return childContext
+	}
+	return nil
+}
+
+// requestContext is r.Context(), which the server has made unless the code has put another in its place.
+func requestContext(_ *delivery, c *engine.Call, usual runner) []*state {
+	out := usual(c)
+	for _, st := range out {
+		if ctx := st.Result; ctx.Kind == engine.Unknown && ctx.Has(engine.Given) && !ctx.Has(engine.Hidden) && underHandler(c.Site) {
+			st.Result = ctx.Tainted(ofRequest)
+		}
+	}
+	return out
+}
+
+func childContext(d *delivery, c *engine.Call, usual runner) []*state {
+	taint := d.m.Digest(c.State, "", c.Args...).Taint & inTx
+	if endsWithRequest(c.Args[0]) {
+		taint |= ofRequest
+	}
+	out := usual(c)
+	for _, st := range out {
+		if st.Result.Kind == engine.Tuple {
+			st.Result = engine.TupleOf(st.Result.Parts[0].Tainted(taint), st.Result.Parts[1])
+		} else {
+			st.Result = st.Result.Tainted(taint)
+		}
+	}
+	return out
+}
+
+// An entry that is not there has the zero time, which is before any other. That of an entry that is there is not.
+
+func precedes(earlier, later int) model {
+	return func(_ *delivery, c *engine.Call, usual runner) []*state {
+		if c.Args[earlier].IsZero() || c.Args[later].IsZero() {
+			return c.Returns(engine.Boolean(!c.Args[later].IsZero()))
+		}
+		return usual(c)
+	}
+}
+
+func since(start int) model {
+	return func(_ *delivery, c *engine.Call, usual runner) []*state {
+		if c.Args[start].IsZero() {
+			return c.Returns(engine.Number(1<<63 - 1))
+		}
+		return usual(c)
+	}
+}
+
+func isZeroTime(_ *delivery, c *engine.Call, usual runner) []*state {
+	if set := c.Args[0].IsSet(); set != engine.Maybe {
+		return c.Returns(engine.Boolean(set == engine.No))
+	}
+	return usual(c)
+}
+
+// afterFunc makes each entry that the callback deletes one that expires.
+func afterFunc(d *delivery, c *engine.Call, _ runner) []*state {
+	if s := storyOf(c.State); s.gated() && isFunction(c.Args[1]) {
+		for _, st := range d.callBack(c.On(c.State.Clone()), c.Args[1], 0) {
+			for _, e := range storyOf(st).events {
+				if e.Verb == Delete && c.Site.Toward(e.Site)[0].Instr == c.Site.Instr {
+					s.add(Event{Verb: Expire, Site: c.Site, Name: "time.AfterFunc", Entry: e.Entry, TTL: c.Args[0].Most()})
+				}
+			}
+		}
+	}
+	return succeed(c, 0)
+}

@@ -1,0 +1,99 @@
+package handler
+
+import (
+	"cmp"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/serve"
+)
+
+// instead runs an instruction in the machine's stead, if it takes the key to a map or uses a channel as a lock. Else it returns nil.
+func (d *delivery) instead(fr *engine.Frame, in *ir.Instr, st *state) *value {
+	arg := func(i int) *value { return fr.Operand(st, in.Args[i]) }
+	switch {
+	case in.Op == ir.Send:
+		storyOf(st).lock(arg(0).ID, fr.Site(in))
+	case in.Op == ir.Receive:
+		storyOf(st).unlock(arg(0).ID)
+	case in.Op == ir.Lookup:
+		if k := d.incomingAs(arg(1)); k != nil {
+			return engine.CommaOK(in, k, engine.True)
+		}
+		if e, ok := d.inMap(fr, in, st, Read); ok {
+			found := d.access(st, e)
+			return engine.CommaOK(in, cmp.Or(found, engine.Zero), engine.Boolean(found != nil))
+		}
+	case in.Op == ir.MapUpdate:
+		if e, ok := d.inMap(fr, in, st, Write); ok {
+			e.value, e.TTL = arg(2), d.lifetime(st, arg(2))
+			d.access(st, e)
+			return engine.Zero
+		}
+	case in.Op == ir.Builtin && in.Name == "delete":
+		if e, ok := d.inMap(fr, in, st, Delete); ok {
+			d.access(st, e)
+			return engine.Zero
+		}
+	}
+	return nil
+}
+
+// inMap returns the event of an instruction on a map, if it has the key and the map outlives the delivery.
+func (d *delivery) inMap(fr *engine.Frame, in *ir.Instr, st *state, verb Verb) (Event, bool) {
+	m, name := fr.Operand(st, in.Args[0]), fr.Operand(st, in.Args[1])
+	sort, home := d.keyIn(st, name), d.homes[m.ID]
+	if sort == 0 || home == 0 && d.isTransient(m) {
+		return Event{}, false
+	}
+	e := Event{Verb: verb, Site: fr.Site(in), Name: "the map", Entry: Entry{cmp.Or(home, m.ID), textOf(name)}}
+	e.named = d.isNamed(sort, spelling(fr, in.Args[0]), e.Entry.name)
+	return e, true
+}
+
+func (d *delivery) isTransient(p *value) bool {
+	return p.Kind == engine.Pointer && d.transient[p.Object]
+}
+
+// Step implements [engine.Observer].
+func (d *delivery) Step(fr *engine.Frame, in *ir.Instr, st *state, result *value) *value {
+	switch in.Op {
+	case ir.Alloc, ir.MakeMap:
+		d.transient[result.Object] = true
+	case ir.Field:
+		return d.read(local(in.Name), in.Type.Kind, result)
+	case ir.Load:
+		return d.load(fr, in, st, result)
+	case ir.Store:
+		d.store(fr, in, st)
+	}
+	return result
+}
+
+func (d *delivery) load(fr *engine.Frame, in *ir.Instr, st *state, v *value) *value {
+	if from := fr.Operand(st, in.Args[0]); in.Type.Kind == ir.Map && !d.isTransient(from) {
+		d.homes[v.ID] = from.ID
+	}
+	addr := fr.Def(in.Args[0])
+	switch {
+	case addr.Op != ir.FieldAddr:
+		return v
+	case serve.HoldsStatus(addr.Name):
+		return cmp.Or(storyOf(st).nextStatus(), v)
+	}
+	return d.read(local(addr.Name), in.Type.Kind, v)
+}
+
+// store notes a write through a pointer that an entry holds, which is one of the entry itself.
+func (d *delivery) store(fr *engine.Frame, in *ir.Instr, st *state) {
+	s, to := storyOf(st), fr.Operand(st, in.Args[0])
+	if addr := fr.Def(in.Args[0]); addr.Op == ir.FieldAddr && serve.HoldsWriter(addr.Name) {
+		s.writer = fr.Operand(st, in.Args[1])
+	}
+	for _, e := range s.events {
+		if e.value != nil && e.value.Kind == engine.Pointer && to.Kind == engine.Pointer && e.value.Object == to.Object {
+			s.add(Event{Verb: Write, Site: fr.Site(in), Name: e.Name, Entry: e.Entry, value: e.value})
+			return
+		}
+	}
+}
