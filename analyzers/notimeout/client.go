@@ -64,7 +64,7 @@ func bound(b *edit.Builder, made ast.Expr) *analysis.SuggestedFix {
 func madeAt(b *edit.Builder, f *finding.Fault) ast.Expr {
 	if f.Request.DefaultClient {
 		picks := send.TrafficOf(b.Files).Defaults
-		if len(picks) != 1 || b.Files.Unseen("DefaultClient") || !isStored(b, picks[0]) || send.ByDefault(b, b.CallAt(f.At)) {
+		if len(picks) != 1 || send.KeepsDefault(b) || !isStored(b, picks[0]) || send.ByDefault(b, b.CallAt(f.At)) {
 			return nil
 		}
 		return picks[0]

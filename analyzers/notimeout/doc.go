@@ -32,8 +32,8 @@
 // Edits the place where the client is made. If every reply through it is read
 // whole, and no caller can set a deadline, it gets a Timeout: five minutes, or
 // the setting timeout. Calls such as http.Get move to one such client of the
-// package's own, unless the package or its tests set up http.DefaultClient.
-// Check that no other package does.
+// package's own, unless the package or its tests set up http.DefaultClient. The
+// command looks for that in the other packages too; other hosts cannot.
 //
 // Any other client goes through retrykit.Bounded, which fails a call after 16
 // minutes without progress. That never cuts a transfer that is moving, and

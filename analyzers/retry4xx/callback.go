@@ -12,7 +12,7 @@ import (
 )
 
 // inCallback has the callback of a retry function ask it to stop, and reports whether it can.
-func (s stopper) inCallback() (mended bool) {
+func (s stopper) inCallback() (stops bool) {
 	for ret := range syntax.Nodes[*ast.ReturnStmt](s.Body) {
 		if ret.Pos() < s.Attempt.End() || !s.flow.Runs(ret) {
 			continue
@@ -23,9 +23,9 @@ func (s stopper) inCallback() (mended bool) {
 			return false
 		}
 		s.guard([]edit.Point{p}, func(edit.Point) string { return "return " + verdict })
-		mended = true
+		stops = true
 	}
-	return mended
+	return stops
 }
 
 // verdict spells the results that ask for no more attempts, in place of some that ask for another. It returns "" if there are none.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,10 +17,19 @@ import (
 	"github.com/retrylint/retrylint/internal/report/printable"
 )
 
+// setsUpDefaultClient matches code that changes the client for all packages. An analyzer cannot see that in an importer.
+var setsUpDefaultClient = regexp.MustCompile(`http\.DefaultClient(\.\w+)? *=[^=]`)
+
 // fix applies or shows the fixes of the findings that are not accepted.
 func (a *app) fix(o *options, accepted acceptance) error {
+	keepDefault := false
+	adjust := func(job *lint.Job) { job.Settings.KeepDefaultClient = keepDefault }
 	run := func(overlay map[string][]byte) (*lint.Result, error) {
-		result, err := a.analyse(o.target, overlay)
+		result, err := a.do(o.target, overlay, adjust)
+		if err == nil && !keepDefault && slices.ContainsFunc(slices.Collect(maps.Values(result.Sources)), setsUpDefaultClient.Match) {
+			keepDefault = true
+			result, err = a.do(o.target, overlay, adjust)
+		}
 		if err == nil {
 			result, _ = accepted.subtract(result)
 		}

@@ -24,6 +24,8 @@ type Settings struct {
 	Attempts int           // the cap that fixes give a retry; 0 leaves it to them
 	OneFile  bool          // a fix may edit only the file of its finding
 
+	KeepDefaultClient bool // some package sets up http.DefaultClient, so no fix may replace it
+
 	Exclude []string // patterns of the files that get no findings
 	Root    string   // the directory that those start from
 }

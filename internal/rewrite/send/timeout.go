@@ -70,10 +70,10 @@ func UseStandIn(b *edit.Builder, call *ast.CallExpr) bool {
 
 func receiverOf(call *ast.CallExpr) ast.Expr { return call.Fun.(*ast.SelectorExpr).X }
 
-// findStandIn finds none where code may have set up the default client, as tests often do.
+// findStandIn finds none where code may have set up the default client.
 func findStandIn(b *edit.Builder) (s standIn) {
 	t := TrafficOf(b.Files)
-	if len(t.Defaults) > 0 || b.Files.Unseen("DefaultClient") {
+	if len(t.Defaults) > 0 || KeepsDefault(b) {
 		return s
 	}
 	for _, call := range t.sends {
@@ -147,4 +147,9 @@ func (s standIn) dropImport(b *edit.Builder, call *ast.CallExpr) {
 		b.Replace(receiverOf(send), s.name)
 	}
 	b.DropImport(imported)
+}
+
+// KeepsDefault reports whether code out of the package's sight, such as its tests, may set up http.DefaultClient.
+func KeepsDefault(b *edit.Builder) bool {
+	return settings.Of(b.Pass).KeepDefaultClient || b.Files.Unseen("DefaultClient")
 }

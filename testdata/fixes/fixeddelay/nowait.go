@@ -21,7 +21,7 @@ func Uncounted(url string) (err error) {
 	return err
 }
 
-func Primed(url string) error {
+func FirstAbove(url string) error {
 	err := touch(url)
 	for left := 3; err != nil && left > 0; left-- {
 		err = touch(url)

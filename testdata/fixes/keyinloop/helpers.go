@@ -99,7 +99,7 @@ func CounterArgument(url string) error {
 	return errGaveUp
 }
 
-func Primed(url string) error {
+func FirstAbove(url string) error {
 	ok := payAs(url, rand.Text())
 	for i := 0; !ok && i < 2; i++ {
 		pause()

@@ -17,7 +17,7 @@ func TestLostRepliesChargeOnce(t *testing.T) {
 		"InHelper":        InHelper,
 		"CounterInHelper": CounterInHelper,
 		"CounterArgument": CounterArgument,
-		"Primed":          Primed,
+		"FirstAbove":      FirstAbove,
 		"Argument":        Argument,
 		"SecondRetry":     SecondRetryOfAHelper,
 		"Layered":         BeneathARetryingTransport,

@@ -83,7 +83,7 @@ func settle(url string) error {
 	return resp.Body.Close()
 }
 
-func PrimedByHelper(url string) error {
+func FirstByHelper(url string) error {
 	err := settle(url)
 	for left := 2; err != nil && left > 0; left-- {
 		pause()

@@ -76,7 +76,7 @@ again:
 	return errGaveUp
 }
 
-func Primed(url string) error {
+func FirstAbove(url string) error {
 	ok := answered(client.Post(url, "text/plain", strings.NewReader("pay")))
 	for i := 0; !ok && i < 2; i++ {
 		pause()

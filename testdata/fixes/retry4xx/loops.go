@@ -92,7 +92,7 @@ func Switch(url string) (err error) {
 	return err
 }
 
-func Primed(url string) error {
+func FirstAbove(url string) error {
 	resp, err := client.Get(url)
 	for i := 0; i < 3 && (err != nil || resp.StatusCode != http.StatusOK); i++ {
 		if err == nil {

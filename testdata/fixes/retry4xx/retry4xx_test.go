@@ -11,7 +11,7 @@ func logsIn(url string) error { return LogsIn(url, func() string { return "fresh
 
 var retries = map[string]func(string) error{
 	"LastError": LastError, "Vague": Vague, "InnerCap": InnerCap, "CountedAfterwards": CountedAfterwards, "Switch": Switch,
-	"Primed": Primed, "Recursion": Recursion, "Iterator": Iterator, "Spares": Spares, "LogsIn": logsIn,
+	"FirstAbove": FirstAbove, "Recursion": Recursion, "Iterator": Iterator, "Spares": Spares, "LogsIn": logsIn,
 	"PlainError": PlainError, "Callback": Callback, "NamedCallback": NamedCallback, "TypedError": TypedError, "StatusCode": StatusCode,
 	"OwnReply": OwnReply, "Scoped": Scoped, "Marked": Marked, "Flagged": Flagged, "Classified": Classified,
 	"NumberAsError": NumberAsError, "FieldSetLater": FieldSetLater, "MadeFromTheCode": MadeFromTheCode, "ChainLost": ChainLost,

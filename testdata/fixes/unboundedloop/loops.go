@@ -47,7 +47,7 @@ func InHeader(url string) error {
 	return nil
 }
 
-func Primed(url string) error {
+func FirstAbove(url string) error {
 	err := touch(url)
 	for err != nil {
 		time.Sleep(pause())

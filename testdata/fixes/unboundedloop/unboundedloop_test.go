@@ -10,7 +10,7 @@ import (
 )
 
 var retries = map[string]func(string) error{
-	"Bare": Bare, "Doubling": Doubling, "ScopedError": ScopedError, "InHeader": InHeader, "Primed": Primed,
+	"Bare": Bare, "Doubling": Doubling, "ScopedError": ScopedError, "InHeader": InHeader, "FirstAbove": FirstAbove,
 	"EndedByHeader": EndedByHeader, "Goto": Goto, "Recursion": Recursion, "SkipsTheCount": SkipsTheCount, "Callback": Callback,
 	"WithinSelect": WithinSelect, "OwnCounter": OwnCounter, "NoWait": NoWait, "Iterator": Iterator, "Closure": Closure,
 	"Results": func(url string) error { _, _, _, err := Results[string](url); return err },

@@ -1,0 +1,44 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestFixKeepsADefaultClientThatAnotherPackageSetsUp(t *testing.T) {
+	p := newProject(t, `
+-- go.mod --
+module shop
+
+go 1.22
+-- main.go --
+package main
+
+import (
+	"net/http"
+
+	"shop/api"
+)
+
+func main() {
+	http.DefaultClient.Transport = &http.Transport{}
+	_ = api.Ping("https://example.com")
+}
+-- api/api.go --
+package api
+
+import "net/http"
+
+func Ping(url string) error {
+	resp, err := http.Head(url)
+	if err != nil {
+		return err
+	}
+	return resp.Body.Close()
+}
+`)
+	require.Zero(t, p.Run("-fix", "./...").Exit)
+	assert.Contains(t, p.Read("api/api.go"), "retrykit.Bounded(http.DefaultClient).Head(url)")
+}
