@@ -20,7 +20,7 @@ import (
 func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	c := cycle.Of(b, f.Retry)
 	ret := edit.Innermost[*ast.ReturnStmt](b.Path(b.PosAt(f.Where)))
-	if c == nil || c.Loop == nil || ret == nil || c.GoesOn() || f.Retry.Earlier(f.Op) != nil || c.Scope(c.Start) != c.Node {
+	if c == nil || c.Loop == nil || ret == nil || f.Where.Func != f.Retry.Site.Func || c.GoesOn() || f.Retry.Earlier(f.Op) != nil || c.Scope(c.Start) != c.Node {
 		return nil
 	}
 	if !unshadow(c, f, ret) && !keepLast(c, f, ret) {

@@ -8,7 +8,6 @@ import (
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 )
@@ -21,11 +20,8 @@ var Analyzer = rule.Define(rule.Rule{
 })
 
 func judge(r *retry.Retry) finding.Verdict {
-	switch results := r.Site.Func.Results; {
-	case r.Library != nil || !r.Site.Own():
-		return finding.Verdict{Verdict: retry.No("a library reports how the retry ends", r.Site)}
-	case len(results) == 0 || results[len(results)-1].Kind != ir.Error:
-		return finding.Verdict{Verdict: retry.No("the function has no error result", r.Site)}
+	if r.Reporter() == nil {
+		return finding.Verdict{Verdict: retry.No("the function has no error result, or is a library's", r.Site)}
 	}
 	verdicts := map[*retry.Trial]retry.Verdict{}
 	return finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {

@@ -189,7 +189,11 @@ func (c *Call) static(name string, args []*Value) []*State {
 func (c *Call) enter(callee *Code) []*State {
 	regs := c.State.regs
 	c.State.regs = registersOf(c.Args)
-	out := c.runFrame(newFrame(callee, c.Frame, c.Site, c.Args), c.State)
+	fr := newFrame(callee, c.Frame, c.Site, c.Args)
+	if callee.effects&Loops != 0 {
+		fr.outer = regs.clone()
+	}
+	out := c.runFrame(fr, c.State)
 	for i, st := range out {
 		if st.regs = regs; i > 0 {
 			st.regs = regs.clone()

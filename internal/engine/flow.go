@@ -40,7 +40,7 @@ func (m *Machine) region(fr *Frame, head int, members []int, in []*State) (out [
 		if b != head && fr.Blocks[b].Loop != nil {
 			exits = m.cycle(fr, b, states)
 		} else {
-			exits = m.block(fr, b, states)
+			exits = m.block(fr, b, len(fr.Blocks[b].Phis()), states)
 		}
 		for _, e := range exits {
 			_, member := slices.BinarySearch(members, e.To)
@@ -61,11 +61,11 @@ func (m *Machine) region(fr *Frame, head int, members []int, in []*State) (out [
 	return out
 }
 
-// block runs one basic block.
-func (m *Machine) block(fr *Frame, b int, states []*State) (out []Exit) {
+// block runs one basic block, from one of its instructions on.
+func (m *Machine) block(fr *Frame, b, first int, states []*State) (out []Exit) {
 	block := &fr.Blocks[b]
 	last := len(block.Instrs) - 1
-	for i := len(block.Phis()); i < last && len(states) > 0; i++ {
+	for i := first; i < last && len(states) > 0; i++ {
 		in := &block.Instrs[i]
 		m.run.steps += len(states)
 		if !in.IsCall() && in.Op != ir.Select && in.Op != ir.Cleanup {

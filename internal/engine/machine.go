@@ -85,7 +85,8 @@ type Frame struct {
 	Args   []*Value
 
 	id    uint64
-	again []*State // the paths that have called the function anew
+	again []*State  // the paths that have called the function anew
+	outer registers // the caller's, if the function has a cycle that a run may begin at
 }
 
 func newFrame(c *Code, caller *Frame, call *Site, args []*Value) *Frame {

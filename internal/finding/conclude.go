@@ -179,7 +179,9 @@ func (j *judge) place(f *Fault) {
 		j.repeat(f, u)
 		return
 	}
-	if f.At = cause; !cause.Home() {
+	if f.At = cause; j.OfPlace {
+		f.At = cause.Innermost((*engine.Site).Home)
+	} else if !cause.Home() {
 		f.At = u.Site.Innermost((*engine.Site).Home)
 	}
 	if f.At == nil || f.At.Source.Line == 0 || f.At.Func.Test != j.prog.tests {

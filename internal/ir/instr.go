@@ -15,7 +15,11 @@ func (l *lowerer) appendInstr(out []Instr, instr ssa.Instruction) []Instr {
 	case *ssa.DebugRef:
 		return out
 	case *ssa.Defer:
-		passed := Instr{Op: Copy, Dst: l.register(), Args: []Operand{l.constant(Const{Num: 1})}}
+		passed := Instr{Op: Copy, Mode: Deferred, Dst: l.register(), Args: []Operand{l.constant(Const{Num: 1})}}
+		if _, named := instr.Call.Value.(*ssa.Builtin); !named && instr.Call.StaticCallee() != instr.Call.Value {
+			l.args(&passed, instr.Call.Value)
+		}
+		l.args(&passed, instr.Call.Args...)
 		l.defers = append(l.defers, deferral{instr, passed.Dst})
 		return append(out, passed)
 	case *ssa.RunDefers:

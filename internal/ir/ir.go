@@ -142,7 +142,7 @@ type Mode uint8
 const (
 	CommaOK     Mode = 1 << iota
 	Go               // the call starts a goroutine
-	Deferred         // the call runs only if its callee's register was set
+	Deferred         // the call runs only if its callee's register was set; a Copy stands for a defer statement, whose operands follow its own
 	NonBlocking      // the select has a default
 	Contained        // the call's second result is only ever deferred
 	Bound            // the closure binds a receiver

@@ -1,7 +1,6 @@
 package retry
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -49,7 +48,29 @@ func newAftermath(exact bool) *aftermath {
 	return &aftermath{keeper: keeper{through: math.MaxInt}, exact: exact, routine: map[uint64]bool{}}
 }
 
-// Surrenders returns the ways in which the retry gives up on an outcome. It returns none if no
+// reporter returns the frame whose error tells how the retry has ended, or nil. That is the cycle's
+// own or, if an iterator or a helper with no error result holds the cycle, the one that gives it a callback.
+func (r *Retry) reporter() *engine.Frame {
+	fallible := func(fr *engine.Frame) bool { return (&ir.Signature{Results: fr.Results}).Fallible() }
+	switch fr := r.cycle.Frame; {
+	case r.Library != nil:
+	case fallible(fr):
+		return fr
+	case fr.Caller != nil && fallible(fr.Caller) && fr.Call.Loops() == 0 && r.Callback() != nil && fr.Caller.Encloses(r.Callback().Func.Name):
+		return fr.Caller
+	}
+	return nil
+}
+
+// Reporter returns the function whose error tells how the retry has ended. It returns nil if there is none, or a library has it.
+func (r *Retry) Reporter() *engine.Code {
+	if fr := r.reporter(); fr != nil && fr.Own {
+		return fr.Code
+	}
+	return nil
+}
+
+// Surrenders needs a [Retry.Reporter]. It returns the ways in which the retry gives up on an outcome. It returns none if no
 // path out of the cycle comes to a blank return. Like Count, it may be called from any goroutine.
 func (r *Retry) Surrenders(o known.Outcome) (all []Surrender, whole bool) {
 	blank, turns := false, plainTurns
@@ -91,63 +112,71 @@ func (r *Retry) toldOfSuccess() (told []tell) {
 	return told
 }
 
-// surrenders runs the cycle until it gives up, for at most so many turns one by one. The paths that leave by one edge make one surrender.
+// A way is one out of a cycle. The paths that take it make one surrender.
+type way struct {
+	from, to int
+	by       engine.Taint // of the last test on it that was not decided
+}
+
+func wayOf(e engine.Exit) way { return way{e.From, e.To, storyOf(e.State).end.By} }
+
+// surrenders runs the cycle until it gives up, for at most so many turns one by one.
 func (a *aftermath) surrenders(states []*engine.State, turns int) (all []Surrender) {
-	type way struct {
-		edge  [2]int
-		timed bool
-	}
-	var ways []way
+	index := map[way]int{}
 	add := func(w way, e engine.Exit) {
-		if !slices.Contains(ways, w) {
-			ways, all = append(ways, w), append(all, Surrender{Timed: w.timed})
+		timed := endingOf(storyOf(e.State)) == byTime
+		if w.by = 0; timed {
+			w.by = engine.Clock
 		}
-		s := &all[slices.Index(ways, w)]
-		s.Returns = append(s.Returns, a.follow(e)...)
+		if _, seen := index[w]; !seen {
+			index[w], all = len(all), append(all, Surrender{Timed: timed})
+		}
+		all[index[w]].Returns = append(all[index[w]].Returns, a.follow(e)...)
 	}
-	optional := map[[2]int]bool{} // the edges that a path took though it might have gone on
-	for turn := 1; len(states) > 0; turn++ {
+	var optional []way // those that a path took though another went on
+	for turn := 1; turn < turns && len(states) > 0; turn++ {
 		var exits []engine.Exit
-		switch turn {
-		case 2:
+		if turn == 2 {
 			exits = slices.DeleteFunc(a.lateStep(engine.CloneAll(states)), func(e engine.Exit) bool { return storyOf(e.State).Expiry == 0 })
-		case turns:
-			if turns < maxCounted {
-				return all
-			}
-			// Which test of a count comes first is no longer known, so all are taken for one.
-			for _, e := range a.lastSteps(states) {
-				if endingOf(storyOf(e.State)) == byCount && !optional[[2]int{e.From, e.To}] {
-					add(way{}, e)
-				}
-			}
-			return all
 		}
 		again, left := a.step(states)
-		taken := map[[2]int]bool{}
 		for _, e := range append(exits, left...) {
-			switch s, edge := storyOf(e.State), [2]int{e.From, e.To}; {
-			case endingOf(s) == byTime:
-				add(way{edge, true}, e)
-			case endingOf(s) == byCount && len(again) == 0 && s.Tries > 1 && !optional[edge]:
-				add(way{edge, false}, e)
+			switch s, w := storyOf(e.State), wayOf(e); {
+			case slices.Contains(optional, w) && endingOf(s) != byTime:
+			case endingOf(s) == byTime, endingOf(s) == byCount && len(again) == 0 && s.Tries > 1:
+				add(w, e)
 			default:
-				taken[edge] = true
+				optional = append(optional, w)
 			}
 		}
-		maps.Copy(optional, taken)
 		states = again
+	}
+	if turns == maxCounted {
+		// Which test of a count comes first is no longer known, so all are taken for one.
+		for _, e := range a.lastSteps(states) {
+			if endingOf(storyOf(e.State)) == byCount && !slices.Contains(optional, wayOf(e)) {
+				add(way{}, e)
+			}
+		}
 	}
 	return all
 }
 
 // follow runs the rest of the function on a path that has left the cycle.
 func (a *aftermath) follow(e engine.Exit) (returns []Return) {
-	fr, stopped := a.cycle.Frame, storyOf(e.State).Stopped
+	fr, stopped := a.reporter(), storyOf(e.State).Stopped
 	a.onward = false
 	defer func() { a.onward = false }()
 	a.lab.m.Renew()
-	for _, e := range a.lab.m.Resume(a.cycle, e) {
+	exits := a.lab.m.Resume(a.cycle.Frame, e)
+	if fr != a.cycle.Frame {
+		var outer []engine.Exit
+		for _, e := range exits {
+			outer = append(outer, a.lab.m.ResumeCaller(a.cycle.Frame, e.State)...)
+		}
+		exits = outer
+	}
+	for _, e := range exits {
 		instrs, s := fr.Blocks[e.From].Instrs, storyOf(e.State)
 		in := &instrs[len(instrs)-1]
 		if s.Stopped != stopped {
@@ -227,13 +256,13 @@ func (a *aftermath) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, resul
 	switch in.Op {
 	case ir.Store, ir.MapUpdate, ir.Send:
 		if v := fr.Operand(st, in.Args[len(in.Args)-1]); in.Op != ir.Store || a.outlasts(fr, in, st) {
-			a.note(st, fr.Site(in), fr == a.cycle.Frame && v.IsSet() == engine.Yes && (in.Type.Kind == ir.Error || in.Op != ir.Store && v.Has(engine.Reply)), v)
+			a.note(st, fr.Site(in), fr == a.reporter() && v.IsSet() == engine.Yes && (in.Type.Kind == ir.Error || in.Op != ir.Store && v.Has(engine.Reply)), v)
 		}
 	case ir.Extract:
 		// What a select sends is not kept in the code, so it may be an error.
 		sends := func(t ir.Type) bool { return t.Kind == ir.Other }
 		if from := fr.Def(in.Args[0]); from.Op == ir.Select && slices.ContainsFunc(from.Call.Args, sends) {
-			a.note(st, fr.Site(from), fr == a.cycle.Frame)
+			a.note(st, fr.Site(from), fr == a.reporter())
 		}
 	case ir.Builtin:
 		if in.Name == "close" || in.Name == "print" || in.Name == "println" {
@@ -247,10 +276,10 @@ func (a *aftermath) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, resul
 	return a.keeper.Step(fr, in, st, result)
 }
 
-// outlasts reports whether a store is to something other than a variable or a new object of the cycle's function or its callees.
+// outlasts reports whether a store may be seen outside the reporter: it is to no variable of that or of its callees.
 func (a *aftermath) outlasts(fr *engine.Frame, in *ir.Instr, st *engine.State) bool {
-	p := fr.Operand(st, in.Args[0])
-	return p.Site == nil || len(p.Site.Path()) <= a.cycle.Frame.Depth || p.Site.Func != a.cycle.Frame.Code && fr.Def(in.Args[0]).Op == ir.FieldAddr
+	p, own := fr.Operand(st, in.Args[0]), a.reporter()
+	return p.Site == nil || len(p.Site.Path()) <= own.Depth || p.Site.Func != own.Code && fr.Def(in.Args[0]).Op == ir.FieldAddr
 }
 
 // recount returns the result of an operation on integers, if each setting is someCount.

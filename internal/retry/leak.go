@@ -92,8 +92,8 @@ func (k *keeper) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *
 		if v := fr.Operand(st, in.Args[len(in.Args)-1]); keeps(fr, in, v) && k.reaches(st, v) {
 			b.fate = known.Released
 		}
-	case ir.Copy, ir.Closure:
-		if k.defers(fr, in, st, result) {
+	case ir.Copy:
+		if in.Mode&ir.Deferred != 0 && slices.ContainsFunc(in.Args, func(op ir.Operand) bool { return k.reaches(st, fr.Operand(st, op)) }) {
 			b.fate = known.Deferred
 		}
 	}
@@ -108,20 +108,6 @@ func keeps(fr *engine.Frame, in *ir.Instr, v *engine.Value) bool {
 	}
 	to := fr.Def(in.Args[0]).Op
 	return to == ir.FieldAddr || to == ir.IndexAddr && v.Type == ""
-}
-
-// defers reports whether an instruction stands for a defer statement whose call is given the response.
-func (k *keeper) defers(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) bool {
-	for later := range fr.Instrs() {
-		switch {
-		case len(later.Args) == 0 || later.Args[0] != in.Dst:
-		case later.Mode&ir.Deferred != 0:
-			return k.reaches(st, result)
-		case later.Op == ir.Cleanup:
-			return slices.ContainsFunc(later.Args[1:], func(op ir.Operand) bool { return k.reaches(st, fr.Operand(st, op)) })
-		}
-	}
-	return false
 }
 
 // Return implements [engine.Observer].

@@ -169,3 +169,23 @@ func drainsInAGoroutine(u string) error {
 	}
 	return errDown
 }
+
+func thrice(yield func() bool) {
+	for n := 0; n < 3 && yield(); n++ {
+		time.Sleep(time.Second)
+	}
+}
+
+func defersInAnIteratorsLoop(u string) error {
+	for range thrice {
+		resp, err := client.Get(u)
+		if err != nil {
+			return err
+		}
+		defer resp.Body.Close()
+		if resp.StatusCode < 500 {
+			return nil
+		}
+	}
+	return errDown
+}
