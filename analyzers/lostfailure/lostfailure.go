@@ -25,14 +25,14 @@ func judge(r *retry.Retry) finding.Verdict {
 	}
 	verdicts := map[*retry.Trial]retry.Verdict{}
 	return finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
-		if t.Endless || r.Repairs(o) {
+		if r.Repairs(o) {
 			return finding.Beside
 		}
 		if _, judged := verdicts[t]; !judged {
 			verdicts[t] = loses(r, o)
 		}
 		return verdicts[t]
-	}).Or("the retry never gives up")
+	}).Or("it tries again only after it has mended something")
 }
 
 const (

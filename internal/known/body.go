@@ -17,7 +17,8 @@ const (
 	Open          // it holds a connection
 	Deferred      // a defer statement is to close it
 	Closed
-	Released // it was read to its end, stored or handed on, or its request was cancelled
+	Released  // it was read to its end, stored or handed on
+	Cancelled // with its request
 )
 
 // Holds reports whether a value is a response to the watched operation, or a reader of its body, as sent no later than an epoch.
@@ -40,8 +41,8 @@ func (w *World) Reaches(st *state, v *value, epoch int) bool {
 
 // FateAfter returns that of the body of an open response, sent in an epoch, after a call that the world runs.
 func (w *World) FateAfter(c *engine.Call, resp *value, epoch int) Fate {
-	if c.Name == cancelFunc && w.under(c.State, resp, c.Args[0]) {
-		return Released
+	if c.Name == cancelFunc && w.under(c.State, resp, c.Args[0]) || c.Name != cancelFunc && callsCancel(c.Site.Instr) {
+		return Cancelled
 	}
 	i := slices.IndexFunc(c.Args, func(arg *value) bool { return w.Reaches(c.State, arg, epoch) })
 	_, modelled := w.m.Model(c.Name)
@@ -58,6 +59,10 @@ func (w *World) FateAfter(c *engine.Call, resp *value, epoch int) Fate {
 		return Released
 	}
 	return Open
+}
+
+func callsCancel(in *ir.Instr) bool {
+	return in.Op == ir.CallValue && strings.HasPrefix(in.Call.Args[0].Name, "context.Cancel")
 }
 
 // readsToEnd reports whether a function of the standard library uses up a reader, or is mostly called until it has.

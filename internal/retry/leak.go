@@ -21,6 +21,8 @@ type keeper struct {
 	sent    *engine.Site // the operation
 	epoch   int          // in which that ran
 	resp    *engine.Value
+	// cancels says that some path cancels the request. One that does not has mostly found it cancelled, so that answers for all.
+	cancels bool
 }
 
 // Perform implements [known.Scenario].
@@ -52,7 +54,7 @@ func (k *keeper) reaches(st *engine.State, values ...*engine.Value) bool {
 func (k *keeper) Witness(c *engine.Call) {
 	if b := unsettled(c.State); b != nil {
 		if fate := k.lab.world.FateAfter(c, k.resp, k.epoch); fate != known.Open {
-			b.fate = fate
+			b.fate, k.cancels = fate, k.cancels || fate == known.Cancelled
 		}
 	}
 }
@@ -64,7 +66,7 @@ func (k *keeper) Cleanup(c *engine.Call) []*engine.State {
 	case k.reaches(c.State, c.Args...):
 		b.fate = known.Closed
 	case len(c.Args) > 0 && k.lab.world.Cancels(c.State, c.Args[0], k.resp) && c.Frame.Depth > k.cycle.Frame.Depth:
-		b.fate = known.Released
+		b.fate = known.Cancelled
 	}
 	return k.trial.Cleanup(c)
 }
@@ -146,7 +148,7 @@ func (r *Retry) Leak(o known.Outcome) (leak *Leak, whole bool) {
 		}
 		for _, st := range states {
 			b := unsettled(st)
-			if b != nil && storyOf(st).Tries > 1 && (leak == nil || leak.Deferred) {
+			if b != nil && !k.cancels && storyOf(st).Tries > 1 && (leak == nil || leak.Deferred) {
 				leak = &Leak{Call: k.sent.Path()[max(b.holder, r.cycle.Frame.Depth)], Deferred: b.fate == known.Deferred}
 			}
 		}

@@ -189,3 +189,22 @@ func defersInAnIteratorsLoop(u string) error {
 	}
 	return errDown
 }
+
+// A Gate cancels all the requests in flight when one is throttled.
+type Gate struct {
+	Ctx    context.Context
+	Cancel context.CancelFunc
+	Shut   bool
+}
+
+func (g *Gate) Get(u string) (*http.Response, error) {
+	resp, err := send(g.Ctx, u)
+	if err != nil || resp.StatusCode != http.StatusTooManyRequests {
+		return resp, err
+	}
+	if !g.Shut {
+		g.Cancel()
+	}
+	time.Sleep(time.Second)
+	return g.Get(u)
+}
