@@ -2,7 +2,6 @@ package retry4xx
 
 import (
 	"fmt"
-	"net/http"
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
@@ -26,8 +25,8 @@ func judge(r *retry.Retry) finding.Verdict {
 			return finding.Beside
 		case r.Request.Probe:
 			return retry.No("it is a readiness probe", r.Request.Made)
-		case o.Status == http.StatusNotFound && t.Singled:
-			return retry.No("it singles out 404, and so waits for something to appear", r.Site)
+		case o.Absent() && t.Singled:
+			return retry.No("it singles out "+o.Label+", and so waits for something to appear", r.Site)
 		case r.Repairs(o):
 			return retry.No("it does something about "+o.Label+" before it tries again", r.Site)
 		case !t.Certain:

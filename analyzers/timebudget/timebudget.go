@@ -23,7 +23,7 @@ func judge(r *retry.Retry) finding.Verdict {
 		return finding.Verdict{Verdict: retry.No("the library's limit on an attempt is a backstop, which a deadline may well undercut", r.Site)}
 	}
 	return finding.Under(r, func(o known.Outcome, _ *retry.Trial) retry.Verdict {
-		if o != known.TimedOut && o != known.Failed {
+		if !o.Slow() && o != known.Failed {
 			return finding.Beside
 		}
 		switch attempt, overall := r.Limits(o); {

@@ -104,6 +104,8 @@ func (d *digester) record(v *Value, depth int) (id uint64) {
 func (m *Machine) KeyValue(st *State, v *Value) *Value {
 	if elems, ok := m.Elements(st, v); ok && len(elems) == 1 {
 		v = elems[0]
+	} else if v.Kind == Pointer && m.Peek(st, v).Str != "" {
+		v = m.Peek(st, v)
 	}
 	if v.Kind == Constant {
 		return v

@@ -141,6 +141,9 @@ func (m *Machine) update(in *Value, path []string, v *Value) *Value {
 	return in.With(path[0], v)
 }
 
+// Seamless is the sort of a thing that is each of its own fields.
+const Seamless = "seamless"
+
 // Field returns a field of a struct, or an entry of an array or a map.
 func (m *Machine) Field(v *Value, name string) *Value {
 	if f := v.Own(name); f != nil {
@@ -158,6 +161,10 @@ func (m *Machine) Field(v *Value, name string) *Value {
 		return blur(m.Field(v.Base, name), v.Taint)
 	case Choice:
 		return v.Each(func(alt *Value) *Value { return m.Field(alt, name) })
+	case Thing:
+		if v.Str == Seamless {
+			return v.Boxed("")
+		}
 	}
 	return m.unseenField(v, name)
 }

@@ -144,9 +144,9 @@ func (m *Machine) load(in *ir.Instr, st *State, p *Value) *Value {
 // SentinelType is that of the errors which errors.New makes.
 const SentinelType = "*errors.errorString"
 
-// Sentinel is the error that a package variable out of sight holds. It equals no other.
+// Sentinel is the error that a package variable out of sight holds. It equals no other, and its sort is its name.
 func Sentinel(name string) *Value {
-	return &Value{Kind: Thing, ID: HashText(13, name), Type: SentinelType}
+	return &Value{Kind: Thing, ID: HashText(13, name), Str: name, Type: SentinelType}
 }
 
 // Extract returns one result of a call that has several.

@@ -101,6 +101,9 @@ func (d *Detector) Ask(u *retry.Use) (faults []*Fault) {
 		}
 		return faults
 	}
+	if !u.Loop.Library.Answers(d.Name) {
+		return nil
+	}
 	for _, r := range u.Loop.Tried() {
 		switch {
 		case r.Answer == engine.Yes && d.Retry != nil:

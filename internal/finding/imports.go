@@ -7,7 +7,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/retrylint/retrylint/internal/known/library"
 	"github.com/retrylint/retrylint/internal/known/scope"
 	"github.com/retrylint/retrylint/internal/settings"
 )
@@ -61,7 +60,7 @@ func (in *imports) with(p *lazy) map[string]*lazy {
 
 // ReadsDependency reports whether a package of another module gets a record, given its imports and the size of its files.
 func ReadsDependency(path string, imports []string, size func() int64) bool {
-	return !library.Replaces(path) && scope.ReadsDependency(imports, 0) && scope.ReadsDependency(imports, size())
+	return scope.ReadsDependency(path, imports, 0) && scope.ReadsDependency(path, imports, size())
 }
 
 func readsDependency(pass *analysis.Pass, in *imports) bool {

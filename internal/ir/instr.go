@@ -234,6 +234,14 @@ func (l *lowerer) call(in *Instr, call *ssa.CallCommon) {
 	for result := range call.Signature().Results().Variables() {
 		in.Call.Results = append(in.Call.Results, l.typeOf(result.Type()))
 	}
+	if sig := call.Signature(); sig.Variadic() {
+		if list, ok := sig.Params().At(sig.Params().Len() - 1).Type().(*types.Slice); ok {
+			in.Call.Variadic = l.typeOf(list.Elem()).Name
+		}
+	}
+	if in.Call.Fallible() && len(in.Call.Results) > 1 {
+		in.Call.Key = l.keyArgument(call.Signature())
+	}
 }
 
 func (l *lowerer) selection(in *Instr, instr *ssa.Select) {

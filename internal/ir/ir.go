@@ -85,6 +85,9 @@ type Instr struct {
 type Signature struct {
 	Args    []Type // parallel to Instr.Args
 	Results []Type
+
+	Variadic string // the type of the elements of a last argument that is variadic, if it has a name
+	Key      string // a field that holds an idempotency key, in a struct that an argument points to
 }
 
 // Fallible reports whether the last result is an error.

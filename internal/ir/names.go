@@ -142,6 +142,18 @@ func variableAt(fn ast.Node, pos token.Pos) (name string) {
 	return name
 }
 
+// keyArgument names a field that holds an idempotency key, in a struct that a function is given the address of.
+func (l *lowerer) keyArgument(sig *types.Signature) string {
+	for param := range sig.Params().Variables() {
+		if p, ok := param.Type().(*types.Pointer); ok {
+			if name := l.keyField(p.Elem(), 1); name != "" {
+				return typeName(p.Elem()) + "." + name
+			}
+		}
+	}
+	return ""
+}
+
 // pointee returns what t points to, or t itself if it is no pointer.
 func pointee(t types.Type) types.Type {
 	if p, ok := t.Underlying().(*types.Pointer); ok {

@@ -66,7 +66,7 @@ func (a *Attention) tabled(table, found *value) {
 // examined notes that the code looks into an error or, if exact, into what may be any status.
 func (a *Attention) examined(v *value, exact bool) {
 	if v.Has(engine.Reply) {
-		a.cause, a.exact = true, a.exact || exact
+		a.cause, a.exact = true, a.exact || exact || v.Has(coded)
 	}
 }
 
@@ -94,6 +94,9 @@ func (w *World) compared(st *state, in *ir.Instr, a, b *value) engine.Answer {
 	}
 	if b.Str != "" {
 		s.searched(a, b)
+	}
+	if w.isNothingYet(a, b) == engine.No {
+		return engine.No
 	}
 	return w.says(st, a, b)
 }

@@ -184,10 +184,10 @@ func (c call) find(err *value, depth int, match func(*value) engine.Answer) (fou
 	for i, err := range err.Alts() {
 		c.stage().examined(err, false)
 		one, is := err, match(err)
-		if is == engine.No && !err.IsZero() {
+		if is == engine.No && !err.IsZero() && (err.Kind != engine.Unknown || err.Type != "") {
 			one = nil
 			for _, cause := range c.causes(err) {
-				if depth == 0 || cause.Kind == engine.Unknown && cause.Type == "" {
+				if depth == 0 || cause.Kind == engine.Unknown && cause.Type == "" && match(cause) == engine.Maybe {
 					one, is = cause, engine.Maybe
 				} else if inner, has := c.find(cause, depth-1, match); has != engine.No && is != engine.Yes {
 					one, is = inner, has
@@ -210,7 +210,9 @@ func (c call) errorIs(err, target *value) *value {
 		return engine.Zero
 	}
 	_, v := c.find(err, maxChain, func(err *value) engine.Answer {
-		is := target.Agreed(func(target *value) engine.Answer { return engine.Equal(err, target) })
+		is := target.Agreed(func(target *value) engine.Answer {
+			return cmp.Or(c.isNothingYet(err, target), engine.Equal(err, target))
+		})
 		if _, custom := c.Method(err.Type, "Is"); is != engine.Yes && custom == engine.Yes {
 			return c.Ask(err, "Is", ir.Bool, target).IsSet()
 		}

@@ -57,7 +57,7 @@ func (c call) do(client, req *value) []*state {
 		if client.Kind != engine.Pointer {
 			return c.wire(client, c.withContext(req, ctx), true)
 		}
-		if timeout := c.Get(c.State, c.adopt(client), clientType+".Timeout"); !timeout.IsZero() {
+		if timeout := c.Get(c.State, c.adopt(client), clientType+".Timeout"); !timeout.IsZero() && timeout.Most() > 0 {
 			ctx = c.expire(ctx, timeout)
 		}
 		transport := c.orDefaultTransport(c.Get(c.State, client, clientType+".Transport"))

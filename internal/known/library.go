@@ -16,6 +16,13 @@ type Library struct {
 	Name     string
 	Callback bool // it calls the user's function directly
 	Backstop bool // its limit on one attempt is only a last resort
+
+	rules string
+}
+
+// Answers reports whether a rule judges the library's retries. It holds for nil, which stands for the user's own.
+func (l *Library) Answers(rule string) bool {
+	return l == nil || l.rules == "" || lib.Matches(l.rules, rule)
 }
 
 // A libraryCall is a call of a function that a row describes.
@@ -34,22 +41,28 @@ func knownPackage(name string) (row lib.Package, member string, ok bool) {
 // libraryModel turns what a row says of a function into a model.
 func libraryModel(name string) model {
 	row, member, ok := knownPackage(name)
-	if !ok || row.Call(member) == nil {
+	if !ok {
 		return model{}
 	}
 	does := row.Call(member)
+	switch does.(type) {
+	case nil, lib.Undescribed, lib.Connect, lib.Lend, lib.Option, lib.Operate, lib.NothingYet, lib.BareClient:
+		return model{}
+	}
 	run := func(c call) []*state { return libraryCall{c, row}.follow(does) }
 	return model{run: run, effects: effectsOfCall(does)}
 }
 
 func effectsOfCall(does lib.Call) engine.Effects {
 	switch does.(type) {
-	case lib.Run:
+	case lib.Run, lib.Schedule:
 		return engine.Defers | engine.Repeats | engine.Waits
 	case lib.Send, lib.Forward:
 		return engine.Sends | engine.Repeats | engine.Waits
-	case lib.Write:
+	case lib.Exchange, lib.Invoke, lib.Proceed, lib.Transact:
 		return engine.Sends
+	case lib.Sleep, lib.Tick:
+		return engine.Waits
 	case lib.Random:
 		return engine.Draws
 	}
@@ -64,14 +77,25 @@ func (c libraryCall) follow(does lib.Call) []*state {
 		return c.send(does)
 	case lib.Forward:
 		return c.forward(does)
-	case lib.Write:
-		return c.write(does)
+	case lib.Exchange:
+		return c.exchangeBy(does)
+	case lib.Invoke:
+		return c.invoke()
+	case lib.Proceed:
+		return c.proceed()
+	case lib.Transact:
+		return c.transact()
+	case lib.Schedule:
+		return c.schedule(does)
+	case lib.Sleep:
+		c.pause(c.State, c.Site, c.newTimer(timerSort, c.arg(-1)), true)
+		return append(c.cancelled(c.Fresh(c.Site, engine.Hidden)), c.Returns(engine.Zero)...)
 	case lib.Random:
 		return c.drawRandom()
 	case lib.Inert:
 		return c.inert()
 	}
-	return c.Returns(c.compute(does))
+	return c.Returns(c.yield(c.compute(does)))
 }
 
 // compute returns the result of a call that does not fork the path.
@@ -79,6 +103,28 @@ func (c libraryCall) compute(does lib.Call) *value {
 	switch does := does.(type) {
 	case lib.Make:
 		return c.handOver(c.newObject(does.Type, does.Set))
+	case lib.Build:
+		return c.buildStruct(does)
+	case lib.Return:
+		results := make([]*value, len(does))
+		for i, v := range does {
+			results[i] = c.valueOf("", v)
+		}
+		return engine.TupleOf(results...)
+	case lib.Pace:
+		return c.pace()
+	case lib.Tick:
+		return c.tick(string(does))
+	case lib.AskedWait:
+		return c.Fresh(c.Site, engine.Hidden|server)
+	case lib.ReplyHeader:
+		return c.replyHeader(c.arg(-1))
+	case lib.Is, lib.Status, lib.StatusName, lib.Inspect, lib.Message:
+		return c.classify(does)
+	case lib.Pairs:
+		return c.pairs(c.Args[0], c.Sig.Args[0])
+	case lib.Attach:
+		return c.newContext(valued, c.Args[0], outgoingKey, c.pairs(c.Args[1], c.Sig.Args[1]))
 	case lib.Clone:
 		return c.handOver(c.change(c.clone(c.Args[0]), does.Then))
 	case lib.Get:
@@ -92,6 +138,9 @@ func (c libraryCall) compute(does lib.Call) *value {
 	case lib.AddKey:
 		return c.keyed(c.Args[does.Request], c.Args[does.Key])
 	case lib.MarkError:
+		if len(c.Args) > 1 {
+			return c.newError(c.Args[0], c.marker()) // it makes the error too
+		}
 		return c.mark(c.Args[0])
 	case lib.IsMarked:
 		return c.errorIs(c.Args[len(c.Args)-1], c.marker())
@@ -145,7 +194,7 @@ type Policy struct {
 // PolicyOf returns that of a cycle.
 func (w *World) PolicyOf(c *engine.Cycle) Policy {
 	if r, ok := c.Body.(*retrier); ok {
-		return Policy{&Library{r.row.Name, r.callback, r.row.Backstop}, outsideLibraries(r.chosen), w.Bounds(r.ctx)}
+		return Policy{&Library{r.row.Name, r.callback, r.row.Backstop, r.row.Rules}, outsideLibraries(r.chosen), w.Bounds(r.ctx)}
 	}
 	fr, p := c.Frame, Policy{Context: w.Bounds(engine.Zero)}
 	if i := slices.IndexFunc(fr.Params, func(t ir.Type) bool { return t.Kind == ir.Context }); i >= 0 {
@@ -159,6 +208,8 @@ func (w *World) PolicyOf(c *engine.Cycle) Policy {
 	policy := ir.Qualify(row.Root, row.Policy)
 	if i := slices.IndexFunc(fr.Params, func(t ir.Type) bool { return t.Name == policy || t.Name == "*"+policy }); i >= 0 {
 		p.Chosen = outsideLibraries(birthplace(fr.Args[i]))
+	} else if row.Policy == "" && fr.Captures > 0 {
+		p.Chosen = outsideLibraries(fr.Args[len(fr.Args)-1].Site) // a function that the library made holds its settings
 	}
 	return p
 }

@@ -30,12 +30,17 @@ func (c libraryCall) overrule(obj, options *value, from lib.Value) {
 		list = c.items(options)
 	}
 	for _, option := range list {
+		if option.IsZero() {
+			continue
+		}
 		if _, seen := c.typeOf(option); !seen {
 			c.change(obj, lib.Set{lib.Limit: lib.Unknown{}, lib.AttemptLimit: lib.Unknown{}, lib.Pacer: lib.Unknown{}, lib.AutoKey: lib.Unknown{}})
 			continue
 		}
 		for _, f := range c.Peek(c.State, option).Fields {
-			if f.Name != objectType && !f.Value.IsZero() {
+			if k := lib.Knob(f.Name); k == lib.Interceptors {
+				c.Store(c.State, c.slot(obj, k), c.NewList(c.State, c.Site.As(f.Name), slices.Concat(c.items(c.own(obj, k)), c.items(f.Value))))
+			} else if f.Name != objectType && !f.Value.IsZero() {
 				c.Set(c.State, obj, f.Name, f.Value)
 			}
 		}
@@ -169,37 +174,23 @@ func (c libraryCall) change(obj *value, does lib.Call) *value {
 			c.Store(c.State, c.slot(obj, k), c.NewList(c.State, c.Site, slices.Concat(c.items(c.own(obj, k)), added)))
 		}
 	case lib.Put:
-		c.SetEntry(c.State, c.Site, c.own(obj, does.In), c.valueOf(does.In, does.Name), c.valueOf(does.In, does.Value))
+		in := obj
+		if does.In != "" {
+			in = c.own(obj, does.In)
+		}
+		c.SetEntry(c.State, c.Site, in, c.valueOf(does.In, does.Name), c.valueOf(does.In, does.Value))
 	case lib.PutAll:
 		c.copyEntries(c.own(obj, lib.Knob(does)), c.Args[1])
 	}
 	return obj
 }
 
-func (c libraryCall) valueOf(k lib.Knob, v lib.Value) *value {
-	arg := func(i int) *value {
-		if i < len(c.Args) {
-			return c.Args[i]
-		}
-		return c.Fresh(c.Site, engine.Hidden) // another version of the function
+func (c libraryCall) buildStruct(does lib.Build) *value {
+	obj := c.Alloc(c.State, c.Site, "", engine.Zero)
+	for _, name := range slices.Sorted(maps.Keys(does.Fields)) {
+		c.Set(c.State, obj, c.qualify(does.Type)+"."+name, c.valueOf(lib.Knob(name), does.Fields[name]))
 	}
-	switch v := v.(type) {
-	case lib.Arg:
-		return arg(int(v))
-	case lib.Each:
-		return arg(int(v))
-	case lib.Copy:
-		return c.Alloc(c.State, c.Site, string(k), arg(int(v)))
-	case lib.Const:
-		return engine.Number(float64(v))
-	case lib.Text:
-		return engine.Text(string(v))
-	case lib.Func:
-		return engine.FunctionNamed(c.qualify(string(v)))
-	case lib.Empty:
-		return c.Alloc(c.State, c.Site, string(k), engine.Zero)
-	}
-	return engine.NewUnknown(engine.HashText(c.Site.ID(), string(k)), engine.Hidden)
+	return obj
 }
 
 // adopt gives a client that a field or a package variable holds the settings that it gets later. It returns its argument.

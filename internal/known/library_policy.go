@@ -36,6 +36,9 @@ func (c libraryCall) govern(obj, ctx *value, try attempt, callback bool) []*stat
 		ctx = c.expire(ctx, after)
 	}
 	if c.knob(obj, lib.Repeat).IsZero() {
+		if limit := c.knob(obj, lib.AttemptLimit); !limit.IsZero() {
+			ctx = c.expire(ctx, limit)
+		}
 		return try(c.State, ctx)
 	}
 	r := &retrier{libraryCall: c, policy: obj, ctx: ctx, try: try, callback: callback}
@@ -46,6 +49,9 @@ func (c libraryCall) govern(obj, ctx *value, try attempt, callback bool) []*stat
 func (c libraryCall) runFunc(does lib.Run) []*state {
 	obj := c.newObject(c.row.Policy, does.Set)
 	sig := &ir.Signature{Args: []ir.Type{{Kind: ir.Function}}, Results: c.Sig.Results}
+	if !c.Sig.Fallible() {
+		sig.Results = workSignature.Results
+	}
 	if repeat := lib.Const(c.knob(obj, lib.Repeat).Num); repeat == lib.UntilDone || repeat == lib.Polling {
 		sig.Results = []ir.Type{{Kind: ir.Bool}, {Kind: ir.Error}}
 	}
@@ -60,12 +66,18 @@ func (c libraryCall) runFunc(does lib.Run) []*state {
 		out := d.Apply(c.valueOf("", does.Func), d.passed(does.Pass, ctx))
 		for _, st := range out {
 			if len(sig.Results) == 1 {
-				st.Result = engine.TupleOf(engine.Zero, st.Result)
+				st.Result = engine.TupleOf(engine.Zero, st.Result.Each(lastResult))
 			}
 		}
 		return out
 	}
 	out := c.govern(obj, engine.Zero, try, true)
+	if !c.Sig.Fallible() {
+		for _, st := range out {
+			st.Result = postponed(c.Fresh(c.Site, engine.Hidden), engine.Extract(st.Result, 1))
+		}
+		return out
+	}
 	for _, st := range out {
 		if len(c.Sig.Results) == 1 {
 			st.Result = engine.Extract(st.Result, 1)

@@ -4,6 +4,7 @@ import (
 	"go/token"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -77,7 +78,7 @@ func (r *retrier) Turn(in []*state) (again []*state, exits []engine.Exit) {
 				if going == nil {
 					continue
 				}
-				r.wait(going, engine.Extract(result, 0))
+				r.wait(going, result)
 				if stopped := r.interrupt(going); stopped != nil {
 					leave(stopped, interrupted, engine.TupleOf(engine.Zero, r.endedError()))
 				}
@@ -93,9 +94,8 @@ func (r *retrier) Turn(in []*state) (again []*state, exits []engine.Exit) {
 func (r *retrier) sort(st *state, result *value) (failed, done []*state) {
 	c := r.on(st)
 	outcome, err := engine.Extract(result, 0), engine.Extract(result, 1)
-	isError := engine.Compare(token.NEQ, ir.Error, err, engine.Zero)
 	if repeat := lib.Const(r.setting(st, lib.Repeat).Num); repeat != lib.OnFailure {
-		done, failed = r.split([]*state{st}, isError)
+		done, failed = r.split([]*state{st}, isError(err))
 		finished, failed := r.split(failed, outcome)
 		done = append(done, finished...)
 		if repeat == lib.Polling && r.stage().fails() && slices.ContainsFunc(failed, func(st *state) bool { return r.history(st).ByReply }) {
@@ -104,17 +104,34 @@ func (r *retrier) sort(st *state, result *value) (failed, done []*state) {
 		return failed, done
 	}
 
+	if labels := r.setting(st, lib.RetryOn); !labels.IsZero() {
+		return r.split([]*state{st}, c.retriedBy(err, labels.Str))
+	}
+	if method := r.setting(st, lib.Method); !r.setting(st, lib.Cautious).IsZero() && r.setting(st, lib.Bold).IsZero() &&
+		(&Request{Methods: []string{method.Str}}).Writes() {
+		return nil, []*state{st}
+	}
+
 	retryIf, abortIf := c.list(r.policy, lib.RetryIf), c.list(r.policy, lib.AbortIf)
 	if careful := c.list(r.policy, lib.Unkeyed); len(careful) > 0 && c.needsKey(c.knob(r.policy, lib.Request)) {
 		retryIf = careful
 	}
 	if len(retryIf) == 0 {
-		failed, done = r.split([]*state{st}, isError)
+		failed, done = r.split([]*state{st}, isError(err))
 	} else {
 		failed, done = r.match([]*state{st}, retryIf, outcome, err)
 	}
 	aborted, failed := r.match(failed, abortIf, outcome, err)
 	return failed, append(done, aborted...)
+}
+
+func isError(err *value) *value { return engine.Compare(token.NEQ, ir.Error, err, engine.Zero) }
+
+// retriedBy is failedWith for a test that a library makes, and not the user's code.
+func (c call) retriedBy(err *value, labels string) *value {
+	s := c.stage()
+	defer func(singled bool) { s.Singled = singled }(s.Singled)
+	return c.failedWith(err, labels)
 }
 
 // split parts the paths on which a condition holds from the others.
@@ -163,7 +180,7 @@ func (r *retrier) count(st *state) (going *state, spent []*state) {
 
 	var limits []*value
 	most := engine.Arithmetic(token.ADD, ir.Int, r.setting(st, lib.Limit), r.setting(st, lib.Free))
-	if most.Kind != engine.Constant || most.Num > 0 || r.setting(st, lib.Endless).IsZero() {
+	if most.Kind != engine.Constant || most.Num < float64(lib.NoLimit) && (most.Num > 0 || r.setting(st, lib.Endless).IsZero()) {
 		limits = append(limits, engine.Compare(token.GEQ, ir.Int, made, most))
 	}
 	if elapsed := r.setting(st, lib.Elapsed); !elapsed.IsZero() {
@@ -216,11 +233,11 @@ func (r *retrier) wait(st *state, result *value) {
 	if r.Set(st, r.progress, nextWait, r.grown(st)); !ceiling.IsZero() {
 		d = engine.Extreme(true, d, ceiling)
 	}
-	switch hint := r.hint(st, result); {
-	case !r.setting(st, lib.Pacer).IsZero():
-		d = r.Fresh(r.Site, engine.Hidden|perhapsDrawn)
+	switch hint, paced := r.hint(st, engine.Extract(result, 0)), r.paced(st, result); {
 	case !hint.IsZero():
 		d = hint
+	case paced != nil:
+		d = paced
 	case d.IsZero():
 		return
 	default:
@@ -232,9 +249,84 @@ func (r *retrier) wait(st *state, result *value) {
 	r.pause(st, r.Site, r.newTimer(timerSort, d), !r.ctx.IsZero())
 }
 
+// paced returns the wait that a function of the user's chooses after an attempt, or nil if it leaves that to the library.
+func (r *retrier) paced(st *state, result *value) *value {
+	pacer := r.setting(st, lib.Pacer)
+	code := r.Named(pacer.Str)
+	switch {
+	case pacer.IsZero() || r.onlyAsks(pacer):
+		return nil
+	case pacer.Kind == engine.Constant:
+		return pacer
+	case pacer.Kind != engine.Function || code == nil || !code.IsLiteral() && len(pacer.Parts) > 0:
+		return r.Fresh(r.Site, engine.Hidden|perhapsDrawn)
+	}
+	args := make([]*value, len(code.Params))
+	for i, t := range code.Params {
+		switch args[i] = r.Fresh(r.Site, engine.Hidden|perhapsDrawn); {
+		case t.Kind == ir.Int:
+			args[i] = r.Get(st, r.progress, madeAttempts)
+		case t.Kind == ir.Error:
+			args[i] = engine.Extract(result, 1)
+		case strings.HasSuffix(t.Name, ".Response"):
+			args[i] = engine.Extract(result, 0)
+		}
+	}
+	d := r.on(st).ask("pacer", pacer, args...).Each(func(results *value) *value {
+		if results.Kind == engine.Tuple {
+			return engine.Extract(results, 0)
+		}
+		return results
+	})
+	switch ceiling := r.setting(st, lib.Ceiling); {
+	case d.Kind == engine.Constant && d.Num <= 0:
+		return nil
+	case d.Kind == engine.Choice:
+		return r.Fresh(r.Site, engine.Hidden|perhapsDrawn)
+	case !ceiling.IsZero():
+		return engine.Extreme(true, d, ceiling)
+	}
+	return d
+}
+
+// onlyAsks reports whether a pacer is the library's reader of Retry-After.
+func (r *retrier) onlyAsks(pacer *value) bool {
+	row, member, known := knownPackage(pacer.Str)
+	if !known || pacer.Kind != engine.Function {
+		return false
+	}
+	_, asks := row.Call(member).(lib.AskedWait)
+	return asks
+}
+
+// pace returns the next wait of a policy that the user's own loop steps through.
+func (c libraryCall) pace() *value {
+	r := &retrier{libraryCall: c, policy: c.Args[0]}
+	d := engine.Derive("step", c.knob(r.policy, lib.Wait), c.knob(r.policy, lib.Factor))
+	if c.knob(r.policy, lib.Factor).IsZero() {
+		d = c.knob(r.policy, lib.Wait)
+	} else if ceiling := c.knob(r.policy, lib.Ceiling); !ceiling.IsZero() {
+		d = d.AtMost(ceiling.Most())
+	}
+	return r.jittered(c.State, d)
+}
+
+// tick returns a ticker that follows a policy. Its channel has a part, since the policy may close it.
+func (c libraryCall) tick(next string) *value {
+	ch := c.newTimer(tickerSort, c.Ask(c.Args[0], next, ir.Duration))
+	ch.Parts = []*value{c.Args[0]}
+	return c.Alloc(c.State, c.Site, "", engine.RecordOf(nil, engine.Field{Name: c.qualify("Ticker") + ".C", Value: ch}))
+}
+
 // hint returns the wait that a response asks for, if the policy obeys it.
 func (r *retrier) hint(st *state, resp *value) *value {
-	if r.setting(st, lib.Hints).IsZero() || resp.IsZero() || !r.Get(st, resp, responseStatus).Has(status) {
+	if r.setting(st, lib.Hints).IsZero() && !r.onlyAsks(r.setting(st, lib.Pacer)) || resp.IsZero() {
+		return engine.Zero
+	}
+	if r.row.Fields[lib.Response] != "" {
+		resp = r.on(st).own(resp, lib.Response)
+	}
+	if resp.IsZero() || !r.Get(st, resp, responseStatus).Has(status) {
 		return engine.Zero
 	}
 	header := r.replyHeader(engine.Text("Retry-After"))

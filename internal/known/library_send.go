@@ -1,7 +1,6 @@
 package known
 
 import (
-	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,16 +21,37 @@ func (c libraryCall) send(does lib.Send) []*state {
 			c.Store(c.State, c.slot(request, lib.Parent), client)
 		}
 		obj := c.newObject(c.row.Policy, does.Set)
-		return c.govern(obj, engine.Zero, func(st *state, ctx *value) (out []*state) {
+		out := c.govern(obj, engine.Zero, func(st *state, ctx *value) (out []*state) {
 			for _, st := range c.on(st).hooks(obj, lib.Before, client, request) {
 				req := c.on(st).build(obj, ctx)
-				for _, st := range c.on(st).hooks(obj, lib.Prepare, client, req) {
+				for _, st := range c.on(st).hooks(obj, lib.Ready, client, req) {
 					out = append(out, c.on(st).deliver(obj, req, does.Reply)...)
 				}
 			}
 			return out
 		}, false)
+		return c.afterwards(out, c.list(obj, lib.After), client)
 	})
+}
+
+// afterwards shows each reply to some hooks, until one of them makes an error of it.
+func (c libraryCall) afterwards(states []*state, hooks []*value, client *value) (out []*state) {
+	for i, hook := range hooks {
+		var next []*state
+		for _, st := range states {
+			reply := engine.Extract(st.Result, 0)
+			failed, replied := c.split([]*state{st}, isError(engine.Extract(st.Result, 1)))
+			out = append(out, failed...)
+			for _, st := range replied {
+				for _, st := range c.as("after"+strconv.Itoa(i), hookSignature).on(st).Apply(hook, []*value{client, reply}) {
+					st.Result = engine.TupleOf(reply, st.Result)
+					next = append(next, st)
+				}
+			}
+		}
+		states = next
+	}
+	return append(out, states...)
 }
 
 // hooks calls each function in a knob.
@@ -59,8 +79,11 @@ func (c libraryCall) build(obj, ctx *value) *value {
 		url = c.Concat(c.Site, c.Concat(c.Site, url, engine.Text("?")), c.Digest(c.State, "query", query))
 	}
 	// Only a reader is sent as it is, and so used up. Anything else is encoded each time.
-	body := c.knob(obj, lib.Body)
-	if !strings.HasPrefix(body.Type, "*") || !c.standard(body.Type) {
+	body, rewinds := c.knob(obj, lib.Body), lib.Rewinds
+	if upload := c.knob(obj, lib.Upload); !upload.IsZero() {
+		body, rewinds = upload, lib.RewindsUpload
+	}
+	if !strings.HasPrefix(body.Type, "*") || !c.standard(body.Type) || !c.knob(obj, rewinds).IsZero() {
 		if form := c.entries(obj, lib.Form); !body.IsZero() || !c.Peek(c.State, form).IsZero() {
 			body = c.Digest(c.State, "body", body, form)
 		}
@@ -90,56 +113,29 @@ func (c libraryCall) deliver(obj, req *value, replyType string) []*state {
 	return out
 }
 
-// write sends the POST of an SDK, whose client has a timeout of its own.
-func (c libraryCall) write(does lib.Write) []*state {
-	i := slices.IndexFunc(c.Sig.Args, func(t ir.Type) bool { return t.Kind == ir.Pointer && strings.HasSuffix(t.Name, c.row.Policy) })
-	if i < 0 || len(c.Args) != len(c.Sig.Args) || len(c.Sig.Results) != 2 || !c.Sig.Fallible() {
-		return c.unread(nil)
-	}
-	params := engine.Within(c.Args[i], c.Sig.Args[i].Name[1:]+"."+c.row.Policy)
-	ctx, sent := engine.Zero, []*value{c.Args[i]}
-	if c.Args[i].Kind == engine.Pointer {
-		ctx = c.own(params, lib.Context)
-	}
-	for j, t := range c.Sig.Args[:i] {
-		switch t.Kind {
-		case ir.Context:
-			ctx = c.Args[j]
-		case ir.String:
-			sent = append(sent, c.Args[j])
+// exchangeBy sends the one request that a row describes.
+func (c libraryCall) exchangeBy(does lib.Exchange) []*state {
+	obj := c.newObject("call", does.Set)
+	out := c.as("", roundTrip).do(c.knob(obj, lib.Client), c.build(obj, c.knob(obj, lib.Context)))
+	for _, st := range out {
+		c := c.on(st)
+		resp, err := engine.Extract(st.Result, 0), engine.Extract(st.Result, 1)
+		if c.row.Service != nil && err.Kind == engine.Thing && err.Has(engine.Reply) {
+			err = c.failure(c.stage().Outcome, err)
+		}
+		switch {
+		case does.Into != nil:
+			c.Set(st, c.valueOf("", does.Into), c.qualify("Response")+"."+c.row.Fields[lib.Response], resp)
+			st.Result = err
+		case IsResponse(c.Sig.Results[0]):
+			st.Result = engine.TupleOf(resp, err)
+		case resp.IsZero():
+			st.Result = engine.TupleOf(engine.Zero, engine.Zero, err)
+		default:
+			st.Result = engine.TupleOf(c.Get(st, resp, responseStatus), c.Get(st, resp, responseType+".Body").Part("read").Without(stream), err)
 		}
 	}
-	req := c.newRequest(ctx, engine.Text(http.MethodPost), engine.Text(ShortName(c.Name)), c.Digest(c.State, "params", sent...))
-	header := c.entries(params, lib.Header)
-	c.Set(c.State, req, requestHeader, header)
-	key := c.own(params, lib.Key)
-	if key.IsZero() && c.Peek(c.State, header).IsZero() {
-		key = c.randomValue()
-	} else if key.Kind == engine.Pointer {
-		key = c.Peek(c.State, key)
-	}
-	c.SetEntry(c.State, c.Site, header, engine.Text("Idempotency-Key"), key)
-
-	out := c.as("", roundTrip).wire(c.Fresh(c.Site, engine.Hidden), req, true)
-	for _, st := range out {
-		st.Result = c.on(st).decoded(does, engine.Extract(st.Result, 0), engine.Extract(st.Result, 1))
-	}
 	return out
-}
-
-// decoded returns what an SDK makes of a response.
-func (c libraryCall) decoded(does lib.Write, resp, err *value) *value {
-	if resp.IsZero() {
-		return engine.TupleOf(engine.Zero, err)
-	}
-	content := c.Get(c.State, resp, responseType+".Body").Part("decoded")
-	content.Taint &^= stream
-	code := c.Get(c.State, resp, responseStatus)
-	if code.Most() < http.StatusBadRequest || code.Kind != engine.Constant {
-		return engine.TupleOf(content.NotZero(), err)
-	}
-	typ := c.qualify(does.Error)
-	return engine.TupleOf(engine.Zero, c.Alloc(c.State, c.Site, "error", engine.RecordOf(content, engine.Field{Name: typ + "." + does.Status, Value: code})).Boxed("*"+typ))
 }
 
 // rawResponse returns the *http.Response that the first argument is or holds.

@@ -125,6 +125,9 @@ func (c call) describeCall(kind OpKind) (req *Request, ctx *value, counted bool)
 		req.Local = req.Local || c.matches(words.Loopback, arg.Text())
 	}
 	req.Target, req.Moved, req.Bounds = target.ID, target.Moved, c.Bounds(ctx)
+	if target.Key != nil && kind != Callback {
+		req.Key = c.keyIn(c.Digest(c.State, "", c.inputs()...))
+	}
 	return req, ctx, counted
 }
 
@@ -154,6 +157,14 @@ func (w *World) isOwn(err, other *value) engine.Answer {
 	}
 	w.stage().AsksOwn = true
 	return engine.Maybe
+}
+
+// keyIn returns the idempotency key that some data holds, or nil.
+func (c call) keyIn(data *value) *Key {
+	if data.Key == nil {
+		return nil
+	}
+	return describeKey(data.Key, c.keys.Field(data.Key.Name))
 }
 
 func tellsAttempt(k ir.Kind) bool {

@@ -11,7 +11,7 @@ import (
 
 // Effects implements [engine.World].
 func (w *World) Effects(in *ir.Instr) (e engine.Effects) {
-	if Exchanges(in.Call) {
+	if _, served := operates(in); served || Exchanges(in.Call) {
 		e = engine.Sends
 	}
 	if in.Op == ir.Call {

@@ -3,6 +3,7 @@ package known
 import (
 	"go/token"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ const (
 	getBody = requestType + ".getBody"
 )
 
-// A Request is what an operation sends. Of one that is not HTTP, only Target, Moved, Epoch, Local and Bounds are known.
+// A Request is what an operation sends. Of one on no known transport, only Key, Target, Moved, Epoch, Local and Bounds are known.
 type Request struct {
 	Made     *engine.Site // where the http.Request was made, if that is in sight
 	Methods  []string     // each that it is known to have on some path
@@ -56,9 +57,9 @@ type Request struct {
 	Guarded       bool // something out of sight, or a racing timer, may bound the call
 }
 
-// Writes reports whether the request is known to be a POST or a PATCH on some path.
+// Writes reports whether the request is known to be a POST, a PATCH or another write that is not idempotent, on some path.
 func (r *Request) Writes() bool {
-	return slices.Contains(r.Methods, http.MethodPost) || slices.Contains(r.Methods, http.MethodPatch)
+	return slices.ContainsFunc(r.Methods, func(m string) bool { return m == http.MethodPost || m == http.MethodPatch || m == writeMethod })
 }
 
 // A Key is the idempotency key of a request.
@@ -320,7 +321,18 @@ func (c call) refill(body *value) {
 
 // harmless reports whether a request may be repeated though its method says that it writes.
 func (c call) harmless(r *Request) bool {
-	return r.Writes() && (c.matches(words.ReadPath, r.URL) || c.declaredSafe(r.URL))
+	return r.Writes() && (c.matches(words.ReadPath, r.URL) && !c.matches(words.HoldPath, r.URL) && !c.mutates(r) || c.declaredSafe(r.URL))
+}
+
+// mutates reports whether the functions that make and send a request spell out a GraphQL mutation, and no query.
+func (c call) mutates(r *Request) bool {
+	spelt := func(operation *regexp.Regexp) bool {
+		has := func(s *engine.Site) bool {
+			return slices.ContainsFunc(s.Func.Consts, func(k ir.Const) bool { return operation.MatchString(k.Str) })
+		}
+		return c.Site.Innermost(has) != nil || r.Made.Innermost(has) != nil
+	}
+	return spelt(words.Mutation) && !spelt(words.Query)
 }
 
 // declaredSafe reports whether the settings call a request idempotent, by its path or by a function that it is sent from.

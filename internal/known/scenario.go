@@ -155,5 +155,6 @@ const (
 	foreign                             // an error from another module
 	someSuccess                         // the status of an operation that succeeds and is not watched
 	partOfStream                        // a reader that may stop before the end of the stream
+	coded                               // the watched failure as a service's error, any look into which may tell it from the others
 	perhapsDrawn                        // a number from code out of sight that may be a random source
 )

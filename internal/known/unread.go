@@ -15,8 +15,18 @@ func (w *World) Unread(c *engine.Call, skipped *engine.Code) []*state {
 	return w.witnessed(c).unread(skipped)
 }
 
-// unread stands in for a named function that is not run. If it is in sight, its summary says what it may do.
+// unread stands in for a named function that is not run.
 func (c call) unread(skipped *engine.Code) []*state {
+	if skipped == nil {
+		if out, served := c.serve(); served {
+			return out
+		}
+	}
+	return c.guessAt(skipped)
+}
+
+// guessAt stands in for a function of which no row tells. If it is in sight, its summary says what it may do.
+func (c call) guessAt(skipped *engine.Code) []*state {
 	path, name := ir.Split(c.Name)
 	effects := engine.Waits | engine.Draws
 	if skipped != nil {
@@ -70,6 +80,9 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 		return m.Run(c.Call)
 	}
 	w.witnessed(c.Call)
+	if out, served := c.serve(); served {
+		return out
+	}
 	if target.Has(engine.Given) && (c.Sig.Fallible() || method == "" && reportsBack(c.Sig)) {
 		c.stage().Deferrals++
 	}

@@ -172,7 +172,9 @@ func (w *World) receive(st *state, site *engine.Site, ch *value) *value {
 		v = engine.Zero
 	case ch.Kind == engine.Thing && ch.Str != doneSort || w.roleOf(ch) == paces:
 		w.await(st, site, ch, false)
-		v = w.m.Fresh(site, engine.Clock)
+		if v = w.m.Fresh(site, engine.Clock); len(ch.Parts) > 0 && w.stage().Late {
+			ok = w.m.Fresh(site, engine.Hidden|engine.Limit) // a library's policy may have closed it
+		}
 	default:
 		v = w.m.Fresh(site, engine.Hidden).From(w.m.Move(site, engine.Taken))
 		ok = v.Part("open")

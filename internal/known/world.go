@@ -114,6 +114,7 @@ func (w *World) findModel(name string) model {
 		return m
 	}
 	switch path, rest := ir.Split(name); {
+	case library.Replaces(path):
 	case (strings.HasSuffix(path, "/errors") || strings.HasSuffix(path, "/xerrors")) && w.m.Program.Package(path) == nil:
 		return standardModels()["errors."+rest] // a package of that name mirrors the standard one
 	case path == w.settings.Helper && path != "":
@@ -134,6 +135,11 @@ func (w *World) Variable(name string) *value {
 	case "crypto/rand.Reader":
 		return randomReader
 	}
+	if row, member, ok := knownPackage(name); ok {
+		if _, bare := row.Call(member).(library.BareClient); bare {
+			return w.m.Permanent(name)
+		}
+	}
 	return nil
 }
 
@@ -142,7 +148,7 @@ func (*World) HasMethod(typ, method string) engine.Answer {
 	if methods, ok := errorMethods[typ]; ok {
 		return engine.AnswerOf(strings.Contains(methods, " "+method+" "))
 	}
-	return engine.Maybe
+	return errorHas(typ, method)
 }
 
 // KeyName implements [engine.World].

@@ -3,7 +3,6 @@ package retry
 import (
 	"cmp"
 	"math"
-	"net/http"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -94,7 +93,7 @@ func (r *Retry) Repairs(o known.Outcome) bool {
 	changed := func(a Attempt) bool {
 		return a.OtherOp || a.MayHaveWaited || a.Unsure || a.Headers != t.Attempts[0][0].Headers
 	}
-	if o.Status == http.StatusUnauthorized && t.Singled {
+	if o.Unauthorized() && t.Singled {
 		return slices.ContainsFunc(t.Again(), changed)
 	}
 	singled := !t.Certain || t.Singled && o.Class == known.Permanent

@@ -209,7 +209,7 @@ func (l *lab) starts(fn *engine.Code) bool {
 		} else if !in.IsCall() {
 			continue
 		}
-		if model, _ := l.m.Model(in.Callee()); model.Effects&engine.Operates != 0 || in.IsCall() && known.Exchanges(in.Call) {
+		if model, _ := l.m.Model(in.Callee()); model.Effects&engine.Operates != 0 || in.IsCall() && known.Sends(in) {
 			return true
 		}
 	}
@@ -228,7 +228,7 @@ func (l *lab) summary(function string) *Summary {
 func (l *lab) height(function string) (height int, open bool) {
 	if fn := l.m.Named(function); fn != nil && !fn.Own {
 		e := l.m.EffectsOf(fn)
-		return 0, e&engine.Repeats != 0 && (e&engine.Waits != 0 || slices.ContainsFunc(fn.Params, func(p ir.Type) bool { return p.Kind == ir.Function }))
+		return 0, e&engine.Repeats != 0 && (e&engine.Waits != 0 || slices.ContainsFunc(fn.Params, func(p ir.Type) bool { return p.Kind == ir.Function || p.Kind == ir.Struct }))
 	}
 	if s := l.summary(function); s != nil {
 		return s.Height, s.Open

@@ -57,7 +57,7 @@ func Outcomes(outcomes []known.Outcome) string {
 	var names []string
 	for _, o := range outcomes {
 		name := o.Label
-		if o == known.Failed {
+		if o == known.Failed || o == known.Declined {
 			name = "an error"
 		} else if o.Status == 0 {
 			name = "a network error"

@@ -7,22 +7,27 @@ func cenkalti() *Library {
 		Paths:  []string{"github.com/cenkalti/backoff"},
 		Source: true,
 		Policy: "BackOff",
+		Calls:  Calls{"NewTicker": Tick("NextBackOff")},
 		Remedies: []Remedy{
 			{
-				Rule: "fixeddelay", Title: addJitter, At: "NewConstantBackOff", Major: 4, Shortens: true,
+				Rule: "fixeddelay", Title: addJitter, At: "NewConstantBackOff", Since: 4, Until: 4, Shortens: true,
 				Edit: Replace("$lib.NewExponentialBackOff($lib.WithInitialInterval($1), $lib.WithMaxInterval($1), $lib.WithMaxElapsedTime(0))"),
 			},
 			{
-				Rule: "fixeddelay", Title: addJitter, At: "NewConstantBackOff", Major: 5, Shortens: true,
+				Rule: "fixeddelay", Title: addJitter, At: "NewConstantBackOff", Until: 3, Shortens: true,
+				Edit: Replace("&$lib.ExponentialBackOff{InitialInterval: $1, MaxInterval: $1, Multiplier: 1, RandomizationFactor: $lib.DefaultRandomizationFactor, Clock: $lib.SystemClock}"),
+			},
+			{
+				Rule: "fixeddelay", Title: addJitter, At: "NewConstantBackOff", Since: 5, Shortens: true,
 				Edit: Replace("&$lib.ExponentialBackOff{InitialInterval: $1, MaxInterval: $1, Multiplier: 1, RandomizationFactor: $lib.DefaultRandomizationFactor}"),
 			},
 			{
 				Rule: "fixeddelay", Title: addJitter, At: "WithRandomizationFactor ExponentialBackOff.RandomizationFactor", Shortens: true,
 				Edit: Assign("$lib.DefaultRandomizationFactor"),
 			},
-			{Rule: "unboundedloop", Title: capAttempts, At: runners, Major: 4, Edit: Wrap{Arg: 2, Before: "$lib.WithMaxRetries(", After: ", $attempts)", Outer: true}},
-			{Rule: "unboundedloop", Title: capAttempts, At: "WithMaxTries", Major: 5, Edit: Assign("$attempts")},
-			{Rule: "unboundedloop", Title: capAttempts, At: "Retry", Major: 5, Edit: Append("$lib.WithMaxTries($attempts)")},
+			{Rule: "unboundedloop", Title: capAttempts, At: runners, Until: 4, Edit: Wrap{Arg: 2, Before: "$lib.WithMaxRetries(", After: ", $attempts)", Outer: true}},
+			{Rule: "unboundedloop", Title: capAttempts, At: "WithMaxTries", Since: 5, Edit: Assign("$attempts")},
+			{Rule: "unboundedloop", Title: capAttempts, At: "Retry", Since: 5, Edit: Append("$lib.WithMaxTries($attempts)")},
 			{Rule: "retry4xx", Title: stopPermanent, At: runners, Edit: Mark("Permanent")},
 		},
 	}
@@ -35,7 +40,7 @@ func avast() *Library {
 		Source: true,
 		Remedies: []Remedy{
 			{
-				Rule: "fixeddelay", Title: addJitter, At: "DelayType", Unless: "MaxJitter", // RandomDelay panics on 0
+				Rule: "fixeddelay", Title: addJitter, At: "DelayType", Unless: "MaxJitter MaxDelay", // RandomDelay panics on 0, and the ceiling comes after it
 				Edit: Wrap{Arg: 1, Before: "$lib.CombineDelay(", After: ", $lib.RandomDelay)"},
 			},
 			{Rule: "unboundedloop", Title: capAttempts, At: "Attempts", Edit: Assign("$attempts")},
@@ -62,4 +67,9 @@ func sethvargo() *Library {
 // jpillora only computes waits. Its Jitter would halve them, so a loop that uses it gets the fix of any other loop.
 func jpillora() *Library {
 	return &Library{Name: "jpillora/backoff", Paths: []string{"github.com/jpillora/backoff"}, Source: true}
+}
+
+// lo is too large to be read without a row. Attempt and its like are plain loops.
+func lo() *Library {
+	return &Library{Name: "samber/lo", Paths: []string{"github.com/samber/lo"}, Source: true, Calls: Calls{"RandomString": Random{}}}
 }

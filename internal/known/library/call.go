@@ -10,11 +10,18 @@ type (
 		Type string
 		Set  Knobs
 	}
+	// Option returns an option that sets no knob. It applies only to a function whose result is named as options are.
+	Option struct{}
+	// Build returns a pointer to a new struct of a type, with some of its fields set.
+	Build struct {
+		Type   string
+		Fields map[string]Value
+	}
 	// Set sets knobs of its receiver.
 	Set Knobs
 	// Add appends to knobs of its receiver that are lists.
 	Add Knobs
-	// Put sets one entry in a knob of its receiver that is a map.
+	// Put sets one entry in a knob of its receiver that is a map or, if In is empty, in the receiver itself.
 	Put struct {
 		In          Knob
 		Name, Value Value
@@ -29,6 +36,18 @@ type (
 	Inert struct{}
 	// Pointer returns a pointer to its argument.
 	Pointer struct{}
+	// Return returns the given values.
+	Return []Value
+	// Sleep waits for as long as its last argument says, or until it is cancelled.
+	Sleep struct{}
+	// Pace returns the next wait of its receiver, a policy.
+	Pace struct{}
+	// Tick returns a struct whose field C ticks at the waits that the named method of its argument returns, until that says stop.
+	Tick string
+	// AskedWait is a Pacer that only reads Retry-After.
+	AskedWait struct{}
+	// BareClient is a variable that holds an *http.Client with no timeout.
+	BareClient struct{}
 	// Random returns something new each time, such as an id.
 	Random struct{}
 	// Authorize returns an *http.Client that forwards through a new Transport. It takes
@@ -67,10 +86,12 @@ type (
 	}
 	// Forward sends Request through Client, or else through Base.
 	Forward struct{ Set Knobs }
-	// Write is a POST by an SDK, with arguments of which one embeds the row's
-	// Policy. It makes a new Key for each call that is given none. A bad status
-	// gives a pointer to the type Error, with that status in the field Status.
-	Write struct{ Error, Status string }
+	// Exchange is Send with no retry, and with no object for the reply. It leaves the Response in
+	// the object Into or, if that is nil, returns it or its status, whichever the function's first result is.
+	Exchange struct {
+		Into Value
+		Set  Knobs
+	}
 )
 
 // Passing tells what Run gives to the user's function.
@@ -87,6 +108,8 @@ const (
 type (
 	// Reply returns a field of the *http.Response, or its zero value if there is none.
 	Reply string
+	// ReplyHeader returns the header that its argument names.
+	ReplyHeader struct{}
 	// Content returns something that is made from the body.
 	Content struct{}
 	// Judge reports whether the status is in one of the spans. It may be given the status itself.
@@ -100,25 +123,34 @@ type (
 // A Span is a range of statuses, both ends included.
 type Span struct{ From, To int }
 
-func (Make) call()       {}
-func (Set) call()        {}
-func (Add) call()        {}
-func (Put) call()        {}
-func (PutAll) call()     {}
-func (Get) call()        {}
-func (Clone) call()      {}
-func (Inert) call()      {}
-func (Pointer) call()    {}
-func (Random) call()     {}
-func (Authorize) call()  {}
-func (WrapClient) call() {}
-func (AddKey) call()     {}
-func (MarkError) call()  {}
-func (IsMarked) call()   {}
-func (Run) call()        {}
-func (Send) call()       {}
-func (Forward) call()    {}
-func (Write) call()      {}
-func (Reply) call()      {}
-func (Content) call()    {}
-func (Judge) call()      {}
+func (Make) call()        {}
+func (Option) call()      {}
+func (Build) call()       {}
+func (Set) call()         {}
+func (Add) call()         {}
+func (Put) call()         {}
+func (PutAll) call()      {}
+func (Get) call()         {}
+func (Clone) call()       {}
+func (Inert) call()       {}
+func (Pointer) call()     {}
+func (Random) call()      {}
+func (Authorize) call()   {}
+func (WrapClient) call()  {}
+func (AddKey) call()      {}
+func (MarkError) call()   {}
+func (IsMarked) call()    {}
+func (Run) call()         {}
+func (Send) call()        {}
+func (Forward) call()     {}
+func (Exchange) call()    {}
+func (Return) call()      {}
+func (Sleep) call()       {}
+func (Pace) call()        {}
+func (Tick) call()        {}
+func (AskedWait) call()   {}
+func (BareClient) call()  {}
+func (ReplyHeader) call() {}
+func (Reply) call()       {}
+func (Content) call()     {}
+func (Judge) call()       {}

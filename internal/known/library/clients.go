@@ -1,44 +1,82 @@
 package library
 
-// stripe names the calls that are POSTs in every version. The others count as remote operations.
-func stripe() *Library {
-	const writes = "*.New *.Create *.Update *.Capture *.Confirm *.Pay *.Attach *.Reverse *.FinalizeInvoice *.SendInvoice"
+import "net/http"
+
+// fasthttp leaves out the client's own attempts after a broken connection, which net/http has too.
+func fasthttp() *Library {
+	calls := Calls{
+		"Acquire{Request,Response}":                                                            Return{Empty{}},
+		"Request.SetRequestURI{,Bytes} Request.SetURI":                                         Set{URL: Arg(1)},
+		"Request.{SetBody,SetBodyRaw,SetBodyString,AppendBody,AppendBodyString,SetBodyStream}": Set{Body: Arg(1)},
+		"Request.SetTimeout":                                                                   Set{AttemptLimit: Arg(1)},
+		"RequestHeader.SetMethod{,Bytes}":                                                      Put{Name: Text(":method"), Value: Arg(1)},
+		"RequestHeader.SetRequestURI{,Bytes}":                                                  Put{Name: Text(":path"), Value: Arg(1)},
+		"RequestHeader.{Set,Add}{,BytesK,BytesV,BytesKV} RequestHeader.SetCanonical":           Put{Name: Arg(1), Value: Arg(2)},
+
+		"Response.StatusCode":         Reply("StatusCode"),
+		"ResponseHeader.Peek{,Bytes}": ReplyHeader{},
+		"Response.Body*":              Content{},
+		"Release{Request,Response} {Request,Response}.Reset* {Request,RequestHeader,header}.Set*": Inert{},
+	}
+	// The functions of the package take the arguments of a client's methods.
+	for first, owner := range []string{"", "{Client,HostClient}."} {
+		arg := func(i int) Arg { return Arg(first + i) }
+		limit := func(own ...Value) Value {
+			if owner != "" {
+				own = append(own, Field{receiver, "ReadTimeout"}, Field{receiver, "Transport"})
+			}
+			return Or(own)
+		}
+		do := func(timeout Value) Exchange {
+			req := arg(0)
+			return Exchange{arg(1), Knobs{
+				Method: Field{req, "Header.:method"}, URL: Or{Field{req, string(URL)}, Field{req, "Header.:path"}},
+				Header: Field{req, "Header"}, Body: Field{req, string(Body)}, Rewinds: on,
+				Client: Empty{}, Timeout: limit(timeout, Field{req, string(AttemptLimit)}),
+			}}
+		}
+		calls[owner+"Do{,Redirects}"], calls[owner+"Do{Timeout,Deadline}"] = do(off), do(arg(2))
+		calls[owner+"Get"] = Exchange{Set: Knobs{URL: arg(1), Client: Empty{}, Timeout: limit()}}
+		calls[owner+"Get{Timeout,Deadline}"] = Exchange{Set: Knobs{URL: arg(1), Client: Empty{}, Timeout: arg(2)}}
+		calls[owner+"Post"] = Exchange{Set: Knobs{Method: Text(http.MethodPost), URL: arg(1), Body: arg(2), Rewinds: on, Client: Empty{}, Timeout: limit()}}
+	}
 	return &Library{
-		Name:   "stripe-go",
-		Paths:  []string{"github.com/stripe/stripe-go"},
-		Policy: "Params",
-		Fields: map[Knob]string{Key: "IdempotencyKey", Context: "Context", Header: "Headers"},
-		Calls: Calls{
-			writes:                               Write{Error: "Error", Status: "HTTPStatusCode"},
-			"Params.SetIdempotencyKey":           Set{Key: Arg(1)},
-			"NewIdempotencyKey":                  Random{},
-			"String Int64 Float64 Bool":          Pointer{},
-			"Params.* *.AddMetadata *.AddExpand": Inert{},
-		},
-		Remedies: []Remedy{{Rule: "keyinloop", Title: sendKey, At: writes, Edit: SetKey("$1.SetIdempotencyKey($key)")}},
+		Name:    "fasthttp",
+		Paths:   []string{"github.com/valyala/fasthttp"},
+		Fields:  map[Knob]string{Response: "received"},
+		Service: &Service{Errors: []Error{{On: "timeout", Is: "ErrTimeout"}, {On: "reset", Is: "ErrConnectionClosed"}}},
+		Calls:   calls,
 	}
 }
 
 func oauth2() *Library {
 	return &Library{
-		Name:   "oauth2",
-		Paths:  []string{"golang.org/x/oauth2"},
-		Policy: "Transport",
-		Fields: map[Knob]string{Base: "Base"},
+		Name:    "oauth2",
+		Paths:   []string{"golang.org/x/oauth2"},
+		Policy:  "Transport",
+		Fields:  map[Knob]string{Base: "Base"},
+		Service: &Service{Wire: REST, Hangs: true, Errors: []Error{{Type: "RetrieveError", Response: "Response"}}},
 		Calls: Calls{
-			"NewClient": Authorize{Context: 0, Transport: "Transport"},
+			"Config.{Exchange,PasswordCredentialsToken,DeviceAuth} clientcredentials.Config.Token": Operate{Effect: Read, Set: Knobs{Client: Or{Held(1), Empty{}}}},
+
+			"NewClient google.DefaultClient":                                  Authorize{Context: 0, Transport: "Transport"},
 			"Config.Client clientcredentials.Config.Client jwt.Config.Client": Authorize{Context: 1, Transport: "Transport"},
-			"Transport.RoundTrip": Forward{Knobs{Parent: receiver, Request: Arg(1)}},
+			"Transport.RoundTrip":                                             Forward{Knobs{Parent: receiver, Request: Arg(1)}},
 		},
 	}
 }
 
 func otelhttp() *Library {
+	send := func(method Text, body Value) Exchange {
+		return Exchange{Set: Knobs{Client: Empty{}, Context: Arg(0), Method: method, URL: Arg(1), Body: body}}
+	}
 	return &Library{
 		Name:   "otelhttp",
 		Paths:  []string{"go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp"},
 		Policy: "Transport",
 		Calls: Calls{
+			"DefaultClient": BareClient{},
+			"Get":           send(http.MethodGet, off), "Head": send(http.MethodHead, off), "Post PostForm": send(http.MethodPost, last),
 			"NewTransport":        Make{"Transport", Knobs{Base: Arg(0)}},
 			"Transport.RoundTrip": Forward{Knobs{Parent: receiver, Request: Arg(1)}},
 		},

@@ -1,6 +1,9 @@
 package library
 
-import "time"
+import (
+	"math"
+	"time"
+)
 
 // A Knob is one setting of an object of a library: a policy, a client or a request.
 // Its zero value leaves it unset.
@@ -18,11 +21,19 @@ const (
 	RetryIf Knob = "retry if" // tests of (result, error), and errors to match; unset for any error
 	AbortIf Knob = "abort if" // the same, and they overrule RetryIf
 	Unkeyed Knob = "unkeyed"  // takes the place of RetryIf for a POST or PATCH with no key
+	RetryOn Knob = "retry on" // the labels of the failures that are retried, in place of those three
 	Limit   Knob = "limit"    // on the attempts
 	Free    Knob = "free"     // how many attempts Limit does not count
 	Endless Knob = "endless"  // whether a limit below one attempt is no limit
 	Elapsed Knob = "elapsed"  // the time after which no attempt begins
 	Exhaust Knob = "exhaust"  // whether giving up returns an error in place of the last results
+
+	// Builtin is how many attempts an SDK makes of its own accord, unless Limit is set. They count
+	// towards a retry around them, and are not judged. If Limit is an object, that one's Limit holds.
+	Builtin Knob = "builtin"
+	// Cautious says that a POST or a PATCH is sent once, unless Bold is set.
+	Cautious Knob = "cautious"
+	Bold     Knob = "bold"
 
 	Context      Knob = "context"
 	Deadline     Knob = "deadline"      // the time after which Context ends
@@ -47,7 +58,7 @@ const (
 	Scatter  Knob = "scatter"  // the time that may be added at random
 	Shortens Knob = "shortens" // whether a random part is taken off, given room between Wait and Ceiling
 	Hints    Knob = "hints"    // whether Retry-After is obeyed
-	Pacer    Knob = "pacer"    // a function of the user's that overrules all these
+	Pacer    Knob = "pacer"    // a function of the user's that overrules all these, unless it returns no wait
 )
 
 // The values that Shortens and Hints may have besides true.
@@ -76,7 +87,24 @@ const (
 	AutoKey Knob = "auto key" // whether each call makes a Key for all its attempts
 	Results Knob = "results"  // what the reply is decoded into
 	Before  Knob = "before"   // hooks that each attempt calls with the client and the request
-	Prepare Knob = "prepare"  // the same, with the *http.Request
+	Ready   Knob = "ready"    // the same, with the *http.Request
+	After   Knob = "after"    // the same, with the last reply; they may return an error
+
+	Rewinds       Knob = "rewinds"        // whether a reader in Body is sent whole on each attempt
+	Upload        Knob = "upload"         // a reader in a form
+	RewindsUpload Knob = "rewinds upload" // whether that is
+)
+
+// The knobs of a service's operations.
+const (
+	Bound         Knob = "bound"          // anything that may bound an attempt
+	Extras        Knob = "extras"         // anything that may hold a key out of sight
+	Writes        Knob = "writes"         // whether the Effect is Write after all
+	Tokens        Knob = "tokens"         // the names of the input's fields that get a new key, if they are empty
+	KeepsToken    Knob = "keeps token"    // whether that key is left in the input
+	Interceptors  Knob = "interceptors"   // of gRPC, outermost first; those of several options add up
+	ServiceConfig Knob = "service config" // of gRPC, as JSON
+	NoRetry       Knob = "no retry"       // whether the retry policy in that is ignored
 )
 
 // Knobs gives knobs their values.
@@ -87,7 +115,7 @@ type Value interface{ value() }
 
 // The kinds of value.
 type (
-	// Arg is an argument of the call. A receiver is number 0.
+	// Arg is an argument of the call. A receiver is number 0, and the last is -1.
 	Arg int
 	// Each is the elements of an argument that is a slice.
 	Each int
@@ -101,6 +129,19 @@ type (
 	Func string
 	// Empty is a new map or struct with nothing in it.
 	Empty struct{}
+	// Field is one of a struct, or of those in a list, by a path such as "Retry.Max".
+	Field struct {
+		Of   Value
+		Path string
+	}
+	// Or is the first of its values that is not zero. If all are, it is not set.
+	Or []Value
+	// Retries turns a number of retries, or a pointer to one, into attempts. A negative number is none. One that is not set stays so.
+	Retries struct{ Of Value }
+	// Applied is a copy of a struct, once each function in a list has been given its address.
+	Applied struct{ To, Funcs Value }
+	// Held is the *http.Client that an argument, a context, holds.
+	Held int
 	// Unknown is something that the analysis does not follow.
 	Unknown struct{}
 )
@@ -112,6 +153,11 @@ func (Const) value()   {}
 func (Text) value()    {}
 func (Func) value()    {}
 func (Empty) value()   {}
+func (Field) value()   {}
+func (Or) value()      {}
+func (Retries) value() {}
+func (Applied) value() {}
+func (Held) value()    {}
 func (Unknown) value() {}
 
 const (
@@ -119,6 +165,11 @@ const (
 	on
 
 	receiver = Arg(0)
+	last     = Arg(-1)
+	options  = Each(-1)
+
+	// NoLimit is the least count that stands for "never give up".
+	NoLimit Const = math.MaxInt32
 
 	millisecond = Const(time.Millisecond)
 	second      = Const(time.Second)

@@ -29,7 +29,10 @@ func kubernetesWait() *Library {
 			"PollUntilWithContext PollImmediateUntilWithContext PollInfiniteWithContext PollImmediateInfiniteWithContext": poll(
 				2, PassContext, Knobs{Context: Arg(0), Wait: Arg(1)}),
 
-			"Jitter": Random{},
+			"Backoff.DelayFunc": Make{"DelayFunc", Knobs{Parent: Copy(0), Limit: NoLimit}},
+			"DelayFunc.Until":   Run{4, PassContext, Knobs{Parent: receiver, Context: Arg(1), Repeat: Polling, Exhaust: on}},
+			"Backoff.Step":      Pace{},
+			"Jitter":            Random{},
 		},
 		Remedies: []Remedy{{Rule: "fixeddelay", Title: addJitter, At: "Backoff.Jitter", Edit: Assign("0.5")}},
 	}
@@ -37,4 +40,29 @@ func kubernetesWait() *Library {
 
 func kubernetesRetry() *Library {
 	return &Library{Name: "client-go retry", Paths: []string{"k8s.io/client-go/util/retry"}, Source: true}
+}
+
+// kubernetesClient leaves out the client's own retry, which is of a failure that the server says is passing.
+// A Create names its object, so the server refuses a second.
+func kubernetesClient() *Library {
+	const clients = "{kubernetes/typed/*,dynamic,metadata}.*"
+	return &Library{
+		Name:    "client-go",
+		Paths:   []string{"k8s.io/client-go", "k8s.io/apimachinery/pkg/api/errors", "k8s.io/apimachinery/pkg/apis/meta/v1"},
+		Service: kubernetesAPI(),
+		Signs:   map[string]string{"{Get,List,Create,Update,Delete,Patch,Apply}Options": "dynamic.Client"},
+		Calls: Calls{
+			clients + ".{Get,List,Update,UpdateStatus,Delete,DeleteCollection,Apply,ApplyStatus}": Operate{Effect: Read},
+			clients + ".{Create,Patch}": Operate{},
+
+			"IsBadRequest": Is("400"), "IsUnauthorized": Is("401"), "IsForbidden": Is("403"), "IsNotFound": Is("404"),
+			"IsMethodNotSupported": Is("405"), "IsConflict IsAlreadyExists": Is("409"), "IsGone IsResourceExpired": Is("410"),
+			"IsInvalid": Is("422"), "IsTooManyRequests": Is("429"), "IsInternalError IsServerTimeout": Is("500"),
+			"IsUnexpectedServerError": Is("502"), "IsServiceUnavailable": Is("503"), "IsTimeout": Is("504"),
+		},
+	}
+}
+
+func kubernetesAPI() *Service {
+	return &Service{Wire: REST, Errors: []Error{{Type: "k8s.io/apimachinery/pkg/api/errors.StatusError", Methods: "Status"}}}
 }

@@ -1,14 +1,14 @@
-// Package library describes the retry, HTTP and id libraries that retrylint
-// knows. It holds data alone: package sim runs the rows, and package remedy
-// applies their remedies.
+// Package library describes the libraries that retrylint knows: retry helpers, clients, SDKs,
+// drivers and id generators. It holds data alone: package known runs the rows, and package
+// remedy applies their remedies.
 //
-// A name in a row is relative to the row's path: "Client.Do" is in the package
-// at that path, and "retrypolicy.NewBuilder" in one below it.
+// A name in a row is relative to the row's path: "Client.Do" is in the package at that path, and
+// "retrypolicy.NewBuilder" in one below it. In a list of names, spaces separate them, * stands for
+// any text, and "{A,B}.C" for both "A.C" and "B.C". Of the patterns that fit, the longest holds.
 package library
 
 import (
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -25,38 +25,55 @@ type Library struct {
 	// Backstop says that its limit on one attempt is only a last resort, which a deadline may well undercut.
 	Backstop bool
 
+	// Rules lists the only rules that judge its retries, if not all do. A framework repeats work by design.
+	Rules string
+	// Replayed names a type of context under which code is run again from its history, and so may neither sleep nor draw lots.
+	Replayed string
+
 	Policy   string          // the type that holds its settings
 	Fields   map[Knob]string // the knobs that are exported fields, in whichever type
+	Service  *Service
 	Calls    Calls
 	Remedies []Remedy
+
+	// Signs tell its operations in other packages, such as generated stubs and the user's own interfaces. They
+	// map the type of an argument or a result to a type of the row's, as whose method the function then counts.
+	Signs map[string]string
+
+	calls index[Call]
+	signs index[string]
 }
 
-// Calls tells what a library's functions do. A key is a list of names, separated
-// by spaces. "T.*" stands for the other methods of T, and "*.F" for any other F.
+// Calls tells what a library's functions do. A key is a list of names.
 type Calls map[string]Call
 
 // All returns the table.
 var All = sync.OnceValue(func() []*Library {
 	all := []*Library{
-		cenkalti(), avast(), sethvargo(), jpillora(), kubernetesWait(), kubernetesRetry(), failsafe(),
-		retryablehttp(), resty(), stripe(), oauth2(), otelhttp(), ids(), retrykit(),
+		cenkalti(), avast(), sethvargo(), jpillora(), kubernetesWait(), kubernetesRetry(), failsafe(), lo(), retrykit(),
+		retryablehttp(), resty2(), resty3(), fasthttp(), oauth2(), otelhttp(),
+		grpc(), grpcMiddleware(), gax(), googleAPI(), sql(), pgx(), redis(),
+		aws2(), aws1(), azure(), stripe(), openAI(), anthropic(), github(), kubernetesClient(),
+		sarama(), kafkaGo(), franz(), nats(), amqp(), temporal(), controllerRuntime(), ids(), randomText(),
 	}
 	for _, l := range all {
-		l.Calls = l.Calls.split()
+		l.calls, l.signs = newIndex(l.Calls), newIndex(l.Signs)
 	}
 	return all
 })
 
-// split gives each name a key of its own.
-func (c Calls) split() Calls {
-	single := Calls{}
-	for names, call := range c {
-		for name := range strings.FieldsSeq(names) {
-			single[name] = call
+var byPath = sync.OnceValue(func() map[string]*Library {
+	rows := map[string]*Library{}
+	for _, l := range All() {
+		if l.Name == Kit {
+			rows[Kit] = l
+		}
+		for _, root := range l.Paths {
+			rows[root] = l
 		}
 	}
-	return single
-}
+	return rows
+})
 
 // A Package is one package of a known library, at one major version.
 type Package struct {
@@ -65,17 +82,15 @@ type Package struct {
 	Dir  string // below the root, or ""
 }
 
-// Find returns the known package that has an import path.
+// Find returns the known package that has an import path. Of two rows, that with the longer path has it.
 func Find(importPath string) (Package, bool) {
-	for _, l := range All() {
-		if l.Name == Kit && isKit(importPath) {
-			return Package{Library: l, Root: importPath}, true
-		}
-		for _, root := range l.Paths {
-			if rest, ok := strings.CutPrefix(importPath, root); ok && (rest == "" || rest[0] == '/') {
-				dir := withoutMajor(rest)
-				return Package{l, strings.TrimSuffix(importPath, dir), strings.TrimPrefix(dir, "/")}, true
-			}
+	if isKit(importPath) {
+		return Package{Library: byPath()[Kit], Root: importPath}, true
+	}
+	for end := len(importPath); end > 0; end = strings.LastIndexByte(importPath[:end], '/') {
+		if l := byPath()[importPath[:end]]; l != nil {
+			dir := withoutMajor(importPath[end:])
+			return Package{l, strings.TrimSuffix(importPath, dir), strings.TrimPrefix(dir, "/")}, true
 		}
 	}
 	return Package{}, false
@@ -96,38 +111,39 @@ func Replaces(importPath string) bool {
 	return ok && !p.Source
 }
 
-// Locate returns the import path and the member that a row's name stands for.
+// Locate returns the import path and the member that a row's name stands for. It may begin with a whole path.
 func (p Package) Locate(name string) (importPath, member string) {
+	if host, _, ok := strings.Cut(name, "/"); ok && strings.Contains(host, ".") {
+		dot := strings.LastIndexByte(name, '.')
+		return name[:dot], name[dot+1:]
+	}
 	if dir, member, ok := strings.Cut(name, "."); ok && dir == strings.ToLower(dir) {
 		return p.Root + "/" + dir, member
 	}
 	return p.Root, name
 }
 
-// keys returns the names by which a row may refer to a member of the package, the most exact first.
-func (p Package) keys(member string) []string {
-	name := member
-	if p.Dir != "" {
-		name = p.Dir + "." + member
+// Relative returns the name by which a row refers to a member of the package, such as "F" or "T.M".
+func (p Package) Relative(member string) string {
+	if p.Dir == "" {
+		return member
 	}
-	last := strings.LastIndexByte(name, '.') + 1
-	return []string{name, name[:last] + "*", "*." + name[last:]}
+	return p.Dir + "." + member
 }
 
-// Call returns what a member of the package, such as "F" or "T.M", does. It returns nil if the row does not say.
-func (p Package) Call(member string) Call {
-	for _, key := range p.keys(member) {
-		if call := p.Calls[key]; call != nil {
-			return call
-		}
+// Call returns what a member of the package does. It returns nil if the row does not say.
+func (p Package) Call(member string) Call { return p.calls.find(p.Relative(member)) }
+
+// Signed returns what a function of another package does, given that it takes or returns a type of this one. It may return nil.
+func (p Package) Signed(typ, function string) Call {
+	if owner := p.signs.find(p.Relative(typ)); owner != "" {
+		return p.calls.find(owner + "." + function)
 	}
 	return nil
 }
 
-// Among reports whether a list of names, separated by spaces, refers to a member of the package.
-func (p Package) Among(names, member string) bool {
-	return slices.ContainsFunc(p.keys(member), func(key string) bool { return slices.Contains(strings.Fields(names), key) })
-}
+// Among reports whether a list of names refers to a member of the package.
+func (p Package) Among(names, member string) bool { return Matches(names, p.Relative(member)) }
 
 // Major returns the major version in the package's import path, and 1 if there is none.
 func (p Package) Major() int {

@@ -15,8 +15,8 @@ type Remedy struct {
 	At string
 	// Unless names those that rule the remedy out, if the package uses them.
 	Unless string
-	// Major is the one major version that it is for, or 0 for any.
-	Major int
+	// Since and Until are the first and the last major version that it is for. Each may be 0, for any.
+	Since, Until int
 	// Shortens says that it may shorten a wait, and so is not for one that the server asked for.
 	Shortens bool
 	Edit     Edit

@@ -1,8 +1,12 @@
 package library
 
-import "net/http"
+import (
+	"maps"
+	"net/http"
+	"slices"
+)
 
-func resty() *Library {
+func resty2() *Library {
 	const sends = "Request.Get Request.Head Request.Options Request.Post Request.Put Request.Patch Request.Delete Request.Execute"
 	client := func(httpClient Value) Make {
 		return Make{"Client", Knobs{
@@ -30,13 +34,25 @@ func resty() *Library {
 			"Client.SetTimeout":    Set{Timeout: Arg(1)},
 			"Client.SetTransport":  Set{Transport: Arg(1)},
 
-			"Client.SetRetryCount":               Set{Limit: Arg(1)},
-			"Client.SetRetryWaitTime":            Set{Wait: Arg(1)},
-			"Client.SetRetryMaxWaitTime":         Set{Ceiling: Arg(1)},
-			"Client.SetRetryAfter":               Set{Pacer: Arg(1)},
-			"Client.AddRetryAfterErrorCondition": Add{RetryIf: Func("Response.IsError")},
-			"Client.OnBeforeRequest":             Add{Before: Arg(1)},
-			"Client.SetPreRequestHook":           Set{Prepare: Arg(1)},
+			"Client.SetRetryCount":                             Set{Limit: Arg(1)},
+			"Client.SetRetryWaitTime":                          Set{Wait: Arg(1)},
+			"Client.SetRetryMaxWaitTime":                       Set{Ceiling: Arg(1)},
+			"Client.SetRetryAfter":                             Set{Pacer: Arg(1)},
+			"Client.AddRetryAfterErrorCondition":               Add{RetryIf: Func("Response.IsError")},
+			"Client.OnBeforeRequest":                           Add{Before: Arg(1)},
+			"Client.SetPreRequestHook":                         Set{Ready: Arg(1)},
+			"Client.OnAfterResponse":                           Add{After: Arg(1)},
+			"Client.SetRetryResetReaders":                      Set{RewindsUpload: Arg(1)},
+			"Client.SetContentLength Request.SetContentLength": Set{Rewinds: Arg(1)},
+
+			"Backoff": Run{0, PassNothing, Knobs{
+				Options: options, Repeat: OnFailure, Limit: Const(4), Wait: 100 * millisecond, Factor: Const(2), Ceiling: 2 * second, Shortens: on,
+			}},
+			"Retries":         Make{"Option", Knobs{Limit: Retries{Arg(0)}}},
+			"WaitTime":        Make{"Option", Knobs{Wait: Arg(0)}},
+			"MaxWaitTime":     Make{"Option", Knobs{Ceiling: Arg(0)}},
+			"RetryConditions": Make{"Option", Knobs{RetryIf: Arg(0)}},
+			"RetryHooks":      Option{},
 
 			"Client.AddRetryCondition Request.AddRetryCondition": Add{RetryIf: Arg(1)},
 
@@ -55,10 +71,11 @@ func resty() *Library {
 			"Request.SetQueryString": Put{Query, Text("query"), Arg(1)},
 			"Client.SetQueryParams Request.SetQueryParams Request.SetQueryParamsFromValues": PutAll(Query),
 			"Request.SetPathParams Request.SetRawPathParams":                                PutAll(Query),
-			"Request.SetFile Request.SetFileReader Request.SetMultipartField":               Put{Form, Arg(1), Arg(2)},
-			"Client.SetFormData Request.SetFormData Request.SetFormDataFromValues":          PutAll(Form),
-			"Request.SetFiles Request.SetMultipartFormData":                                 PutAll(Form),
-			"Request.SetMultipartFields":                                                    Set{Body: Arg(1)},
+			"Request.SetFileReader Request.SetMultipartField":                               Set{Upload: last},
+			"Request.SetFile": Put{Form, Arg(1), Arg(2)},
+			"Client.SetFormData Request.SetFormData Request.SetFormDataFromValues": PutAll(Form),
+			"Request.SetFiles Request.SetMultipartFormData":                        PutAll(Form),
+			"Request.SetMultipartFields":                                           Set{Body: Arg(1)},
 
 			"Request.Get":     send(http.MethodGet),
 			"Request.Head":    send(http.MethodHead),
@@ -100,4 +117,54 @@ func resty() *Library {
 			},
 		},
 	}
+}
+
+// resty3 differs from resty2 in what it retries, and in some names.
+func resty3() *Library {
+	client := func(httpClient Value) Make {
+		return Make{"Client", Knobs{
+			Client: httpClient, Header: Empty{}, Query: Empty{}, Form: Empty{}, Rewinds: on, RewindsUpload: on,
+			Repeat: OnFailure, Free: Const(1), Cautious: on, RetryIf: Func("temporary"), Hints: on,
+			Wait: 100 * millisecond, Factor: Const(2), Ceiling: 2 * second, Shortens: on,
+		}}
+	}
+	l := resty2()
+	l.Name, l.Paths = "resty v3", []string{"resty.dev"}
+	l.Fields = map[Knob]string{Method: "Method", URL: "URL", Header: "Header", Body: "Body", Request: "RawRequest", Response: "RawResponse"}
+	l.Remedies = slices.DeleteFunc(l.Remedies, func(r Remedy) bool { return r.Rule != "nokey" })
+	changed := Calls{
+		"New NewWith{TransportSettings,Dialer,LocalAddr,DialerAndTransportSettings}": client(Empty{}),
+		"NewWithClient":                     client(Arg(0)),
+		"Client.Client":                     Get(Client),
+		"Client.Header":                     Get(Header),
+		"Client.SetContext":                 Set{Context: Arg(1)},
+		"Client.AddRequestMiddleware":       Add{Before: Arg(1)},
+		"Client.AddResponseMiddleware":      Add{After: Arg(1)},
+		"Request.SetMethod":                 Set{Method: Arg(1)},
+		"Request.SetURL":                    Set{URL: Arg(1)},
+		"Request.SetResultError":            Add{Results: Arg(1)},
+		"Request.WithContext Request.Clone": Clone{Set{Context: Arg(1)}},
+		"Request.SetContentLength":          Inert{},
+
+		"{Client,Request}.SetTimeout":                         Set{AttemptLimit: Arg(1)},
+		"{Client,Request}.SetRetryCount":                      Set{Limit: Arg(1)},
+		"{Client,Request}.SetRetryWaitTime":                   Set{Wait: Arg(1)},
+		"{Client,Request}.SetRetryMaxWaitTime":                Set{Ceiling: Arg(1)},
+		"{Client,Request}.SetRetryDelayStrategy":              Set{Pacer: Arg(1)},
+		"{Client,Request}.SetRetryAllowNonIdempotent":         Set{Bold: Arg(1)},
+		"{Client,Request}.{Add,Set}RetryConditions":           Add{RetryIf: Each(1)},
+		"{Client,Request}.SetHeader{,Verbatim}Any":            Put{Header, Arg(1), Arg(2)},
+		"{Client,Request}.Set{Query,Path,PathRaw}Param{,Any}": Put{Query, Arg(1), Arg(2)},
+		"RetryConstantDelayStrategy":                          Return{Arg(0)},
+
+		"temporary":                           Is("timeout"),
+		"RetryConditionStatusZero":            Is(network),
+		"RetryConditionStatusTooManyRequests": Judge{Statuses: []Span{{429, 429}}},
+		"RetryConditionStatus5XX":             Judge{Statuses: []Span{{500, 500}, {502, 999}}},
+		"Response.IsStatusSuccess":            Judge{Statuses: []Span{{200, 299}}},
+		"Response.IsStatusFailure":            Judge{Statuses: []Span{{400, 999}}},
+	}
+	l.Calls = newIndex(l.Calls).values
+	maps.Copy(l.Calls, newIndex(changed).values)
+	return l
 }

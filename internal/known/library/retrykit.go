@@ -52,8 +52,8 @@ func retrykit() *Library {
 			"IsPermanent":  IsMarked{},
 
 			"Hopeless":  Judge{Statuses: []Span{{400, 407}, {410, 420}, {422, 422}, {424, 424}, {426, 428}, {430, 499}}},
-			"transient": Judge{Errors: true, Statuses: []Span{{408, 408}, {425, 425}, {429, 429}, {500, 500}, {502, 504}, {520, 524}, {529, 529}}},
-			"unapplied": Judge{Refusals: true, Statuses: []Span{{429, 429}}},
+			"transient": Judge{Errors: true, Statuses: []Span{{408, 408}, {421, 421}, {425, 425}, {429, 429}, {500, 500}, {502, 504}, {520, 524}, {529, 529}}},
+			"unapplied": Judge{Refusals: true, Statuses: []Span{{421, 421}, {429, 429}}},
 		},
 	}
 }

@@ -58,6 +58,8 @@ func FieldKey(name string) Key {
 	}
 	if folded := fold(name); folded == "requestid" || folded == "granttype" {
 		return MaybeKey
+	} else if folded == "webhookid" {
+		return NoKey // in a body it names a subscription, and no delivery
 	}
 	return HeaderKey(name)
 }
@@ -76,8 +78,15 @@ var (
 	// Pacing matches the other headers by which a server sets the wait.
 	Pacing = regexp.MustCompile(`(?i)rate-?limit|retry|reset|backoff`)
 
-	// ReadPath matches the paths to which a POST changes nothing.
-	ReadPath = regexp.MustCompile(`(?i)(^|[/:._-])(\w*token|tokens?info|m?search|query|query_range|graphql|lookup|introspect|refresh|login|auth|authorize|authenticate|authorize_account|list|count|validate|verify)/?(\.json)?(\?|$)`)
+	// Mutation and Query match the operations of GraphQL, bare or in JSON.
+	Mutation = regexp.MustCompile(`(^|"query"\s*:\s*")\s*mutation\b[\w\s]*[({]`)
+	Query    = regexp.MustCompile(`(^|"query"\s*:\s*")\s*query\b[\w\s]*[({]`)
+
+	// ReadPath matches the paths to which a POST changes nothing, unless HoldPath does too.
+	ReadPath = regexp.MustCompile(`(?i)((^|[/:._-])(\w*token|tokens?info|m?search|query|query_range|graphql|lookup|introspect|refresh|login|auth|authorize|authenticate|authorize_account|validate|verify)|(^|[/:.])(list|count))/?(\.json)?(\?|$)`)
+
+	// HoldPath matches the paths that authorize a payment, which puts a hold on it.
+	HoldPath = regexp.MustCompile(`(?i)(^|[^/])/[^/?]*(order|payment|charge|transaction|checkout|card)[^?]*authorize`)
 
 	// ProbePath matches the paths of health checks.
 	ProbePath = regexp.MustCompile(`(?i)[/_](health[a-z_-]*|ready[a-z]*|readiness|live(z|ness)?|ping)(/[a-z]*)?(\?|$)`)

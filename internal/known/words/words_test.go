@@ -15,6 +15,7 @@ func TestKeysAreKnownByName(t *testing.T) {
 		"client_token":      {IsKey, IsKey},
 		"request_id":        {NoKey, MaybeKey},
 		"X-Request-Id":      {NoKey, NoKey},
+		"webhook_id":        {IsKey, NoKey},
 		"traceparent":       {NoKey, NoKey},
 	} {
 		assert.Equal(t, want, [2]Key{HeaderKey(name), FieldKey(name)}, name)
@@ -40,7 +41,9 @@ func TestPatterns(t *testing.T) {
 		pattern *regexp.Regexp
 		yes, no []string
 	}{
-		{ReadPath, []string{Hole + "/oauth/token", "/logs/_search?q=1"}, []string{"/v1/charges", "/search/saved"}},
+		{ReadPath, []string{Hole + "/oauth/token", "/logs/_search?q=1", "/users.list"}, []string{"/v1/charges", "/search/saved", "/v1/mailing-list"}},
+		{HoldPath, []string{"/v2/checkout/orders/" + Hole + "/authorize"}, []string{"https://payments.example/oauth/authorize"}},
+		{Mutation, []string{"mutation Pay($id: ID!) { pay }", `{"query": "mutation { pay }"}`}, []string{"mutation failed", "query { a }"}},
 		{ProbePath, []string{"/healthz", Hole + "/v1/ping"}, []string{"/shipping", "/v1/charges"}},
 		{Loopback, []string{"http://localhost:80/a", "127.0.0.1:" + Hole, "unix"}, []string{"https://localhost.example.com", Hole}},
 	} {
@@ -51,4 +54,26 @@ func TestPatterns(t *testing.T) {
 			assert.NotRegexp(t, c.pattern, s)
 		}
 	}
+}
+
+func TestStatementsThatAdd(t *testing.T) {
+	for text, want := range map[string]bool{
+		"INSERT INTO t (a) VALUES ($1)":                                                   true,
+		"-- name: Add\nINSERT INTO \"t\" (a) VALUES (?)":                                  true,
+		"UPDATE t SET n = n + $1 WHERE id = $2":                                           true,
+		"INSERT INTO t (id, n) VALUES ($1, 1) ON CONFLICT (id) DO UPDATE SET n = t.n + 1": true,
+		"INSERT INTO t (a) VALUES ($1) ON CONFLICT DO NOTHING":                            false,
+		"INSERT IGNORE INTO t (a) VALUES (?)":                                             false,
+		"INSERT INTO t (a) VALUES ($1) " + Hole:                                           false,
+		"UPDATE t SET n = $1 + m WHERE id = $2":                                           false,
+		"UPDATE t SET n = n + 1, version = version + 1 WHERE version = $1":                false,
+		"SELECT n FROM t": false,
+	} {
+		assert.Equal(t, want, ParseStatement(text).Adds, text)
+	}
+}
+
+func TestColumnsFindTheirArguments(t *testing.T) {
+	assert.Equal(t, []Column{{"n", 1, false}, {"order_id", 0, true}}, ParseStatement("INSERT INTO orders (n, at, order_id) VALUES ($2, now(), $1)").Columns)
+	assert.Equal(t, []Column{{"n", 0, false}, {"id", 1, true}}, ParseStatement("INSERT INTO t (n, id) VALUES (?, ?)").Columns)
 }

@@ -43,7 +43,7 @@ type fixer struct {
 }
 
 func (x *fixer) allows(remedy library.Remedy) bool {
-	if remedy.Major != 0 && remedy.Major != x.pkg.Major() || remedy.Shortens && x.obeysServer() {
+	if major := x.pkg.Major(); major < remedy.Since || remedy.Until != 0 && major > remedy.Until || remedy.Shortens && x.obeysServer() {
 		return false
 	}
 	if remedy.Unless == "" {

@@ -4,6 +4,7 @@ package api
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"net/http"
 	"time"
 )
@@ -40,4 +41,12 @@ func Strict(url string) error {
 		return fmt.Errorf("fetch: %s", resp.Status)
 	}
 	return nil
+}
+
+// Pause is a sound wait between attempts.
+func Pause(ctx context.Context) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(time.Second + rand.N(time.Second)):
+	}
 }
