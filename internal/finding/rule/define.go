@@ -63,7 +63,7 @@ func (r *Rule) cause(f *finding.Fault) string {
 }
 
 func (r *Rule) fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
-	if b == nil || r.Fix == nil || f.Partial || r.Spares != nil && r.Spares(b, f) {
+	if b == nil || r.Fix == nil || f.Partial || remedy.Replayed(b, f) || r.Spares != nil && r.Spares(b, f) {
 		return nil
 	}
 	if own := remedy.Fix(b, f); own != nil {
