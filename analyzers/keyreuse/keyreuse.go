@@ -32,6 +32,8 @@ func judgeSeries(r *retry.Retry) finding.Verdict {
 	switch {
 	case k == nil || !k.Sure || !r.Request.Writes() || r.Success.Same().Answer != engine.No || !retry.Every(r.Next(), shared):
 		return finding.Verdict{Verdict: retry.No("no two writes share a key", nil)}
+	case k.Constant && k.Set.Home() && r.Request.Varies && r.Request.Send != nil:
+		return finding.Verdict{Verdict: retry.No("its "+k.Name+" is a constant, which is the fault of the send", k.Set)}
 	case k.Hidden && k.Drawn == nil:
 		return finding.Verdict{Verdict: retry.Unknown("its "+k.Name+" is made out of sight", k.Set)}
 	}

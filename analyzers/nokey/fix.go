@@ -6,6 +6,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
@@ -17,7 +18,7 @@ const title = "Send one idempotency key on every attempt"
 // fix makes one key before the first attempt. It sets that as a header where the request is
 // made, and failing that, attaches it to the first call that has the client or the request.
 func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
-	if f.Request.Send == nil || send.Nested(b, f) || !f.Retry.Single() {
+	if f.Request.Send == nil || f.Op.Transport != known.HTTP || send.Nested(b, f) || !f.Retry.Single() {
 		return nil
 	}
 	if keyed := toVariant(b, f); keyed != nil {

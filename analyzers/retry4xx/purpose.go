@@ -14,6 +14,11 @@ func blindly(f *finding.Fault) []known.Outcome {
 	return slices.DeleteFunc(slices.Clone(f.Outcomes), func(o known.Outcome) bool { return f.Retry.Trials[o].Singled || f.Retry.Trials[o].Listed })
 }
 
+// spares reports whether no fix is safe. Those that there are test a status of HTTP in a response or in the code's own error.
+func spares(b *edit.Builder, f *finding.Fault) bool {
+	return f.Op.Transport != known.HTTP || onPurpose(b, f)
+}
+
 // onPurpose reports whether the code names each status that it retries, other than in a bare
 // table. Only its author knows whether that is a mistake.
 func onPurpose(b *edit.Builder, f *finding.Fault) bool {

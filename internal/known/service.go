@@ -376,7 +376,7 @@ func (c call) readersName() string {
 		return name
 	}
 	def := c.Frame.Def(c.Site.Instr.Args[0])
-	if def.Op == ir.Load {
+	for def.Op == ir.Load {
 		def = c.Frame.Def(def.Args[0])
 	}
 	if def.Op != ir.FieldAddr && def.Op != ir.Field {
