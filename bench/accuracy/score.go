@@ -1,0 +1,80 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+)
+
+// rules are those that the labels are about. One that a label does not name is false in its function.
+var rules = []string{"notimeout", "nokey", "keyinloop", "fixeddelay", "unboundedloop", "retry4xx"}
+
+// spare is how many findings of one retry rule a project may have outside its labelled functions. The labels
+// aim to cover every retry, so any more are taken for repeats, and count as false. Sends are only sampled.
+const spare = 5
+
+type tally struct{ right, missed, wrong int }
+
+// A score adds up the verdicts, and lists each that is not right.
+type score struct {
+	log        io.Writer
+	byRule     map[string]*tally
+	unlabelled int
+}
+
+func newScore(log io.Writer) *score {
+	s := &score{log: log, byRule: map[string]*tally{}}
+	for _, rule := range rules {
+		s.byRule[rule] = new(tally)
+	}
+	return s
+}
+
+func (s *score) note(verdict, rule, project, file string, line int, text string) {
+	_, _ = fmt.Fprintf(s.log, "%-10s %-13s %s %s:%d %s\n", verdict, rule, project, file, line, text)
+}
+
+func (s *score) add(project string, labels []label, found []finding) {
+	within := func(l label, f finding) bool { return f.file == l.file && l.first <= f.line && f.line <= l.last }
+	for _, rule := range rules {
+		t := s.byRule[rule]
+		for _, l := range labels {
+			i := slices.IndexFunc(found, func(f finding) bool { return f.rule == rule && within(l, f) })
+			switch must := slices.Contains(l.must, rule); {
+			case must && i >= 0:
+				t.right++
+			case must:
+				t.missed++
+				s.note("missed", rule, project, l.file, l.first, l.function)
+			case i >= 0 && !slices.Contains(l.may, rule):
+				t.wrong++
+				s.note("false", rule, project, l.file, found[i].line, found[i].message)
+			}
+		}
+		outside := 0
+		for _, f := range found {
+			if f.rule == rule && rule != "notimeout" && !slices.ContainsFunc(labels, func(l label) bool { return within(l, f) }) {
+				outside++
+				s.note("unlabelled", rule, project, f.file, f.line, f.message)
+			}
+		}
+		t.wrong += max(0, outside-spare)
+		s.unlabelled += outside
+	}
+}
+
+func (s *score) String() string {
+	var text strings.Builder
+	var all tally
+	for _, rule := range rules {
+		t := s.byRule[rule]
+		all = tally{all.right + t.right, all.missed + t.missed, all.wrong + t.wrong}
+		fmt.Fprintf(&text, "%-13s %4d right %4d missed %4d false\n", rule, t.right, t.missed, t.wrong)
+	}
+	share := func(others int) string {
+		return fmt.Sprintf("%.1f%% (%d/%d)", 100*float64(all.right)/float64(max(1, all.right+others)), all.right, all.right+others)
+	}
+	fmt.Fprintf(&text, "precision %s, recall %s, %d unlabelled\n", share(all.wrong), share(all.missed), s.unlabelled)
+	return text.String()
+}
