@@ -9,8 +9,9 @@
 //
 // A key is a header or a field with "idempoten" in its name, X-GitHub-Delivery or
 // Webhook-Id. The id of a message is one too, if the name of its store has "idem",
-// "dedup", "processed" or "seen" in it. The store is a map, a sync.Map, go-redis,
-// constant SQL or gorm, also behind an interface whose types are in sight.
+// "dedup", "processed" or "seen" in it. The store is a map, a sync.Map, golang-lru,
+// go-redis, constant SQL or gorm, also behind an interface whose types are in
+// sight.
 //
 // # Wrong
 //

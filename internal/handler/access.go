@@ -81,7 +81,10 @@ func (d *delivery) operate(c *engine.Call, op store.Op) []*state {
 	ownRow := op.Medium == store.SQL && op.Verb != store.Read && s.any(func(x Event) bool { return x.Writes(e.Entry) })
 	switch {
 	case ownRow:
-	case op.Medium == store.Memory && (sort == 0 || d.isTransient(c.Args[0])):
+	case op.Medium == store.Memory && sort == 0:
+		return done(c, false)
+	case op.Medium == store.Memory && d.isTransient(c.Args[0]):
+		d.passed = append(d.passed, c.Site)
 		return done(c, false)
 	case sort == 0 || op.Medium == store.SQL && s.isWorkOn(e.Entry):
 		return d.work(c, Event{Name: e.Name, InTx: e.InTx, Looks: op.Verb == store.Read, Keyed: sort != 0, task: e.Entry.store}, done)
@@ -182,9 +185,17 @@ func contextOf(c *engine.Call) *value {
 func (d *delivery) entrust(c *engine.Call, e Event, sort engine.Taint) []*state {
 	job := serve.JobOf(labelOf(c))
 	e.Verb, e.Site, e.InTx = Unseen, c.Site, d.usesTx(c)
-	e.named = d.isNamed(sort, receiverOf(c), local(c.Name), textOf(c.Args[len(c.Args)-1]), textOf(c.Args[min(2, len(c.Args)-1)]))
+	names := []string{receiverOf(c), local(c.Name)}
+	for _, arg := range c.Args {
+		if arg.Has(anyKey) {
+			names = append(names, textOf(arg))
+		}
+	}
+	e.named = d.isNamed(sort, names...)
 	if c.Site.Instr.Op == ir.Invoke {
-		e.Saves, e.Hangup = job == serve.Saves, d.hangup(c, contextOf(c))
+		// What a store is told of a key, other than to read or release it, is most likely to be kept.
+		told := (job == serve.Acts || job == serve.Chore) && serve.NamesStore(local(c.TypeOf(0).Name))
+		e.Saves, e.Hangup = job == serve.Saves || told, d.hangup(c, contextOf(c))
 	}
 	d.access(c.State, e)
 	// An error may be how a lookup tells of a new key, and how a claim tells of a duplicate.

@@ -18,6 +18,8 @@ func (d *delivery) Call(c *engine.Call, callee *engine.Code) []*state {
 		return succeed(c, 0)
 	case s.gated() && handed && !mentions && serve.PassesOn(c.Name, c.Sig):
 		return d.next(c)
+	case refuses(c):
+		return refuse(c)
 	}
 	d.exposed[c.Site.ID()] = endsWithRequest(contextOf(c))
 	for i, t := range callee.Params {
@@ -34,6 +36,19 @@ func (d *delivery) Call(c *engine.Call, callee *engine.Code) []*state {
 		return follow(c, callee)
 	}
 	return d.step(c, callee, follow)
+}
+
+func refuses(c *engine.Call) bool {
+	label := labelOf(c)
+	return serve.JobOf(label) == serve.Refuses || label == "Reject" && c.TypeOf(len(c.Args)-1).Kind == ir.Bool
+}
+
+// refuse runs a call that turns a message down. That passes a failure on, unless its last argument says not to requeue.
+func refuse(c *engine.Call) []*state {
+	if s, last := storyOf(c.State), len(c.Args)-1; s.failed() && (last < 0 || c.TypeOf(last).Kind != ir.Bool || !c.Args[last].IsZero()) {
+		s.passedOn = c.Site
+	}
+	return succeed(c, 0)
 }
 
 func isFunction(v *value) bool { return v.Kind == engine.Function }
@@ -70,7 +85,8 @@ func (d *delivery) step(c *engine.Call, callee *engine.Code, follow func(*engine
 // isChore reports whether a fallible call is no work: it decodes, checks, builds or answers.
 func isChore(c *engine.Call) bool {
 	job := serve.JobOf(labelOf(c))
-	return job == serve.Chore || job == serve.Refuses || slices.ContainsFunc(c.Sig.Args, serve.Responds) && !serve.Handles(c.Sig.Args)
+	return job == serve.Chore || job == serve.Refuses || job == serve.Builds && len(c.Sig.Results) > 1 ||
+		slices.ContainsFunc(c.Sig.Args, serve.Responds) && !serve.Handles(c.Sig.Args)
 }
 
 // attempt runs a fallible call as one step of work.

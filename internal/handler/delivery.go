@@ -21,6 +21,7 @@ type delivery struct {
 	hit   *engine.Site // the lookup at which a duplicate finds the key
 
 	paths    []*Path
+	passed   []*engine.Site // where the key was taken to a store, or to a map that is none
 	gap      *engine.Gap
 	branches map[uint64]bool            // that were taken
 	telling  map[uint64]map[uint64]bool // those that tell a duplicate from the first, each with the work on its paths

@@ -34,7 +34,7 @@ func (d *delivery) incoming(name string) *value {
 // incomingAs returns the key that some text names, as a header does, or nil.
 func (d *delivery) incomingAs(text *value) *value {
 	for _, text := range text.Alts() {
-		if text.Kind == engine.Constant && d.judge(text.Str)&^serve.Dedupe != 0 {
+		if text.Kind == engine.Constant && d.judge(text.Str)&^serve.Dedupe != 0 && !serve.Vague(text.Str) {
 			return d.incoming(text.Str)
 		}
 	}
@@ -46,7 +46,8 @@ func (d *delivery) read(name string, kind ir.Kind, v *value) *value {
 	if v.Kind == engine.Constant || v.Has(anyKey|engine.Random) || d.incomingAs(v) != nil {
 		return v
 	}
-	if k := d.incoming(name); k != nil && slices.Contains([]ir.Kind{ir.String, ir.Int, ir.Struct, ir.Pointer, ir.Bytes}, kind) {
+	k := d.incoming(name)
+	if k != nil && (kind == ir.String || slices.Contains([]ir.Kind{ir.Int, ir.Struct, ir.Pointer, ir.Bytes}, kind) && !serve.Vague(name)) {
 		return k
 	}
 	return v
@@ -63,6 +64,9 @@ func (d *delivery) fetched(c *engine.Call) *value {
 	}
 	if len(c.Args) < 2 || len(c.Args) > 3 || !serve.Fetches(method) {
 		return nil
+	}
+	if c.Args[1].Has(key) && strings.Contains(local(c.Name), "Header") {
+		return c.Args[1] // the header's name is a setting, which was taken for the key
 	}
 	return d.incomingAs(c.Args[1])
 }

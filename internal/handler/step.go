@@ -43,7 +43,11 @@ func (d *delivery) instead(fr *engine.Frame, in *ir.Instr, st *state) *value {
 func (d *delivery) inMap(fr *engine.Frame, in *ir.Instr, st *state, verb Verb) (Event, bool) {
 	m, name := fr.Operand(st, in.Args[0]), fr.Operand(st, in.Args[1])
 	sort, home := d.keyIn(st, name), d.homes[m.ID]
-	if sort == 0 || home == 0 && d.isTransient(m) {
+	if sort == 0 {
+		return Event{}, false
+	}
+	if home == 0 && d.isTransient(m) {
+		d.passed = append(d.passed, fr.Site(in))
 		return Event{}, false
 	}
 	e := Event{Verb: verb, Site: fr.Site(in), Name: "the map", Entry: Entry{cmp.Or(home, m.ID), textOf(name)}}

@@ -90,14 +90,13 @@ func (l *lab) study(fn *engine.Code) {
 	}
 	duplicates := map[uint64]*delivery{}
 	var gates []*Gate
-	var passed []*engine.Site
 	for _, path := range first.paths {
 		for i := range path.Events {
 			e := &path.Events[i]
 			if !e.asks() {
 				continue
 			}
-			passed = with(passed, e.Site)
+			first.passed = with(first.passed, e.Site)
 			if duplicates[e.Site.ID()] == nil {
 				duplicates[e.Site.ID()] = l.deliver(fn, first, e.Site)
 			}
@@ -112,7 +111,7 @@ func (l *lab) study(fn *engine.Code) {
 			gates[at].Passages = append(gates[at].Passages, Passage{Path: path, At: i})
 		}
 	}
-	for _, site := range passed {
+	for _, site := range first.passed {
 		for site := range site.Stack() {
 			l.covered[site.Func] = true
 		}

@@ -35,7 +35,8 @@ func (d *delivery) unread(c *engine.Call, usual runner) []*state {
 		return d.spawn(c, func(c *engine.Call) []*state { return d.callBack(c, c.Args[1], 0) })
 	case serve.Observes(c.Name) && label != "Error" || serve.Observes(c.Name) && len(c.Args) > 1:
 		return d.quietly(c, usual)
-	case serve.InFramework(c.Name), slices.ContainsFunc(c.Sig.Args, serve.Responds), label == "WriteHeader", label == "Status":
+	case serve.InFramework(c.Name), label == "WriteHeader", label == "Status" && len(c.Args) == 1,
+		slices.ContainsFunc(c.Sig.Args, serve.Responds) && (standard || d.keyIn(c.State, c.Args...) == 0):
 		return d.answer(c)
 	case standard && !(c.Sig.Fallible() && (d.known.Remote(c.Name) || acts.MatchString(c.Name))):
 		d.mountAll(c)
@@ -74,11 +75,8 @@ func (d *delivery) foreign(c *engine.Call, usual runner) []*state {
 	}
 	stores := serve.NamesStore(local(c.TypeOf(0).Name)) && job != serve.Acts || s.any(func(x Event) bool { return x.Entry == e.Entry && x.Verb == Unseen })
 	switch {
-	case job == serve.Refuses || labelOf(c) == "Reject":
-		if last := len(c.Args) - 1; s.failed() && (last < 0 || c.TypeOf(last).Kind != ir.Bool || !c.Args[last].IsZero()) {
-			s.passedOn = c.Site
-		}
-		return succeed(c, 0)
+	case refuses(c):
+		return refuse(c)
 	case !method && (isChore(c) || !c.Sig.Fallible() && len(c.Sig.Results) > 0 && !slices.ContainsFunc(c.Sig.Results, isHandle)), makesError(c):
 		return usual(c) // it computes its results from its arguments
 	case sort != 0 && (stores || !c.Sig.Fallible() || !s.gated() || job == serve.Claims || isChore(c)):

@@ -24,7 +24,8 @@ func (h Hints) Suffice() bool { return h&Key != 0 || h&(MessageID|Dedupe) == Mes
 
 var (
 	keyName   = regexp.MustCompile(`idempoten(t|cy|ce)(key|id|token|uuid)?(header|headername)?$|^xgithubdelivery$|^webhookid$`)
-	messageID = regexp.MustCompile(`(event|evt|msg|message|delivery|envelope|webhook|notification|job|task)\w*\.(id|uuid)$|(event|evt|msg|message|delivery)(id|uuid)$|^\.id$`)
+	vague     = regexp.MustCompile(`(?i)idempoten(t|cy|ce)$`)
+	messageID = regexp.MustCompile(`(event|evt|msg|message|delivery|envelope|webhook|notification|job|command)\w*\.(id|uuid)$|(event|evt|msg|message|delivery)(id|uuid)$|^\.id$`)
 )
 
 // HintsOf judges a header, a text, a variable, a function, or a field with its type: "Event.ID".
@@ -49,6 +50,9 @@ func HintsOf(name string, extra []string) (h Hints) {
 	return h
 }
 
+// Vague reports whether a name says only that something has to do with idempotency, as that of a store may.
+func Vague(name string) bool { return vague.MatchString(name) }
+
 func fold(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '-' || r == '_' {
@@ -64,7 +68,8 @@ type Job uint8
 // The jobs.
 const (
 	Acts     Job = iota // the name says nothing more
-	Chore               // it decodes, checks, builds or answers
+	Chore               // it decodes, checks or answers
+	Builds              // it makes a value, if it returns one
 	Looks               // it reads
 	Claims              // it may begin a keyed piece of work
 	Saves               // it records something
@@ -74,8 +79,9 @@ const (
 
 var jobs = map[Job]string{
 	Chore: " decode encode marshal unmarshal parse validate valid verify bind should must read hash fingerprint digest serialize deserialize" +
-		" format new build to from convert normalize sanitize extract authenticate close flush respond reply ack acknowledge commit" +
-		" sleep wait construct unwrap decrypt compress decompress ",
+		" normalize sanitize authenticate close flush respond reply ack acknowledge commit" +
+		" sleep wait unwrap decrypt compress decompress ",
+	Builds:   " format new build to from convert extract construct ",
 	Looks:    " get find list load lookup look select query fetch count exists has is contains check seen already was peek retrieve search ",
 	Claims:   " begin start reserve claim acquire lock try ",
 	Saves:    " set save put store complete finish finalize mark record update upsert create insert add remember done write cache persist resolve fail succeed ",

@@ -1,4 +1,4 @@
-// Package store knows where servers keep their idempotency keys: sync.Map, go-redis, SQL and gorm.
+// Package store knows where servers keep their idempotency keys: sync.Map, golang-lru, go-redis, SQL and gorm.
 // It tells what a call does to an entry, and what the call returns if the entry is there or not.
 package store
 
@@ -67,49 +67,21 @@ type Op struct {
 
 // Owns reports whether a function belongs to a store's client, whose code is not to be read.
 func Owns(function string) bool {
-	path, rest := ir.Split(function)
-	return path == "sync" && strings.HasPrefix(rest, "Map.") || isRedis(path) || isSQL(path) || path == gormPath
+	path, _ := ir.Split(function)
+	return inMemory(function) || isRedis(path) || isSQL(path) || path == gormPath
 }
 
 // Of returns the operation that a call is, if it is one.
 func Of(c *engine.Call) (Op, bool) {
-	switch path, rest := ir.Split(c.Name); {
-	case path == "sync" && strings.HasPrefix(rest, "Map."):
-		return syncMap(c)
+	switch path, _ := ir.Split(c.Name); {
+	case inMemory(c.Name):
+		return memory(c)
 	case isRedis(path):
 		return redis(c, path)
 	case path == gormPath:
 		return gorm(c)
 	}
 	return statement(c)
-}
-
-func syncMap(c *engine.Call) (Op, bool) {
-	verb, ok := map[string]Verb{
-		"Load": Read, "LoadOrStore": Claim, "Swap": Claim, "Store": Write, "CompareAndSwap": Claim,
-		"Delete": Delete, "LoadAndDelete": Delete, "CompareAndDelete": Delete,
-	}[ir.Last(c.Name)]
-	if !ok || len(c.Args) < 2 {
-		return Op{}, false
-	}
-	op := Op{Verb: verb, Medium: Memory, Name: c.Args[1], Args: c.Args[1:2]}
-	if verb == Claim || verb == Write {
-		op.Value = c.Args[len(c.Args)-1]
-	}
-	op.Results = func(o Outcome) []*value {
-		switch {
-		case len(c.Sig.Results) < 2:
-			return []*value{engine.Boolean(o != Present)}
-		case o == Present:
-			return []*value{unknown(c, "value").NotZero(), engine.True}
-		case o != Absent:
-			return []*value{unknown(c, "value"), unknown(c, "found")}
-		case ir.Last(c.Name) == "LoadOrStore":
-			return []*value{op.Value, engine.Zero}
-		}
-		return []*value{engine.Zero, engine.Zero}
-	}
-	return op, true
 }
 
 func unknown(c *engine.Call, role string) *value {

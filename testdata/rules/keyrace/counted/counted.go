@@ -7,10 +7,11 @@ import (
 	"io"
 	"log"
 	"net/http"
+	"time"
 )
 
 func ship(order []byte) error {
-	_, err := http.Post("https://carrier.example/parcels", "text/plain", bytes.NewReader(order))
+	_, err := (&http.Client{Timeout: time.Minute}).Post("https://carrier.example/parcels", "text/plain", bytes.NewReader(order))
 	return err
 }
 
