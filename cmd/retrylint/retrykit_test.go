@@ -26,9 +26,11 @@ import (
 func post(ctx context.Context, client *http.Client, url string) error {
 	req, _ := http.NewRequestWithContext(ctx, http.MethodPost, url, nil)
 	resp, err := client.Do(req)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
+	}
+	defer resp.Body.Close()
+	switch {
 	case retrykit.Hopeless(resp.StatusCode):
 		return retrykit.Permanent(errors.New(resp.Status))
 	case resp.StatusCode != http.StatusOK:
@@ -52,6 +54,15 @@ func TestRightUsesOfRetrykitAreClean(t *testing.T) {
 		"auto key": `return post(ctx, retrykit.NewClient(retrykit.WithAutoKey(), retrykit.WithBackoff(time.Second, time.Second)), url)`,
 		"do": `client := retrykit.Keyed(retrykit.NewKey(), nil)
 			_, err := retrykit.Do(ctx, nil, func(ctx context.Context) (int, error) { return 0, post(ctx, client, url) })
+			return err`,
+		"do ends an open response": `_, err := retrykit.Do(ctx, nil, func(ctx context.Context) (int, error) {
+				req, _ := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+				resp, err := http.DefaultClient.Do(req)
+				if err == nil && resp.StatusCode >= 500 {
+					err = errors.New(resp.Status)
+				}
+				return 0, err
+			})
 			return err`,
 		"pieces": `key := retrykit.NewKey()
 			for i := 0; ; i++ {

@@ -65,6 +65,9 @@ func (r *retrier) Turn(in []*state) (again []*state, exits []engine.Exit) {
 			ctx = r.expire(ctx, limit)
 		}
 		for _, st := range r.try(st, ctx) {
+			if ctx != r.ctx { // the attempt's own context ends with it
+				r.witnessed(r.On(st).To(cancelFunc, []*value{ctx}))
+			}
 			result := st.Result
 			failed, done := r.sort(st, result)
 			for _, st := range done {
