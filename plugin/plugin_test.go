@@ -46,7 +46,7 @@ func TestSettingsReachTheAnalyzers(t *testing.T) {
 	require.NoError(t, err)
 	got, err := rules[0].Requires[0].Run(nil)
 	require.NoError(t, err)
-	assert.Equal(t, &settings.Settings{Strict: true, Tests: true, Helper: "example.com/kit"}, got)
+	assert.Equal(t, &settings.Settings{Strict: true, Tests: true, Helper: "example.com/kit", OneFile: true}, got)
 }
 
 func TestBadSettings(t *testing.T) {
