@@ -144,6 +144,7 @@ func TestAFunctionPastTheWorkLimitIsSkipped(t *testing.T) {
 	assert.Regexp(t, `a.go:9:6: skipped Deep: it takes too many steps`, out.Stderr)
 	assert.Equal(t, "retrylint: skipped 1 function; -v has the list\n", p.Run().Stderr)
 	assert.Contains(t, p.Run("-format", "sarif").Stdout, "skipped Deep")
+	assert.Contains(t, p.Run("why", "a.go:40").Stdout, "skipped Deep: it takes too many steps")
 }
 
 func TestNoCleanExitOutsideAModule(t *testing.T) {

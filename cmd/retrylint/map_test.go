@@ -39,7 +39,7 @@ func TestMapCountsTheRequestsThatAServerGets(t *testing.T) {
 
 // Each archive holds a program, and in map.FORMAT what is printed for it.
 func TestMapFormats(t *testing.T) {
-	for _, name := range []string{"nested", "layers", "policies", "callers", "unknown"} {
+	for _, name := range []string{"nested", "layers", "policies", "callers", "unknown", "shown"} {
 		t.Run(name, func(t *testing.T) {
 			p := mapProject(t, name)
 			require.Contains(t, p.Files(), "map.table")

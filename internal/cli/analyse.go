@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/driver/cache"
@@ -49,11 +48,7 @@ func (a *app) analyse(t target, overlay map[string][]byte) (*lint.Result, error)
 	return a.do(t, overlay, func(*lint.Job) {})
 }
 
-// inspect returns the target's packages with their syntax and models. It runs the given rules, whatever the settings say.
-func (a *app) inspect(t target, rules []*analysis.Analyzer) (*lint.Result, error) {
-	return a.do(t, nil, func(job *lint.Job) { job.Live, job.Analyzers = true, rules })
-}
-
+// do analyses the target, once adjust has had its say in each job.
 func (a *app) do(t target, overlay map[string][]byte, adjust func(*lint.Job)) (*lint.Result, error) {
 	p := startProgress()
 	defer p.stop()

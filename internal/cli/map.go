@@ -4,6 +4,7 @@ import (
 	"flag"
 	"os"
 
+	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/report/retrymap"
 )
 
@@ -21,7 +22,7 @@ func (a *app) drawMap(args []string) error {
 		return err
 	}
 
-	result, err := a.inspect(t, nil)
+	result, err := a.do(t, nil, func(job *lint.Job) { job.Live, job.Analyzers = true, nil })
 	if err != nil {
 		return err
 	}

@@ -6,15 +6,12 @@ import (
 	"flag"
 	"fmt"
 	"go/ast"
-	"go/token"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 
 	"github.com/retrylint/retrylint/internal/driver/lint"
-	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/report/why"
 )
 
@@ -40,7 +37,7 @@ func (a *app) why(args []string) error {
 		return err
 	}
 
-	result, err := a.inspect(t, nil)
+	result, err := a.do(t, nil, func(job *lint.Job) { job.Live = true })
 	if err != nil {
 		return err
 	}
@@ -57,27 +54,11 @@ func (a *app) why(args []string) error {
 	return fmt.Errorf("%s is not among the files that are analysed; a test needs -tests, and a file with a build constraint -tags", place[1])
 }
 
-// explainLine tells what the file's package makes of a line, and then what each other package does that leads there.
-func explainLine(result *lint.Result, pkg lint.Package, file *ast.File, line int) error {
-	lineOf := func(pos token.Pos) int { return pkg.Fset.Position(pos).Line }
-	at := why.Line{Package: pkg.PkgPath, File: filepath.Base(pkg.Fset.Position(file.Package).Filename), Line: line}
-	if last := pkg.Fset.File(file.Package).LineCount(); line < 1 || line > last {
-		return fmt.Errorf("%s has lines 1 to %d", at.File, last)
+// explainLine prints what the run has made of a line.
+func explainLine(result *lint.Result, pkg lint.Package, file *ast.File, number int) error {
+	at, err := why.LineOf(pkg, file, number)
+	if err != nil {
+		return err
 	}
-	for node := range ast.Preorder(file) {
-		switch node.(type) {
-		case *ast.ForStmt, *ast.RangeStmt, *ast.LabeledStmt, *ast.FuncLit, *ast.FuncDecl:
-			if lineOf(node.Pos()) <= line && line <= lineOf(node.End()) {
-				at.Within = slices.Insert(at.Within, 0, lineOf(node.Pos()))
-			}
-		}
-	}
-	models := []*finding.Result{pkg.Model}
-	for _, other := range result.Packages {
-		if other.Package != pkg.Package {
-			models = append(models, other.Model)
-		}
-	}
-	_, err := os.Stdout.WriteString(why.Explain(models, at))
-	return err
+	return show(why.Explain(result, at))
 }

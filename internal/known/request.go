@@ -1,6 +1,7 @@
 package known
 
 import (
+	"cmp"
 	"go/token"
 	"net/http"
 	"regexp"
@@ -233,9 +234,12 @@ func (c call) describe(req *value) *Request {
 			target = engine.Derive("through", target, client)
 		}
 	}
-	for _, method := range c.Get(c.State, req, requestMethod).Alts() {
-		if method.Kind == engine.Constant {
-			r.Methods = append(r.Methods, strings.ToUpper(orGet(method.Str)))
+	methods := c.Get(c.State, req, requestMethod).Alts()
+	open := slices.ContainsFunc(methods, func(method *value) bool { return method.Kind != engine.Constant })
+	for _, method := range methods {
+		// Beside a method that is unknown, GET is only what stands until that is set.
+		if name := strings.ToUpper(cmp.Or(method.Str, http.MethodGet)); method.Kind == engine.Constant && (!open || name != http.MethodGet) {
+			r.Methods = append(r.Methods, name)
 		}
 		if method.Has(engine.Picked) {
 			target = engine.Derive("by", target, method)
@@ -250,13 +254,6 @@ func (c call) describe(req *value) *Request {
 	r.Target, r.Moved = target.ID, target.Moved
 	r.Harmless, r.Probe = c.harmless(r), !r.Writes() && c.matches(words.ProbePath, r.URL)
 	return r
-}
-
-func orGet(method string) string {
-	if method == "" {
-		return http.MethodGet
-	}
-	return method
 }
 
 // describeHeaders also adds those that say what is asked for to a target that is still being made.

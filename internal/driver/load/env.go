@@ -45,7 +45,8 @@ func (cfg *Config) readEnv() error {
 
 // environ returns the environment of the go command. PWD makes it spell the directory as cfg does, links and all.
 func (cfg Config) environ() []string {
-	environ := (&exec.Cmd{Dir: cfg.Dir}).Environ()
+	// Nearly all that go list allocates stays alive, so collecting less often saves it a quarter of its time. The user's own GOGC wins.
+	environ := append([]string{"GOGC=400"}, (&exec.Cmd{Dir: cfg.Dir}).Environ()...)
 	if cfg.apart {
 		environ = append(environ, "GOWORK=off")
 	}

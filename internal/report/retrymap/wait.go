@@ -10,7 +10,8 @@ import (
 // A wait is the pause between attempts, at its longest.
 type wait struct {
 	First  span   `json:"first"`
-	Second span   `json:"second"` // the same as the first, if there is no third attempt
+	Second span   `json:"second"`        // the same as the first, if there is no third attempt
+	Most   span   `json:"most,omitzero"` // the ceiling of those two, if that is all that the code shows of them
 	Jitter answer `json:"jitter"`
 	Server bool   `json:"server"` // a reply can set it
 
@@ -33,11 +34,16 @@ func waitOf(r *tallied) wait {
 	if len(own) == 0 {
 		own, w.dictated = r.Outcomes, true
 	}
+	capped := false
 	for _, o := range own {
 		turns := r.Trials[o].Attempts[1:]
 		w.First = span{w.First.max(pauseBefore(turns[0]))}
 		w.Second = span{w.Second.max(pauseBefore(turns[min(1, len(turns)-1)]))}
 		jitter[jitterOf(r, o)] = true
+		capped = capped || slices.ContainsFunc(r.Waits(o), func(w known.Wait) bool { return !w.Exact && !w.Random && !w.Server })
+	}
+	if most := w.First.max(w.Second.figure); capped && most.known() {
+		w.First, w.Second, w.Most = span{unknown}, span{unknown}, span{most}
 	}
 	switch {
 	case jitter[yes] && jitter[no]:
@@ -104,6 +110,8 @@ func (w wait) String() string {
 	switch {
 	case w.First == span{} && w.Second == span{}:
 		text = "none"
+	case w.Most != span{}:
+		text += ", at most " + w.Most.String()
 	case w.Second.String() != text:
 		text += ", " + w.Second.String() + "..."
 	}

@@ -3,7 +3,6 @@ package why
 import (
 	"slices"
 
-	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/handler"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -11,11 +10,7 @@ import (
 
 // gatesAt returns the gates that have an event on a line, or a call that leads to one.
 func gatesAt(result *finding.Result, at Line) (gates []*handler.Gate) {
-	leads := func(e handler.Event) bool {
-		return e.Site.Innermost(func(s *engine.Site) bool {
-			return s.Package() == at.Package && s.Source.File == at.File && int(s.Source.Line) == at.Line
-		}) != nil
-	}
+	leads := func(e handler.Event) bool { return at.leadsTo(e.Site) }
 	for _, g := range result.Gates {
 		if leads(g.Event) || slices.ContainsFunc(g.Passages, func(p handler.Passage) bool { return slices.ContainsFunc(p.Events, leads) }) {
 			gates = append(gates, g)
@@ -41,12 +36,13 @@ func (e *explanation) gate(g *handler.Gate) {
 	for _, failed := range []bool{false, true} {
 		e.passage(g, failed)
 	}
+	var all []*finding.Fault
 	for _, d := range finding.Detectors() {
 		if d.Gate != nil {
-			v := d.Gate(g)
-			e.line(1, "%-14s %-8s %s", d.Name, answers[v.Answer], v.Verdict)
+			all = append(all, &finding.Fault{Rule: d.Name, Verdict: d.Gate(g), Gate: g})
 		}
 	}
+	e.answers(1, all)
 }
 
 // passage tells the longest of the ways through a gate on which the work fails, or does not.

@@ -2,6 +2,7 @@ package why
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -13,12 +14,15 @@ import (
 
 // trials tells what happens on each outcome, attempt by attempt. Outcomes that fare alike share a line.
 func (e *explanation) trials(r *retry.Retry) {
-	e.line(3, "%s: %s", r.Success.Outcome.Label, narrate(r.Success))
+	e.line(3, "%s: %s", r.Success.Outcome.Label, narrate(r, r.Success))
 	var stories []string
-	labels := map[string][]string{}
+	labels, told := map[string][]string{}, map[*retry.Trial]string{}
 	for _, o := range r.Op.Transport.Failures {
 		if t := r.Trials[o]; t != nil {
-			c := narrate(t)
+			if told[t] == "" {
+				told[t] = narrate(r, t)
+			}
+			c := told[t]
 			if labels[c] == nil {
 				stories = append(stories, c)
 			}
@@ -44,8 +48,8 @@ func label(o known.Outcome) string {
 	return o.Label
 }
 
-// narrate spells one trial: "wait 200ms; POST again, no key; wait 400ms; POST again, no key; ends".
-func narrate(t *retry.Trial) string {
+// narrate spells one trial: "wait 200ms; POST again, no key; wait 400ms; POST again, no key; gives up after 3 attempts".
+func narrate(r *retry.Retry, t *retry.Trial) string {
 	if len(t.Again()) == 0 {
 		return "stops"
 	}
@@ -53,18 +57,30 @@ func narrate(t *retry.Trial) string {
 	for i, paths := range t.Attempts[1:] {
 		steps = append(steps, pause(paths), again(t.Attempts[i][0], paths[0]))
 	}
-	switch {
-	case t.Endless:
-		steps = append(steps, "and so on, for ever")
-	case t.End.Site != nil && t.End.Site.Source.Line > 0:
-		steps = append(steps, "ends at "+t.End.Site.String())
-	default:
-		steps = append(steps, "ends")
-	}
+	steps = append(steps, ending(r, t))
 	if !t.Certain {
 		return "perhaps: " + strings.Join(steps, "; ")
 	}
 	return strings.Join(steps, "; ")
+}
+
+// ending spells what follows the attempts that a trial has recorded.
+func ending(r *retry.Retry, t *retry.Trial) string {
+	if t.Endless {
+		return "and so on, for ever"
+	}
+	var text string
+	switch attempts := r.Count(t.Outcome).Attempts; {
+	case math.IsInf(attempts, 0) && t.End.Stopped:
+		text = "and so on, until it is stopped"
+	case math.IsInf(attempts, 0):
+		text = "and so on, until a test ends it"
+	case int(attempts) > len(t.Attempts):
+		text = fmt.Sprintf("and so on, up to %v attempts", attempts)
+	default:
+		text = fmt.Sprintf("gives up after %v attempts", attempts)
+	}
+	return retry.Verdict{Reason: text, Where: t.End.Site}.String()
 }
 
 // pause spells the waits on any of the paths to an attempt.

@@ -7,96 +7,59 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/engine"
-	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/report/printable"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
-// A Line is the one of a package that is asked about.
-type Line struct {
-	Package string
-	File    string // base name
-	Line    int
-	// Within lists the first lines of the loops and functions around it, innermost first.
-	Within []int
-}
-
 // maxUses is how many uses of one cycle or send are told. Those that would read alike count once.
 const maxUses = 6
 
-// Explain tells what the analyses of some packages have found at a line. The first is the line's own.
-func Explain(results []*finding.Result, at Line) string {
-	var text strings.Builder
-	var told []string
-	for _, result := range results {
-		for _, u := range usesAt(result, at) {
-			e := &explanation{result: result}
-			if e.use(u); slices.Contains(told, e.String()) {
-				continue
-			}
-			if told = append(told, e.String()); len(told) <= maxUses {
-				fmt.Fprintf(&text, "%s\n%s\n", printable.Line(heading(u)), e)
+// Explain tells what a live run has found at a line of one of its packages, and then what each other package makes of it.
+func Explain(run *lint.Result, at Line) string {
+	home := at.pkg
+	others := slices.DeleteFunc(slices.Clone(run.Packages), func(pkg lint.Package) bool { return pkg.Package == home.Package })
+	var paragraphs []string
+	told := map[string]bool{}
+	for _, pkg := range slices.Insert(others, 0, home) {
+		for _, u := range usesAt(pkg.Model, at) {
+			e := &explanation{run: run, pkg: pkg}
+			if e.use(u); !told[e.String()] {
+				told[e.String()], paragraphs = true, append(paragraphs, printable.Line(heading(u))+"\n"+e.String())
 			}
 		}
-		for _, g := range gatesAt(result, at) {
-			e := &explanation{result: result}
-			if e.gate(g); !slices.Contains(told, e.String()) {
-				told = append(told, e.String())
-				fmt.Fprintln(&text, e)
+		for _, g := range gatesAt(pkg.Model, at) {
+			e := &explanation{run: run, pkg: pkg}
+			if e.gate(g); !told[e.String()] {
+				told[e.String()], paragraphs = true, append(paragraphs, e.String())
 			}
 		}
 	}
-	for _, w := range results[0].Walks {
-		if line := int(w.Head.Line); w.Head.File == at.File && (line == at.Line || len(at.Within) > 0 && line == at.Within[0]) {
-			told = append(told, "")
-			fmt.Fprintf(&text, "the loop at %s:%d\n  not a retry: each turn takes another element (%s), with no wait between\n\n", printable.Line(at.File), line, printable.Line(w.Pick.String()))
+	if more := len(paragraphs) - maxUses; more > 0 {
+		paragraphs = append(paragraphs[:maxUses], "and "+report.Count(more, "more call context")+"\n")
+	}
+	for _, w := range home.Model.Walks {
+		if line := int(w.Head.Line); w.Head.File == at.base() && (line == at.number || len(at.within) > 0 && line == at.within[0]) {
+			e := new(explanation)
+			e.line(0, "the loop at %s:%d", at.base(), line)
+			e.line(1, "not a retry: each turn takes another element (%s), with no wait between", w.Pick)
+			paragraphs = append(paragraphs, e.String())
 		}
 	}
-	switch {
-	case len(told) == 0:
-		return printable.Line(fmt.Sprintf("%s:%d", at.File, at.Line)) +
+	for _, skip := range run.Skips {
+		if skip.Position.Filename == at.file && slices.Contains(at.within, skip.Position.Line) {
+			paragraphs = append(paragraphs, report.Skip(skip)+"\n")
+		}
+	}
+	if len(paragraphs) == 0 {
+		return printable.Line(fmt.Sprintf("%s:%d", at.base(), at.number)) +
 			" sends no request, and is in no loop that calls anything which may be remote.\nA call of another function is explained where that function sends or loops.\n"
-	case len(told) > maxUses:
-		fmt.Fprintf(&text, "and %d more call contexts\n\n", len(told)-maxUses)
 	}
-	return strings.TrimSuffix(text.String(), "\n")
-}
-
-// usesAt returns the uses that have a site on the line or, failing that, those of the innermost cycle around it.
-func usesAt(result *finding.Result, at Line) []*retry.Use {
-	on := func(line int) func(*engine.Site) bool {
-		return func(s *engine.Site) bool {
-			return s.Package() == at.Package && s.Source.File == at.File && int(s.Source.Line) == line
-		}
-	}
-	var uses []*retry.Use
-	for _, u := range result.Uses {
-		leads := func(op known.Op) bool { return u.Site.Toward(op.Site)[0].Innermost(on(at.Line)) != nil }
-		if u.Site.Innermost(on(at.Line)) != nil || u.Loop != nil && slices.ContainsFunc(u.Loop.Ops, leads) {
-			uses = append(uses, u)
-		}
-	}
-	for _, f := range result.Faults {
-		if f.Use != nil && on(at.Line)(f.At) && !slices.Contains(uses, f.Use) {
-			uses = append(uses, f.Use)
-		}
-	}
-	for _, line := range at.Within {
-		if slices.ContainsFunc(uses, func(u *retry.Use) bool { return u.Loop != nil }) {
-			break
-		}
-		for _, u := range result.Uses {
-			if u.Loop != nil && on(line)(u.Site) {
-				uses = append(uses, u)
-			}
-		}
-	}
-	slices.SortStableFunc(uses, func(a, b *retry.Use) int { return a.Height() - b.Height() })
-	return uses
+	return strings.Join(paragraphs, "\n")
 }
 
 func heading(u *retry.Use) string {
@@ -110,6 +73,9 @@ func heading(u *retry.Use) string {
 		what = "the function that calls itself"
 	}
 	_, entry := ir.Split(u.Entry.Name)
+	if outer, _, literal := strings.Cut(entry, "$"); literal {
+		entry = "a function literal in " + outer
+	}
 	if u.Height() == 0 {
 		return fmt.Sprintf("%s at %s, in %s", what, u.Site, entry)
 	}
@@ -119,7 +85,8 @@ func heading(u *retry.Use) string {
 // An explanation is the text for one use.
 type explanation struct {
 	strings.Builder
-	result *finding.Result
+	run *lint.Result
+	pkg lint.Package // whose analysis it tells
 }
 
 func (e *explanation) line(indent int, format string, args ...any) {
@@ -156,41 +123,4 @@ func (e *explanation) use(u *retry.Use) {
 			e.rules(u, r.Op)
 		}
 	}
-}
-
-var answers = map[engine.Answer]string{engine.Yes: "fault", engine.No: "sound", engine.Maybe: "unknown"}
-
-// rules gives each rule's answer on one operation.
-func (e *explanation) rules(u *retry.Use, op known.Op) {
-	for _, d := range finding.Detectors() {
-		for _, f := range d.Ask(u) {
-			if f.Op.Site.Same(op.Site) {
-				e.line(2, "%-14s %-8s %s%s", d.Name, answers[f.Answer], f.Verdict.Verdict, e.fate(f))
-			}
-		}
-	}
-}
-
-// fate tells where a fault is reported, or why it is not.
-func (e *explanation) fate(f *finding.Fault) string {
-	if f.Answer != engine.Yes {
-		return ""
-	}
-	same := func(g *finding.Fault) bool { return g.Rule == f.Rule && g.Use == f.Use && g.Op.Site.Same(f.Op.Site) }
-	identity := ""
-	if i := slices.IndexFunc(e.result.Repeats, same); i >= 0 {
-		identity = e.result.Repeats[i].Identity
-	}
-	for _, g := range e.result.Faults {
-		if same(g) || g.Identity == identity || g.Rule == f.Rule && g.Use.Site.Line() == f.Use.Site.Line() {
-			return "; reported at " + g.At.String()
-		}
-	}
-	switch {
-	case identity != "" || !f.Use.Site.Home():
-		return "; another package answers for it"
-	case len(f.Use.Outer) > 0:
-		return "; but every caller in sight shows that it is none"
-	}
-	return ""
 }
