@@ -4,7 +4,7 @@ NESTED := $(patsubst ./%/go.mod,%,$(filter-out ./go.mod,$(shell find . -name tes
 # $(call each,DIRS,COMMAND) runs a command in each directory, and fails if it failed in any.
 each = @status=0; for dir in $(1); do echo "$$dir: $(2)"; (cd $$dir && $(2)) || status=1; done; exit $$status
 
-.PHONY: build golangci-lint gopls test test-modules test-race test-idempotency test-e2e vet lint
+.PHONY: build golangci-lint gopls test test-random test-modules test-race test-idempotency test-e2e vet lint
 
 # bin/retrylint
 build:
@@ -16,6 +16,12 @@ golangci-lint gopls:
 
 test:
 	go test ./...
+
+# The seeded tests at greater length than go test gives them. For other draws: make test-random SEED=7
+SEED ?= 2
+test-random:
+	go test ./analyzers -run 'Changes|Generated' -seed $(SEED) -programs 100
+	go test ./internal/driver/lint -run CachedResults -seed $(SEED) -edits 40
 
 # Against the real libraries, and whatever else has a module of its own.
 test-modules:

@@ -3,6 +3,7 @@ package cli_test
 import (
 	"go/ast"
 	"go/token"
+	"log"
 	"os"
 	"strconv"
 	"testing"
@@ -21,11 +22,20 @@ import (
 // not. The test binary serves as the command. Those with real rules are in cmd/retrylint.
 const asCommand = "RETRYLINT_TEST_AS_COMMAND"
 
+// cacheDir is shared by the tests, so that the standard library is checked once.
+var cacheDir string
+
 func TestMain(m *testing.M) {
 	if os.Getenv(asCommand) != "" {
 		os.Exit(cli.Main(os.Args[1:], []*analysis.Analyzer{scripted("notimeout"), scripted("nokey")}))
 	}
-	os.Exit(m.Run())
+	dir, err := os.MkdirTemp("", "retrylint")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	cacheDir = dir
+	m.Run()
 }
 
 func newProject(t *testing.T, archive string) *clitest.Project {
@@ -33,7 +43,7 @@ func newProject(t *testing.T, archive string) *clitest.Project {
 	self, err := os.Executable()
 	require.NoError(t, err)
 	p := clitest.NewProject(t, self, "-- go.mod --\nmodule shop\n\ngo 1.22\n"+archive)
-	p.Env = []string{asCommand + "=1", "RETRYLINT_CACHE=off"}
+	p.Env = []string{asCommand + "=1", "RETRYLINT_CACHE=" + cacheDir}
 	return p
 }
 

@@ -16,7 +16,7 @@ var OK = Status(http.StatusOK)
 // HTTP is the transport of net/http, and of the libraries that are built on it.
 var HTTP = &Transport{
 	Name:      "HTTP",
-	Successes: statuses(200, 201, 202, 204),
+	Successes: statuses(200, 201, 202, 204, 206),
 	Failures: slices.Concat(
 		[]Outcome{Refused, Reset, TimedOut, Truncated},
 		statuses(400, 401, 403, 404, 405, 408, 409, 410, 422, 429, 500, 502, 503, 504),

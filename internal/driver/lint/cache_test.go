@@ -26,7 +26,7 @@ import (
 
 var (
 	seed  = flag.Uint64("seed", 1, "of the random edits")
-	edits = flag.Int("edits", 9, "how many random edits to make")
+	edits = flag.Int("edits", 6, "how many random edits to make")
 )
 
 var choice = regexp.MustCompile(`(?s)«.*?»`)

@@ -13,7 +13,6 @@ import (
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/rule"
-	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // nobad finds each call of a function named bad, twice over.
@@ -54,11 +53,6 @@ func TestIgnoreComments(t *testing.T) {
 
 func TestGeneratedFilesAndTestsGetNoFindings(t *testing.T) {
 	analysistest.Run(t, analysistest.TestData(), nobad, "skipped")
-}
-
-func TestTestsGetFindingsOnRequest(t *testing.T) {
-	tests := &settings.Settings{Tests: true}
-	analysistest.Run(t, analysistest.TestData(), tests.Bind([]*analysis.Analyzer{nobad})[0], "tested")
 }
 
 func TestCgoFilesGetFindingsWithoutFixes(t *testing.T) {

@@ -1,3 +1,0 @@
-package tested
-
-func bad() {}

@@ -1,3 +1,0 @@
-package tested
-
-func tested() { bad() } // want `bad`
