@@ -41,7 +41,7 @@ type subcommand struct {
 func (a *app) subcommands() []subcommand {
 	return []subcommand{
 		{"explain", "[rule]", "say why a rule matters, with wrong and right code", a.explain},
-		{"why", "FILE:LINE [packages]", "explain the verdict on a loop or a call, as seen from those packages too", a.why},
+		{"why", "FILE:LINE [packages]", "explain the verdict on the loop or call there", a.why},
 		{"map", "[packages]", "list every retry with its worst case; -format is table, json or mermaid", a.drawMap},
 		{"init", "", "write the helper that fixes use to internal/retrykit", a.initKit},
 		{"version", "", "print the version", a.version},

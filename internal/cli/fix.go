@@ -3,7 +3,6 @@ package cli
 import (
 	"cmp"
 	"maps"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -57,7 +56,7 @@ func (a *app) fix(o *options, accepted acceptance) error {
 }
 
 func (a *app) showFixes(o *options, plan *fix.Plan) error {
-	if _, err := os.Stdout.WriteString(plan.Diff(a.relative)); err != nil {
+	if err := show(plan.Diff(a.relative)); err != nil {
 		return err
 	}
 	a.noteFixes(plan, plan.Left, "would fix", "would write")

@@ -30,9 +30,9 @@ func (a *app) help(args []string) error {
 	}
 	var b strings.Builder
 	b.WriteString("retrylint reports unsafe retry code in Go packages, and fixes it.\n\nUsage:\n")
-	fmt.Fprintf(&b, "  retrylint %-20s %s\n", "[flags] [packages]", "report findings (the default is ./...)")
+	fmt.Fprintf(&b, "  retrylint %-24s %s\n", "[flags] [packages]", "report findings (the default is ./...)")
 	for _, s := range a.subcommands() {
-		fmt.Fprintf(&b, "  retrylint %-20s %s\n", s.name+" "+s.args, s.summary)
+		fmt.Fprintf(&b, "  retrylint %-24s %s\n", s.name+" "+s.args, s.summary)
 	}
 	b.WriteString("\nFlags:\n")
 	flags := flag.NewFlagSet("retrylint", flag.ContinueOnError)

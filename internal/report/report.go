@@ -2,14 +2,15 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/report/printable"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // A Report is a result, with what a format needs to know of the run.
@@ -60,16 +61,7 @@ func Count(n int, noun string) string {
 }
 
 // repository returns the root of the git checkout that holds the working directory, or else that directory.
-func (r Report) repository() string {
-	for dir := r.Dir; ; dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return r.Dir
-		}
-	}
-}
+func (r Report) repository() string { return cmp.Or(settings.Above(r.Dir, ".git"), r.Dir) }
 
 func level(f lint.Finding) string {
 	if f.IsError() {
