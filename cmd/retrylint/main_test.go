@@ -26,7 +26,8 @@ func TestMain(m *testing.M) {
 	if out, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary).CombinedOutput(); err != nil {
 		log.Fatalf("%v\n%s", err, out)
 	}
-	if err := os.Setenv("RETRYLINT_CACHE", filepath.Join(dir, "cache")); err != nil {
+	// The tests keep all processors busy between them, and a run that has only one costs a fifth less.
+	if err := errors.Join(os.Setenv("RETRYLINT_CACHE", filepath.Join(dir, "cache")), os.Setenv("GOMAXPROCS", "1")); err != nil {
 		log.Fatal(err)
 	}
 	warmCache(dir)

@@ -37,3 +37,16 @@ func TestSettingsNameAKey(t *testing.T) {
 	p.Write(".retrylint.yml", "keys: [X-Once]\n")
 	assert.Equal(t, clitest.Outcome{}, p.Run())
 }
+
+func TestSettingsShapeTheFixes(t *testing.T) {
+	p := newProject(t, module+"-- a.go --\n"+missingJitter+"-- b.go --\n"+fetch("shop")+
+		"-- .retrylint.yml --\nenable: [notimeout, unboundedloop]\ntimeout: 45s\nattempts: 7\n")
+	p.Replace("a.go", "i < 3", "")
+	p.Replace("b.go", "(*http.Response, error) {\n\treturn http.Get(url)", "{\n\tif resp, err := http.Head(url); err == nil {\n\t\tresp.Body.Close()\n\t}")
+	p.Replace("a.go", "\treturn nil, err\n", "")
+	out := p.Run("-fix")
+	assert.Zero(t, out.Exit, out.Stdout)
+	assert.Regexp(t, `>= (6|7)\b`, p.Read("a.go"))
+	assert.Contains(t, p.Read("a.go"), "time.Sleep(time.Second)", "fixeddelay is off")
+	assert.Contains(t, p.Read("b.go"), "45 * time.Second")
+}

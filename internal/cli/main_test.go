@@ -43,7 +43,7 @@ func newProject(t *testing.T, archive string) *clitest.Project {
 	self, err := os.Executable()
 	require.NoError(t, err)
 	p := clitest.NewProject(t, self, "-- go.mod --\nmodule shop\n\ngo 1.22\n"+archive)
-	p.Env = []string{asCommand + "=1", "RETRYLINT_CACHE=" + cacheDir}
+	p.Env = []string{asCommand + "=1", "RETRYLINT_CACHE=" + cacheDir, "GOMAXPROCS=1"}
 	return p
 }
 

@@ -56,11 +56,6 @@ func (result *Result) Complete() bool {
 	return len(result.Problems) == 0 && !slices.ContainsFunc(result.Skips, func(s Skip) bool { return s.Bug })
 }
 
-// Run does a live job, with no cache.
-func Run(cfg load.Config, set settings.Settings, analyzers []*analysis.Analyzer, progress func(stage string, done, total int)) (*Result, error) {
-	return Do(Job{Config: cfg, Settings: set, Analyzers: analyzers, Live: true, Progress: func(done, total int) { progress("analysing", done, total) }})
-}
-
 // Do does some jobs, one after the other, and gives one result for them all. A module that fails is then only a problem.
 func Do(jobs ...Job) (*Result, error) {
 	result := &Result{Sources: map[string][]byte{}}

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/mod/modfile"
+
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // Split returns a config for each call of the go command that the patterns need, and the directories of
@@ -67,7 +69,7 @@ func (s *splitter) add(pattern string) {
 			}
 		}
 	}
-	part := s.partOf(moduleOf(dir))
+	part := s.partOf(settings.Above(dir, "go.mod"))
 	if part != nil && part != &s.main {
 		if pattern = dir; wild {
 			pattern = filepath.Join(dir, "...")
@@ -119,18 +121,6 @@ func (s *splitter) modulesBelow(dir string) (modules []string) {
 		return nil
 	})
 	return modules
-}
-
-// moduleOf returns the directory of the module that holds dir, or "" if none does.
-func moduleOf(dir string) string {
-	for ; ; dir = filepath.Dir(dir) {
-		if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
-			return dir
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
 }
 
 // findWorkspace reads the environment of a module's part. The go command would refuse a module that its go.work omits.

@@ -13,7 +13,6 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/kitcopy"
 	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/driver/load"
-	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
@@ -28,7 +27,7 @@ func TestExamples(t *testing.T) {
 		}
 	}
 
-	result, err := lint.Run(load.Config{Dir: project.Dir, Patterns: []string{"./..."}}, settings.Settings{}, analyzers.All(), func(string, int, int) {})
+	result, err := lint.Do(lint.Job{Config: load.Config{Dir: project.Dir, Patterns: []string{"./..."}}, Analyzers: analyzers.All(), Live: true})
 	require.NoError(t, err)
 	require.Empty(t, result.Problems)
 	rules := map[string][]string{}

@@ -11,7 +11,6 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/fix"
 	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/driver/load"
-	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
@@ -51,7 +50,7 @@ func copyDir(t *testing.T, from, to string) {
 func applyFixes(t *testing.T, module *clitest.Project) (before *lint.Result, plan *fix.Plan) {
 	run := func(overlay map[string][]byte) (*lint.Result, error) {
 		cfg := load.Config{Dir: module.Dir, Patterns: []string{"./..."}, Overlay: overlay}
-		result, err := lint.Run(cfg, settings.Settings{}, analyzers.All(), func(string, int, int) {})
+		result, err := lint.Do(lint.Job{Config: cfg, Analyzers: analyzers.All(), Live: true})
 		if overlay == nil {
 			before = result
 		}

@@ -68,7 +68,7 @@ func Workflow(ctx workflow.Context, url string) error {
 // written returns the text that the fixes write under some settings, by the name of the file.
 func written(t *testing.T, set settings.Settings) map[string]string {
 	module := clitest.NewProject(t, "go", shop)
-	result, err := lint.Run(load.Config{Dir: module.Dir, Patterns: []string{"."}}, set, analyzers.All(), func(string, int, int) {})
+	result, err := lint.Do(lint.Job{Config: load.Config{Dir: module.Dir, Patterns: []string{"."}}, Settings: set, Analyzers: analyzers.All(), Live: true})
 	require.NoError(t, err)
 	require.Len(t, findingsIn(result, module.Path("replayed.go")), 1)
 	text := map[string]string{}

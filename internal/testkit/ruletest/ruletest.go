@@ -23,7 +23,7 @@ import (
 // Lint runs analyzers on packages of the module in dir, which must all load.
 func Lint(t *testing.T, dir string, set settings.Settings, analyzers []*analysis.Analyzer, patterns ...string) *lint.Result {
 	t.Helper()
-	result, err := lint.Run(load.Config{Dir: dir, Patterns: patterns}, set, analyzers, func(string, int, int) {})
+	result, err := lint.Do(lint.Job{Config: load.Config{Dir: dir, Patterns: patterns}, Settings: set, Analyzers: analyzers, Live: true})
 	require.NoError(t, err)
 	require.Empty(t, result.Problems)
 	return result

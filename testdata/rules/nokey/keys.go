@@ -25,6 +25,14 @@ func headerMap(u, key string) {
 	}
 }
 
+func houseHeader(u, key string) {
+	req, _ := http.NewRequest("POST", u, nil)
+	req.Header.Set("X-Gateway-Dedupe", key)
+	for i := 0; i < 3 && transient(client.Do(req)); i++ {
+		pause()
+	}
+}
+
 func vendorHeader(u, key string) {
 	req, _ := http.NewRequest("POST", u, nil)
 	for name, value := range map[string]string{"Accept": "*/*", "PayPal-Request-Id": key} {
