@@ -54,6 +54,9 @@ func lapses(g *handler.Gate, events []handler.Event, work int) retry.Verdict {
 	if window := g.Window(); 0 < window && window <= brief {
 		return retry.No("the lookup ignores a mark that is over a minute old", g.Site)
 	}
+	if g.Admits(mark, events[work]) {
+		return retry.No("the lookup lets a retry pass a mark in this state", g.Site)
+	}
 	if mark.InTx && !slices.ContainsFunc(events[:work], func(e handler.Event) bool { return e.Verb == handler.Commit }) {
 		return retry.No("the mark is rolled back with the work", mark.Site)
 	}

@@ -61,9 +61,13 @@ func (m *Machine) Observer() Observer { return m.run.observer }
 
 // Start runs a function for a caller out of sight, and returns the paths that come back. The story may be nil.
 func (m *Machine) Start(c *Code, story Story) []*State {
+	return m.StartWith(c, story, UnknownArgs(c, len(c.Params)+c.Captures))
+}
+
+// StartWith is [Machine.Start] with the given arguments and captures.
+func (m *Machine) StartWith(c *Code, story Story, args []*Value) []*State {
 	m.run.budget.extend(stepsPerRegister * c.Regs)
 	m.run.budget.spare += stepsPerRegister / 2 * c.Regs
-	args := UnknownArgs(c, len(c.Params)+c.Captures)
 	return m.runFrame(newFrame(c, nil, nil, args), &State{regs: registersOf(args), Story: story})
 }
 

@@ -40,23 +40,6 @@ func (d *delivery) isNamed(sort engine.Taint, names ...string) bool {
 	return sort&key != 0 || d.judge(strings.Join(names, " "))&serve.Dedupe != 0
 }
 
-// lifetime returns how far off a time is that some values hold, or 0.
-func (d *delivery) lifetime(st *state, values ...*value) (ttl float64) {
-	for _, v := range values {
-		if elems, _ := d.m.Elements(st, v); len(elems) > 0 {
-			ttl = max(ttl, d.lifetime(st, slices.DeleteFunc(elems, func(e *value) bool { return e.Kind == engine.Pointer })...))
-		} else if v.Kind == engine.Pointer {
-			v = d.m.Peek(st, v)
-		}
-		for _, f := range append(slices.Clip(v.Fields), engine.Field{Value: v}) {
-			if f.Value.Has(engine.Clock) && f.Value.Capped {
-				ttl = max(ttl, f.Value.Num)
-			}
-		}
-	}
-	return ttl
-}
-
 var verbs = map[store.Verb]Verb{store.Opaque: Unseen, store.Read: Read, store.Claim: Claim, store.Write: Write, store.Delete: Delete, store.Expire: Expire}
 
 // operate runs a call of a store that is known.
@@ -74,6 +57,9 @@ func (d *delivery) operate(c *engine.Call, op store.Op) []*state {
 	case store.Lock:
 		s.lock(0, c.Site)
 		return done(c, false)
+	case store.Flush:
+		s.flush(c.Site, d.hangup(c, op.Context))
+		return succeed(c, 0)
 	}
 
 	e, sort := d.eventOf(c, op), d.keyIn(c.State, op.Args...)
@@ -105,6 +91,16 @@ func (d *delivery) operate(c *engine.Call, op store.Op) []*state {
 	return c.Returns(op.Results(store.Present)...)
 }
 
+// flush notes that a pipeline is sent. That is when a context can cancel the writes that wait in it.
+func (s *story) flush(at, hangup *engine.Site) {
+	for _, e := range s.events {
+		if e.queued && e.Verb == Write {
+			e.Site, e.Hangup, e.Locks, e.queued = at, hangup, nil, false
+			s.add(e)
+		}
+	}
+}
+
 // isWorkOn reports whether a statement with the key in it is work, and no part of the store: the key has been marked in another place.
 func (s *story) isWorkOn(table Entry) bool {
 	return !s.any(func(e Event) bool { return e.Entry == table }) &&
@@ -112,13 +108,17 @@ func (s *story) isWorkOn(table Entry) bool {
 }
 
 func (d *delivery) eventOf(c *engine.Call, op store.Op) Event {
-	e := Event{Verb: verbs[op.Verb], Site: c.Site, Name: known.ShortName(c.Name), value: op.Value}
-	if e.TTL = cmp.Or(op.TTL, d.lifetime(c.State, c.Args[1:]...)); math.IsInf(e.TTL, 0) {
+	contents := d.contents(c.State, c.Args[1:]...)
+	e := Event{Verb: verbs[op.Verb], Site: c.Site, Name: known.ShortName(c.Name), value: op.Value, queued: op.Queued}
+	if e.words = with(wordsIn(contents), op.Literals...); op.Verb == store.Read {
+		e.sought = op.Literals
+	}
+	if e.TTL = cmp.Or(op.TTL, lifetime(contents)); math.IsInf(e.TTL, 0) {
 		e.TTL = 0
 	}
 	switch e.Entry.store = engine.HashText(uint64(op.Medium), op.Table); op.Medium {
 	case store.Memory:
-		e.Entry = Entry{c.Args[0].ID, textOf(op.Name)}
+		e.Entry, e.made = Entry{c.Args[0].ID, textOf(op.Name)}, c.Args[0].Site
 	case store.Redis:
 		if names, _ := d.m.Elements(c.State, op.Name); len(names) > 0 {
 			op.Name = names[0]
@@ -181,6 +181,15 @@ func contextOf(c *engine.Call) *value {
 	return engine.Zero
 }
 
+// isStore reports whether a method's receiver is named as a store, or has been handed the key before.
+func isStore(c *engine.Call, entry Entry) bool {
+	return serve.NamesStore(local(c.TypeOf(0).Name)) || storyOf(c.State).entrusted(entry)
+}
+
+func (s *story) entrusted(entry Entry) bool {
+	return s.any(func(e Event) bool { return e.Entry == entry && e.Verb == Unseen })
+}
+
 // entrust runs a call that hands the key to code out of sight. What it returns may be the key's lock or claim, and so counts as the key.
 func (d *delivery) entrust(c *engine.Call, e Event, sort engine.Taint) []*state {
 	job := serve.JobOf(labelOf(c))
@@ -194,7 +203,7 @@ func (d *delivery) entrust(c *engine.Call, e Event, sort engine.Taint) []*state 
 	e.named = d.isNamed(sort, names...)
 	if c.Site.Instr.Op == ir.Invoke {
 		// What a store is told of a key, other than to read or release it, is most likely to be kept.
-		told := (job == serve.Acts || job == serve.Chore) && serve.NamesStore(local(c.TypeOf(0).Name))
+		told := job == serve.Acts && serve.NamesStore(local(c.TypeOf(0).Name)) || job == serve.Chore && isStore(c, e.Entry)
 		e.Saves, e.Hangup = job == serve.Saves || told, d.hangup(c, contextOf(c))
 	}
 	d.access(c.State, e)

@@ -20,6 +20,8 @@ func (d *delivery) Call(c *engine.Call, callee *engine.Code) []*state {
 		return d.next(c)
 	case refuses(c):
 		return refuse(c)
+	case asksStatus(c) && !callee.Own && s.nextStatus() != nil:
+		return d.answer(c) // a library's wrapper of the writer
 	}
 	d.exposed[c.Site.ID()] = endsWithRequest(contextOf(c))
 	for i, t := range callee.Params {
@@ -118,6 +120,10 @@ func (d *delivery) work(c *engine.Call, e Event, run func(c *engine.Call, failed
 	e.Verb, e.Site, e.task = Work, c.Site, engine.HashText(e.task, e.Name)
 	s.tasks = with(s.tasks, e.task)
 	d.reach(s)
+	if len(s.tests) > 0 {
+		d.admitted[e.task] = append(d.admitted[e.task], s.tests)
+		s.tests = nil
+	}
 	if s.any(func(x Event) bool { return x.Failed && x.Site.Same(c.Site) }) {
 		return run(c, true)
 	}

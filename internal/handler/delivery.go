@@ -25,6 +25,7 @@ type delivery struct {
 	gap      *engine.Gap
 	branches map[uint64]bool            // that were taken
 	telling  map[uint64]map[uint64]bool // those that tell a duplicate from the first, each with the work on its paths
+	admitted map[uint64][][]test        // by work, what the duplicates that came to it took their entry to hold
 	window   float64
 
 	transient map[uint64]bool   // the objects that last for one delivery
@@ -36,15 +37,24 @@ type delivery struct {
 func (l *lab) deliver(fn *engine.Code, first *delivery, hit *engine.Site) *delivery {
 	d := &delivery{
 		lab: l, first: first, hit: hit, branches: map[uint64]bool{}, telling: map[uint64]map[uint64]bool{},
-		transient: map[uint64]bool{}, homes: map[uint64]uint64{}, exposed: map[uint64]bool{},
+		admitted: map[uint64][][]test{}, transient: map[uint64]bool{}, homes: map[uint64]uint64{}, exposed: map[uint64]bool{},
 	}
-	for _, gap := range l.m.Run(d, 0, func() { l.m.Start(fn, new(story)) }) {
+	for _, gap := range l.m.Run(d, 0, func() { l.m.StartWith(fn, new(story), d.arguments(fn)) }) {
 		if gap.Site == nil {
 			d.gap = &gap
 			clear(d.telling)
 		}
 	}
 	return d
+}
+
+// arguments returns those of a caller out of sight, who passes the key where a parameter is named for one.
+func (d *delivery) arguments(fn *engine.Code) []*value {
+	args := engine.UnknownArgs(fn, len(fn.Params)+fn.Captures)
+	for i, t := range fn.Params {
+		args[i] = d.read(fn.Vars[i], t.Kind, args[i])
+	}
+	return args
 }
 
 // finish notes a path on which a request or a message has been dealt with.
@@ -185,17 +195,26 @@ func (b oneMessage) Turn(in []*state) ([]*state, []engine.Exit) {
 
 // Branch implements [engine.Observer].
 func (d *delivery) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*state) {
+	at := fr.Site(cond).ID()
+	// The first delivery, with no entry, took at most one side of a test of what the entry holds.
+	ofEntry := d.first != nil && sides[0] != nil && sides[1] != nil && !(d.first.branches[engine.Hash(at, 0)] && d.first.branches[engine.Hash(at, 1)])
 	for side, st := range sides {
 		if st == nil || len(storyOf(st).events) == 0 {
 			continue
 		}
-		s, branch := storyOf(st), engine.Hash(fr.Site(cond).ID(), uint64(side))
+		s, branch := storyOf(st), engine.Hash(at, uint64(side))
 		if d.first == nil {
 			d.branches[branch] = true
 			continue
 		}
+		if !s.any(func(e Event) bool { return e.hit }) {
+			continue
+		}
+		if t, ok := testOf(fr, st, cond, side == 0); ok && ofEntry && len(s.tests) < maxTests {
+			s.tests = with(s.tests, t)
+		}
 		v := fr.Operand(st, cond.Dst)
-		if !s.any(func(e Event) bool { return e.hit }) || d.first.branches[branch] && !v.Has(answered) {
+		if d.first.branches[branch] && !v.Has(answered) {
 			continue
 		}
 		if v.Has(engine.Clock) && v.Capped {

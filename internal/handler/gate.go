@@ -45,6 +45,10 @@ type Event struct {
 
 	named     bool          // the key is one, and not just the id of a message in some table
 	hit       bool          // the entry was there
+	queued    bool          // it waits in a pipeline
+	words     []string      // the constants that it writes
+	sought    []string      // those that a lookup asks the entry to hold
+	made      *engine.Site  // where a store in memory was, if the run saw that
 	task      uint64        // the same for work that does the same
 	value     *engine.Value // that is written to memory
 	duplicate *delivery     // in which this lookup finds the key
@@ -141,11 +145,18 @@ func (g *Gate) Concurrent() *engine.Site {
 		if spawn == nil && spawns(site) {
 			spawn = site
 		}
-		if spawn != nil && site.Loops() > 0 {
+		if spawn != nil && site.Loops() > 0 && !g.madeInLoopOf(site) {
 			return spawn
 		}
 	}
 	return nil
+}
+
+// madeInLoopOf reports whether each turn of the loop around a site makes a store of its own.
+func (g *Gate) madeInLoopOf(site *engine.Site) bool {
+	return slices.ContainsFunc(g.made.Path(), func(s *engine.Site) bool {
+		return s.Func == site.Func && s.Caller.Same(site.Caller) && s.Loops() >= site.Loops()
+	})
 }
 
 // Beside returns the call that leads to an event, in the innermost function that also leads to another.

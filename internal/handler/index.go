@@ -31,6 +31,9 @@ const maxHeight = 5
 func newIndex(prog Program, keys []string) *index {
 	x := &index{prog: prog, keys: keys, judged: map[string]serve.Hints{}, home: map[string]serve.Hints{}, imported: map[string]map[string]serve.Hints{}}
 	dir := prog.Home()
+	for _, fn := range dir.ByName {
+		x.findSettings(fn)
+	}
 	for name, fn := range dir.ByName {
 		if hints := x.scan(fn); hints != 0 {
 			x.home[name] = hints
@@ -48,6 +51,23 @@ func newIndex(prog Program, keys []string) *index {
 		}
 	}
 	return x
+}
+
+// findSettings notes the fields that a function sets to the name of a key's header. Such a field mentions the key wherever it is read.
+func (x *index) findSettings(fn *ir.Func) {
+	namesKey := func(c ir.Const) bool { return x.judge(c.Str)&serve.Key != 0 && !serve.Vague(c.Str) }
+	if !slices.ContainsFunc(fn.Consts, namesKey) {
+		return
+	}
+	defs := fn.Defs()
+	for in := range fn.Instrs() {
+		if in.Op != ir.Store || in.Args[0] < 0 || in.Args[1] >= 0 || !namesKey(fn.Consts[^in.Args[1]]) {
+			continue
+		}
+		if to := defs[in.Args[0]]; to != nil && to.Op == ir.FieldAddr && strings.Contains(strings.ToLower(ir.Last(to.Name)), "header") {
+			x.judged[local(to.Name)] = serve.Key
+		}
+	}
 }
 
 // scan returns the hints in a function's own names, and those of the functions that it uses in other packages.

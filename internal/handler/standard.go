@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
 )
 
 // A model runs a function of the standard library in a delivery.
@@ -16,6 +17,10 @@ func standardModel(name string) model {
 		return func(_ *delivery, c *engine.Call, _ runner) []*state { return c.Apply(c.Args[0], c.Args[1:]) }
 	case "net/http.Request.Context":
 		return requestContext
+	case "context.Context.Value", "context.valueCtx.Value":
+		return contextValue
+	case "context.Context.Err", "context.valueCtx.Err":
+		return contextErr
 	case "time.Time.Before":
 		return precedes(0, 1)
 	case "time.Time.After":
@@ -41,6 +46,27 @@ func requestContext(_ *delivery, c *engine.Call, usual runner) []*state {
 	for _, st := range out {
 		if ctx := st.Result; ctx.Kind == engine.Unknown && ctx.Has(engine.Given) && !ctx.Has(engine.Hidden) && underHandler(c.Site) {
 			st.Result = ctx.Tainted(ofRequest)
+		}
+	}
+	return out
+}
+
+// contextErr lets the client have hung up once the work has begun, so that the code's answer to that is seen.
+func contextErr(_ *delivery, c *engine.Call, usual runner) (out []*state) {
+	if endsWithRequest(c.Args[0]) && len(storyOf(c.State).tasks) > 0 {
+		out = fail(c.On(c.State.Clone()), 0)
+	}
+	return append(usual(c), out...)
+}
+
+// contextValue takes what a context out of sight holds for the key, if it is asked for by such a name, or in a function that has one.
+func contextValue(d *delivery, c *engine.Call, usual runner) []*state {
+	out := usual(c)
+	for _, st := range out {
+		for _, name := range []string{c.Args[1].Str, local(c.Args[1].Type), local(c.Site.Func.Name)} {
+			if st.Result.Kind == engine.Unknown {
+				st.Result = d.read(name, ir.String, st.Result)
+			}
 		}
 	}
 	return out

@@ -12,6 +12,8 @@ import (
 func (d *delivery) instead(fr *engine.Frame, in *ir.Instr, st *state) *value {
 	arg := func(i int) *value { return fr.Operand(st, in.Args[i]) }
 	switch {
+	case in.Op == ir.Send && storyOf(st).failed() && d.keyIn(st, arg(1)) != 0:
+		storyOf(st).add(Event{Verb: Unseen, Site: fr.Site(in), Name: "the reader of a channel"})
 	case in.Op == ir.Send:
 		storyOf(st).lock(arg(0).ID, fr.Site(in))
 	case in.Op == ir.Receive:
@@ -26,7 +28,8 @@ func (d *delivery) instead(fr *engine.Frame, in *ir.Instr, st *state) *value {
 		}
 	case in.Op == ir.MapUpdate:
 		if e, ok := d.inMap(fr, in, st, Write); ok {
-			e.value, e.TTL = arg(2), d.lifetime(st, arg(2))
+			contents := d.contents(st, arg(2))
+			e.value, e.TTL, e.words = arg(2), lifetime(contents), wordsIn(contents)
 			d.access(st, e)
 			return engine.Zero
 		}
@@ -50,7 +53,7 @@ func (d *delivery) inMap(fr *engine.Frame, in *ir.Instr, st *state, verb Verb) (
 		d.passed = append(d.passed, fr.Site(in))
 		return Event{}, false
 	}
-	e := Event{Verb: verb, Site: fr.Site(in), Name: "the map", Entry: Entry{cmp.Or(home, m.ID), textOf(name)}}
+	e := Event{Verb: verb, Site: fr.Site(in), Name: "the map", Entry: Entry{cmp.Or(home, m.ID), textOf(name)}, made: m.Site}
 	e.named = d.isNamed(sort, spelling(fr, in.Args[0]), e.Entry.name)
 	return e, true
 }
@@ -68,17 +71,34 @@ func (d *delivery) Step(fr *engine.Frame, in *ir.Instr, st *state, result *value
 		return d.read(local(in.Name), in.Type.Kind, result)
 	case ir.Load:
 		return d.load(fr, in, st, result)
+	case ir.Lookup:
+		d.nest(fr.Operand(st, in.Args[0]), result)
+	case ir.MapUpdate:
+		d.nest(fr.Operand(st, in.Args[0]), fr.Operand(st, in.Args[2]))
 	case ir.Store:
 		d.store(fr, in, st)
 	}
 	return result
 }
 
+// nest notes that a value is in a map. The maps within one, as for each caller, count as one store.
+func (d *delivery) nest(outer, inner *value) {
+	if inner.Kind == engine.Tuple {
+		inner = inner.Parts[0]
+	}
+	if home := d.homes[outer.ID]; home != 0 && inner.Kind != engine.Constant {
+		d.homes[inner.ID] = engine.HashText(home, "inner")
+	}
+}
+
 func (d *delivery) load(fr *engine.Frame, in *ir.Instr, st *state, v *value) *value {
+	addr := fr.Def(in.Args[0])
 	if from := fr.Operand(st, in.Args[0]); in.Type.Kind == ir.Map && !d.isTransient(from) {
 		d.homes[v.ID] = from.ID
+		if addr.Op == ir.FieldAddr && fr.Operand(st, addr.Args[0]).Has(engine.Picked) {
+			d.homes[v.ID] = engine.HashText(0, addr.Name) // the shards of a store count as one
+		}
 	}
-	addr := fr.Def(in.Args[0])
 	switch {
 	case addr.Op != ir.FieldAddr:
 		return v

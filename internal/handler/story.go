@@ -18,6 +18,7 @@ type story struct {
 	passedOn *engine.Site // where the work's failure was
 
 	branches []uint64 // those that a duplicate has taken, and the first delivery did not
+	tests    []test   // what it has taken the entry to hold, up to the work
 	tasks    []uint64 // the work that has run
 }
 
@@ -96,7 +97,8 @@ func (s *story) Clone() engine.Story {
 func (s *story) Fits(other engine.Story) bool {
 	t, ok := other.(*story)
 	return ok && s.inTx == t.inTx && s.status/100 == t.status/100 && (s.passedOn == nil) == (t.passedOn == nil) &&
-		slices.Equal(s.held, t.held) && slices.Equal(s.chosen, t.chosen) && slices.EqualFunc(s.events, t.events, alike)
+		slices.Equal(s.held, t.held) && slices.Equal(s.chosen, t.chosen) && slices.Equal(s.tests, t.tests) &&
+		slices.EqualFunc(s.events, t.events, alike)
 }
 
 // Merge implements [engine.Story].

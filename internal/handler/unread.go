@@ -35,7 +35,7 @@ func (d *delivery) unread(c *engine.Call, usual runner) []*state {
 		return d.spawn(c, func(c *engine.Call) []*state { return d.callBack(c, c.Args[1], 0) })
 	case serve.Observes(c.Name) && label != "Error" || serve.Observes(c.Name) && len(c.Args) > 1:
 		return d.quietly(c, usual)
-	case serve.InFramework(c.Name), label == "WriteHeader", label == "Status" && len(c.Args) == 1,
+	case serve.InFramework(c.Name), label == "WriteHeader", asksStatus(c),
 		slices.ContainsFunc(c.Sig.Args, serve.Responds) && (standard || d.keyIn(c.State, c.Args...) == 0):
 		return d.answer(c)
 	case standard && !(c.Sig.Fallible() && (d.known.Remote(c.Name) || acts.MatchString(c.Name))):
@@ -73,7 +73,7 @@ func (d *delivery) foreign(c *engine.Call, usual runner) []*state {
 	if method && len(c.Args) > 0 {
 		e.Entry = Entry{store: engine.HashText(0, c.TypeOf(0).Name), name: receiverType(c)}
 	}
-	stores := serve.NamesStore(local(c.TypeOf(0).Name)) && job != serve.Acts || s.any(func(x Event) bool { return x.Entry == e.Entry && x.Verb == Unseen })
+	stores := serve.NamesStore(local(c.TypeOf(0).Name)) && job != serve.Acts || s.entrusted(e.Entry)
 	switch {
 	case refuses(c):
 		return refuse(c)
@@ -107,12 +107,18 @@ func makesError(c *engine.Call) bool {
 
 var transacts = regexp.MustCompile(`Tx|Transact|Atomic|BeginFunc`)
 
-// surround runs the callback of a call that puts a transaction around it or, given the key, a lock. It reports whether the call is such.
+// surround runs the callback of a call that puts a pipeline or a transaction around it or, given the key, a lock. It reports whether the call is such.
 func (d *delivery) surround(c *engine.Call, callback *value) (out []*state, ok bool) {
 	s := storyOf(c.State)
 	others := slices.DeleteFunc(slices.Clone(c.Args), isFunction)
 	held, taint := s.held, engine.Taint(0)
 	switch {
+	case strings.HasSuffix(labelOf(c), "Pipelined"):
+		for _, st := range d.callBack(c, callback, 0) {
+			storyOf(st).flush(c.Site, d.hangup(c, contextOf(c)))
+			out = append(out, succeed(c.On(st), 0)...)
+		}
+		return out, true
 	case transacts.MatchString(labelOf(c)):
 		s.inTx, taint = true, inTx
 	case d.keyIn(c.State, others...) != 0:
@@ -163,6 +169,8 @@ func (d *delivery) mountAll(c *engine.Call) {
 		}
 	}
 }
+
+func asksStatus(c *engine.Call) bool { return labelOf(c) == "Status" && len(c.Args) == 1 }
 
 // answer runs a call that reads or writes the response, or that is of the framework.
 func (d *delivery) answer(c *engine.Call) []*state {

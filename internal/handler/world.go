@@ -101,16 +101,17 @@ func (w world) unread(c *engine.Call, usual runner) []*state {
 	return usual(c)
 }
 
-// resolve runs a method of an interface on each type in sight that has it, if the key is at stake. A path keeps to one type.
+// resolve runs a method of an interface on each type in sight that has it, if the key is at stake or has been. A path keeps to one type.
 func (d *delivery) resolve(c *engine.Call, iface, method string) (out []*state, ok bool) {
 	types := d.implementations(iface)
-	if len(types) == 0 || d.keyIn(c.State, c.Args[1:]...) == 0 && !d.mentionsKey(types[0]+"."+method) {
+	chosen := storyOf(c.State).chosen
+	inUse := slices.ContainsFunc(chosen, func(x choice) bool { return x.iface == iface })
+	if len(types) == 0 || !inUse && d.keyIn(c.State, c.Args[1:]...) == 0 && !d.mentionsKey(types[0]+"."+method) {
 		return nil, false
 	}
 	for site := range c.Site.Stack() { // a type that calls the interface is a wrapper of some other
 		types = slices.DeleteFunc(types, func(typ string) bool { return strings.HasPrefix(site.Func.Name, typ+".") })
 	}
-	chosen := storyOf(c.State).chosen
 	if i := slices.IndexFunc(types, func(typ string) bool { return slices.Contains(chosen, choice{iface, typ}) }); i >= 0 {
 		types = types[i : i+1]
 	}

@@ -23,9 +23,9 @@ const (
 func (h Hints) Suffice() bool { return h&Key != 0 || h&(MessageID|Dedupe) == MessageID|Dedupe }
 
 var (
-	keyName   = regexp.MustCompile(`idempoten(t|cy|ce)(key|id|token|uuid)?(header|headername)?$|^xgithubdelivery$|^webhookid$`)
+	keyName   = regexp.MustCompile(`idempoten(t|cy|ce)(request|operation)?(key|id|token|uuid)?(header|headername|(from)?(context|ctx)(key)?|from)?$|^xgithubdelivery$|^webhookid$`)
 	vague     = regexp.MustCompile(`(?i)idempoten(t|cy|ce)$`)
-	messageID = regexp.MustCompile(`(event|evt|msg|message|delivery|envelope|webhook|notification|job|command)\w*\.(id|uuid)$|(event|evt|msg|message|delivery)(id|uuid)$|^\.id$`)
+	messageID = regexp.MustCompile(`(event|evt|msg|message|delivery|envelope|webhook|notification|notice|job|command)\w*\.(id|uuid)$|(event|evt|msg|message|delivery)(id|uuid)$|^\.id$`)
 )
 
 // HintsOf judges a header, a text, a variable, a function, or a field with its type: "Event.ID".

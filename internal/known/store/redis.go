@@ -29,6 +29,7 @@ var commands = []command{
 	{" HGetAll ", Read, 0, text},
 	{" Exists HExists SIsMember ", Read, 0, 1},
 	{" SetNX HSetNX MSetNX SAdd ZAddNX ", Claim, 1, 0},
+	{" SetArgsNX ", Claim, text, null},
 	{" Incr ", Claim, 1, 2},
 	{" GetSet ", Claim, null, text},
 	{" Set SetEx SetEX HSet HMSet ZAdd ", Write, text, text},
@@ -37,25 +38,40 @@ var commands = []command{
 }
 
 func redis(c *engine.Call, path string) (Op, bool) {
+	method, queued := ir.Last(c.Name), strings.Contains(c.Name, "Pipeline")
+	if queued && method == "Exec" && len(c.Args) == 2 {
+		return Op{Verb: Flush, Medium: Redis, Context: c.Args[1]}, true
+	}
 	if len(c.Args) < 2 || len(c.Sig.Results) != 1 || !strings.HasSuffix(c.Sig.Results[0].Name, "Cmd") {
 		return Op{}, false
 	}
+	var options *value
+	if method == "SetArgs" {
+		options = c.Args[len(c.Args)-1]
+		if mode := options.Own(ir.Qualify(path, "SetArgs.Mode")); mode != nil {
+			method += strings.ToUpper(mode.Str)
+		}
+	}
 	cmd := command{verb: Opaque, absent: text, present: text}
 	for _, known := range commands {
-		if strings.Contains(known.names, " "+ir.Last(c.Name)+" ") {
+		if strings.Contains(known.names, " "+method+" ") {
 			cmd = known
 		}
 	}
-	op := Op{Verb: cmd.verb, Medium: Redis}
+	op := Op{Verb: cmd.verb, Medium: Redis, Queued: queued}
 	ctx, at := argument(c, ir.Context)
 	if op.Args = c.Args[at+1:]; len(op.Args) == 0 {
 		return Op{}, false
 	}
-	if !strings.Contains(c.Name, "Pipeline") { // a pipeline is sent under the context of its Exec
+	if !queued {
 		op.Context = ctx
 	}
 	op.Name = op.Args[0]
-	if ttl, _ := argument(c, ir.Duration); ttl != nil {
+	ttl, _ := argument(c, ir.Duration)
+	if options != nil {
+		ttl = options.Own(ir.Qualify(path, "SetArgs.TTL"))
+	}
+	if ttl != nil {
 		op.TTL = max(ttl.Most(), 0)
 	}
 	op.Results = func(o Outcome) []*value {

@@ -37,6 +37,7 @@ var (
 	}
 	counts    = regexp.MustCompile(`^select (exists|count)\b`)
 	tolerates = regexp.MustCompile(`^update|^replace|^insert (or|ignore)\b|\bon (conflict|duplicate)\b|\bnot exists\b`)
+	literal   = regexp.MustCompile(`(= ?)?'([^']+)'`)
 	interval  = regexp.MustCompile(`interval '?(\d+) ?(second|minute)`)
 )
 
@@ -86,6 +87,11 @@ func (op *Op) parse(sql string) bool {
 	for _, s := range statements {
 		if m := s.text.FindStringSubmatch(sql); m != nil {
 			op.Verb, op.Table = s.verb, cmp.Or(m[1:]...)
+			for _, m := range literal.FindAllStringSubmatch(sql, -1) {
+				if op.Verb != Read || m[1] != "" && !strings.Contains(sql, "!"+m[0]) {
+					op.Literals = append(op.Literals, m[2])
+				}
+			}
 			return true
 		}
 	}

@@ -24,7 +24,7 @@ const (
 	Delete
 	Expire
 	Lock
-	Unlock
+	Flush // it sends a pipeline
 	Begin // a transaction
 	Commit
 	Rollback
@@ -53,14 +53,16 @@ const (
 
 // An Op is a call of a store.
 type Op struct {
-	Verb    Verb
-	Medium  Medium
-	Table   string   // of SQL
-	Name    *value   // the text that names the entry; nil for a row
-	Args    []*value // those that may hold a key
-	Value   *value   // that is written to memory
-	Context *value   // that can cancel it, or nil
-	TTL     float64  // in nanoseconds; 0 if no limit is seen
+	Verb     Verb
+	Medium   Medium
+	Table    string   // of SQL
+	Name     *value   // the text that names the entry; nil for a row
+	Args     []*value // those that may hold a key
+	Value    *value   // that is written to memory
+	Context  *value   // that can cancel it, or nil
+	TTL      float64  // in nanoseconds; 0 if no limit is seen
+	Queued   bool     // it waits in a pipeline, and is sent under the context of a later Flush
+	Literals []string // the texts that SQL writes or, if it reads, asks a column to equal
 	// Results returns those of the call.
 	Results func(Outcome) []*value
 }
