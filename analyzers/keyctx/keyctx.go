@@ -20,7 +20,7 @@ var Analyzer = rule.Define(rule.Rule{
 })
 
 func judge(g *handler.Gate) finding.Verdict {
-	var exposed []handler.Event
+	var exposed, safe []handler.Event
 	var work handler.Event
 	sound := retry.No("the entry is not written after the work", nil)
 	for _, p := range g.Passages {
@@ -29,18 +29,23 @@ func judge(g *handler.Gate) finding.Verdict {
 			switch {
 			case at == 0 || !e.Writes(g.Entry):
 			case e.InTx:
-				sound = retry.No("the record is written in a transaction", e.Site)
+				sound, safe = retry.No("the record is written in a transaction", e.Site), append(safe, e)
 			case e.Hangup == nil:
 				sound = retry.No("the request's context is not seen to reach the write", e.Site)
-			case !slices.ContainsFunc(exposed, func(x handler.Event) bool { return x.Site.Same(e.Site) }):
+			case !includes(exposed, e):
 				exposed, work = append(exposed, e), p.Events[at]
 			}
 		}
 	}
-	if len(exposed) == 0 {
+	// A transaction that only some paths begin is taken to be in use.
+	if exposed = slices.DeleteFunc(exposed, func(e handler.Event) bool { return includes(safe, e) }); len(exposed) == 0 {
 		return finding.Verdict{Verdict: sound}
 	}
 	return finding.Verdict{Verdict: retry.Yes("a hang-up during the work cancels the write", exposed[0].Site), Events: append(exposed, work)}
+}
+
+func includes(events []handler.Event, e handler.Event) bool {
+	return slices.ContainsFunc(events, func(x handler.Event) bool { return x.Site.Same(e.Site) })
 }
 
 func place(f *finding.Fault) *engine.Site { return departure(f.Events[0], f.Work()) }

@@ -43,9 +43,9 @@
 //
 // A function with no error result; another result that tells the caller, such as
 // a status, a false, an open response or a default; giving up that is logged, or
-// handed to a callback, a field or a channel; a stop by cancellation; and a
-// return that the last attempt cannot reach. What each failed attempt logs does
-// not count.
+// handed to a callback, a field or a channel; a stop by cancellation; a function
+// that goes on to other remote work; and a return that the last attempt cannot
+// reach. What each failed attempt logs does not count.
 //
 // # When to ignore it
 //

@@ -50,7 +50,7 @@ func loses(r *retry.Retry, o known.Outcome) retry.Verdict {
 		switch {
 		case len(s.Returns) == 0 || !retry.Every(s.Returns, retry.Return.Blank):
 		case slices.ContainsFunc(s.Returns, func(ret retry.Return) bool { return ret.Tells }):
-			verdict = retry.No("giving up is logged or handed on", s.Returns[0].Site)
+			verdict = retry.No("giving up is logged or handed on, or other remote work follows", s.Returns[0].Site)
 		case s.Timed:
 			return retry.Yes(outOfTime, s.Returns[0].Site)
 		default:

@@ -179,6 +179,10 @@ func (j *judge) place(f *Fault) {
 		j.repeat(f, u)
 		return
 	}
+	if j.OfPlace && j.prog.answeredAbove(cause, f.Identity) { // as the fault of another retry
+		j.repeat(f, u)
+		return
+	}
 	if f.At = cause; j.OfPlace {
 		f.At = cause.Innermost((*engine.Site).Home)
 	} else if !cause.Home() {

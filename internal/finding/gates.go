@@ -35,7 +35,7 @@ func concludeGates(prog *program, gates []*handler.Gate, result *Result) (answer
 	return answers
 }
 
-// answeredAbove reports whether another package on the way to a site has reported a gate's fault.
+// answeredAbove reports whether another package on the way to a site has reported a fault.
 func (p *program) answeredAbove(site *engine.Site, identity string) bool {
 	for s := range site.Stack() {
 		if !s.Own() || s.Home() {

@@ -7,6 +7,7 @@ import (
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/known/serve"
+	"github.com/retrylint/retrylint/internal/known/store"
 )
 
 // Call implements [engine.Observer].
@@ -87,7 +88,7 @@ func (d *delivery) step(c *engine.Call, callee *engine.Code, follow func(*engine
 // isChore reports whether a fallible call is no work: it decodes, checks, builds or answers.
 func isChore(c *engine.Call) bool {
 	job := serve.JobOf(labelOf(c))
-	return job == serve.Chore || job == serve.Refuses || job == serve.Builds && len(c.Sig.Results) > 1 ||
+	return job == serve.Chore || job == serve.Refuses || job == serve.Builds && len(c.Sig.Results) > 1 || slices.ContainsFunc(c.Args, store.IsReply) ||
 		slices.ContainsFunc(c.Sig.Args, serve.Responds) && !serve.Handles(c.Sig.Args)
 }
 

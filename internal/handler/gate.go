@@ -125,11 +125,21 @@ func (g *Gate) Skips(e Event) bool {
 }
 
 // Effect returns the index of the first work on a passage that the gate guards and that changes something, or 0.
-func (g *Gate) Effect(p Passage) int {
-	if i := slices.IndexFunc(p.Events[p.Work:], func(e Event) bool { return g.Skips(e) && !e.Looks }); i >= 0 {
-		return p.Work + i
+// Where the key is claimed between two such steps, those before the claim are taken to prepare.
+func (g *Gate) Effect(p Passage) (at int) {
+	claimed := false
+	for i := p.Work; i < len(p.Events); i++ {
+		switch e := p.Events[i]; {
+		case e.Verb == Claim && e.Entry == g.Entry && e.Decides():
+			claimed = true
+		case !g.Skips(e) || e.Looks:
+		case claimed:
+			return i
+		case at == 0:
+			at = i
+		}
 	}
-	return 0
+	return at
 }
 
 // Window returns the age, in nanoseconds, past which the gate takes an entry for gone. It is 0 if it has none that is known.

@@ -20,7 +20,7 @@ type Return struct {
 	Site *engine.Site
 	// Fails says that the error may be set, and Informs that another result may mean something.
 	Fails, Informs bool
-	// Tells says that the path has made something known, other than what each failed attempt or a success does.
+	// Tells says that the path has made something known, other than what each failed attempt or a success does, or gone on to other remote work.
 	Tells bool
 
 	told []tell
@@ -33,13 +33,14 @@ func (r Return) Blank() bool { return !r.Fails && !r.Informs }
 type tell struct {
 	site  uint64
 	what  uint64 // the same if the same values are set, and the same status is among them
-	keeps bool   // it stores or sends an error
+	keeps bool   // it stores or sends an error, or is other remote work
 }
 
 // An aftermath is a look that follows the paths which leave a cycle.
 type aftermath struct {
 	keeper
 	exact   bool            // each count that is a setting is someCount
+	left    bool            // the path has left the cycle
 	onward  bool            // a loop around the cycle has come round
 	routine map[uint64]bool // the sites that tell of an attempt which another follows
 }
@@ -165,8 +166,8 @@ func (a *aftermath) surrenders(states []*engine.State, turns int) (all []Surrend
 // follow runs the rest of the function on a path that has left the cycle.
 func (a *aftermath) follow(e engine.Exit) (returns []Return) {
 	fr, stopped := a.reporter(), storyOf(e.State).Stopped
-	a.onward = false
-	defer func() { a.onward = false }()
+	a.left, a.onward = true, false
+	defer func() { a.left, a.onward = false, false }()
 	a.lab.m.Renew()
 	exits := a.lab.m.Resume(a.cycle.Frame, e)
 	if fr != a.cycle.Frame {
@@ -234,6 +235,8 @@ func (a *aftermath) Perform(c *engine.Call, op known.Op) (watched bool) {
 			a.routine[x.site] = true
 		}
 		t.told = nil
+	} else if a.left && !a.onward && c.Sig.Fallible() {
+		a.note(c.State, c.Site, true) // the error now answers for this
 	}
 	return watched
 }

@@ -227,6 +227,8 @@ func (g *grower) compare(fr *engine.Frame, in *ir.Instr, st *engine.State, resul
 		return result
 	}
 	g.Assumed = g.Assumed || in.Type.Kind == ir.Int && (isSetting(x) || isSetting(y))
+	countsDown := func(v *engine.Value) bool { return v.Kind == engine.Unknown && v.Moved != nil }
+	g.Unsure = g.Unsure || in.Type.Kind == ir.Int && (countsDown(x) || countsDown(y)) // from a number out of sight
 	if x, y = someLimit(largest(x), in.Type.Kind), someLimit(largest(y), in.Type.Kind); x.Kind != engine.Constant || y.Kind != engine.Constant {
 		return result
 	}

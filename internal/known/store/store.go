@@ -124,6 +124,9 @@ func thingAt(v *value, sort string) *value {
 	return nil
 }
 
+// IsReply reports whether a value is what a store has returned, yet to be taken apart.
+func IsReply(v *value) bool { return thingAt(v, replySort) != nil }
+
 // Local runs a call that reaches no store: it prepares an operation, or takes a reply apart. It reports whether the call is such.
 func Local(c *engine.Call) ([]*value, bool) {
 	if len(c.Args) == 0 {

@@ -2,6 +2,7 @@ package lostfailure
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"log"
@@ -194,4 +195,17 @@ func triesAMirror(u, mirror string) error {
 		}
 	}
 	return ping(mirror)
+}
+
+func optionalStep(db *sql.DB) error {
+	for range 3 {
+		if db.Ping() == nil {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	if _, err := db.Exec("UNLOCK TABLES"); err != nil {
+		return err
+	}
+	return nil
 }

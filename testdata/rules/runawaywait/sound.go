@@ -128,3 +128,14 @@ func endsWhenTheWaitIsLong(addr string) {
 		time.Sleep(wait)
 	}
 }
+
+func countsDownFromASetting(addr string, left int) (err error) {
+	for wait := time.Second; left > 0; left-- {
+		if err = dial(addr); err == nil {
+			break
+		}
+		time.Sleep(wait)
+		wait *= 2
+	}
+	return err
+}
