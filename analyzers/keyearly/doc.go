@@ -48,9 +48,10 @@
 // # What is not reported
 //
 // A mark that is deleted or overwritten after the failure, is rolled back with the
-// work, or is known to expire within a minute. A failure that is acknowledged, or that
-// comes after a step which succeeded. A store out of sight, and code out of sight that
-// receives the key after the failure. A nonce.
+// work, or is known to expire within a minute. A mark such as "started", where the
+// lookup stops only what is "done". A failure that is acknowledged, or that comes after
+// a step which succeeded. A store out of sight, and code out of sight that receives the
+// key after the failure. A nonce.
 //
 // # When to ignore it
 //
