@@ -23,6 +23,11 @@ func judge(r *retry.Retry) finding.Verdict {
 	if r.Reporter() == nil {
 		return finding.Verdict{Verdict: retry.No("the function has no error result, or is a library's", r.Site)}
 	}
+	if coarse := r.Coarse(); coarse != nil {
+		if v := judge(coarse); v.Answer == engine.No {
+			return v
+		}
+	}
 	verdicts := map[*retry.Trial]retry.Verdict{}
 	return finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
 		if r.Repairs(o) {

@@ -23,6 +23,11 @@ var Analyzer = rule.Define(rule.Rule{
 const day = float64(24 * time.Hour)
 
 func judge(r *retry.Retry) finding.Verdict {
+	if coarse := r.Coarse(); coarse != nil {
+		if v := judge(coarse); v.Answer == engine.No {
+			return v
+		}
+	}
 	verdicts, option := map[*retry.Trial]retry.Verdict{}, false
 	v := finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
 		if !mayGrow(r, o) || r.Repairs(o) {

@@ -152,7 +152,7 @@ func (j *judge) cause(f *Fault) *engine.Site {
 	if j.OfPolicy && f.Retry.Library == nil && cause.Func == u.Site.Func && cause.Caller.Same(u.Site.Caller) {
 		at = "" // any of the cycle's own lines
 	}
-	if f.Identity = strings.Join([]string{j.Name, nameOf(u), at}, " "); j.OfPlace {
+	if f.Identity = strings.Join([]string{j.Name, nameOf(u), at}, " "); j.OfPlace || j.OfPolicy && len(cause.Path()) > len(u.Site.Path()) {
 		f.Identity = j.Name + " " + at
 	}
 	return cause

@@ -42,6 +42,15 @@ func (l *Loop) Name() string {
 	return name
 }
 
+// Shared reports whether more than one function calls a helper of the cycle, as far as is in sight.
+func (l *Loop) Shared(helper *engine.Code) bool {
+	users := len(l.lab.prog.Home().Users[helper.Name])
+	if !helper.Home {
+		users += len(l.lab.prog.Package(helper.Package).Users[helper.Name])
+	}
+	return users > 1
+}
+
 // Earlier returns the site at which an operation has run once just before the loop, as
 // in "err := f(); for err != nil { err = f() }". It returns nil if there is no such first attempt.
 func (l *Loop) Earlier(op known.Op) *engine.Site {
@@ -110,7 +119,8 @@ func (l *Loop) tryCall(call *engine.Site, ops []known.Op) (tried []*Retry) {
 	}
 	for i, op := range ops {
 		if (i < maxOthersPerCall || i < maxSendsPerCall && op.Kind == known.Exchange) && (i == 0 || l.spent <= trialSteps) {
-			tried = append(tried, l.judge(op, false))
+			r := l.judge(op, false)
+			r.coarse, tried = whole, append(tried, r)
 		}
 	}
 	// That the call can fail though the operation succeeds shows a poll only if the reply is asked how far a job has come.

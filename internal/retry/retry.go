@@ -24,6 +24,17 @@ type Retry struct {
 
 	cut    *engine.Gap // set if some outcomes went untried for want of steps
 	deeper *Retry      // the second tier's, if the first answers in its place
+	coarse *Retry      // the first tier's, if the second answers
+}
+
+// Coarse returns the same retry in the first tier, if the cycle learns no more of an attempt than its error, or else nil.
+// What that does not show of the cycle's waits and ends, no trial of the second tier will, and it takes far fewer steps.
+func (r *Retry) Coarse() *Retry {
+	c := r.coarse
+	if c == nil || c.Answer != engine.Yes || c.Op.Transport != known.Opaque || len(c.Success.Again()) > 0 || slices.ContainsFunc(c.Op.Site.Instr.Call.Results, isReply) {
+		return nil
+	}
+	return c
 }
 
 // Gap returns code that the verdict had to do without, or nil.

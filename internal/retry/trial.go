@@ -175,7 +175,7 @@ func (t *trial) leave(s *story, edge [2]int) {
 	t.RunsOut = t.RunsOut || !s.Stopped && edge[0] == t.cycle.Head
 	t.Patience = max(t.Patience, math.Abs(s.Deadline))
 	if s.Tries == 1 {
-		t.Exits = append(t.Exits, Exit{s.Phase, edge, s.end.By&engine.Reply != 0})
+		t.Exits = append(t.Exits, Exit{s.Phase, edge, s.ByReply})
 	}
 	t.tally = t.tally.max(s.tally())
 }
