@@ -16,7 +16,7 @@ import (
 
 // Analyzer reports retries whose waits have no jitter.
 var Analyzer = rule.Define(rule.Rule{
-	Detector: finding.Detector{Name: "fixeddelay", Retry: judge, Place: finding.AtWait, OfPolicy: true, Clears: clears},
+	Detector: finding.Detector{Name: "fixeddelay", Retry: judge, Place: place, OfPolicy: true, Clears: clears},
 	Doc:      doc, Message: message, Spares: hurried, Fix: fix,
 	Advice: "wait for a random time that grows with each attempt",
 })

@@ -43,7 +43,7 @@ func judge(r *retry.Retry) finding.Verdict {
 		if retry.Every(repeats, func(a retry.Attempt) bool { return a.Unsure }) {
 			return retry.Unknown("code out of sight may add a key", repeats[0].Made)
 		}
-		if !t.Certain {
+		if !t.Usual {
 			return retry.Unknown("something out of sight decides whether it is sent again", t.Doubt)
 		}
 		return retry.Yes("a write that may have been applied is sent again with no key", r.Op.Site)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 )
@@ -16,7 +17,7 @@ func blindly(f *finding.Fault) []known.Outcome {
 
 // spares reports whether no fix is safe. Those that there are test a status of HTTP in a response or in the code's own error.
 func spares(b *edit.Builder, f *finding.Fault) bool {
-	return f.Op.Transport != known.HTTP || onPurpose(b, f)
+	return f.Op.Transport != known.HTTP || !retry.Every(f.Outcomes, f.Retry.Surely) || onPurpose(b, f)
 }
 
 // onPurpose reports whether the code names each status that it retries, other than in a bare

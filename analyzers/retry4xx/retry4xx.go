@@ -29,7 +29,7 @@ func judge(r *retry.Retry) finding.Verdict {
 			return retry.No("it singles out "+o.Label+", and so waits for something to appear", r.Site)
 		case r.Repairs(o):
 			return retry.No("it does something about "+o.Label+" before it tries again", r.Site)
-		case !t.Certain:
+		case !t.Usual:
 			return retry.Unknown("something out of sight decides whether "+o.Label+" is retried", t.Doubt)
 		}
 		return retry.Yes(o.Label+" leads to another attempt", r.Op.Site)

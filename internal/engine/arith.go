@@ -164,11 +164,19 @@ func Compare(op token.Token, k ir.Kind, a, b *Value) *Value {
 	cond := Condition(a.Agreed(func(a *Value) Answer {
 		return b.Agreed(func(b *Value) Answer { return judge(a, b) })
 	}), op.String(), a, b)
+	if op == token.EQL && b.Kind == Constant && (k.Numeric() || b.Str != "") {
+		cond = Seldom(cond)
+	}
 	if cond.Kind != Constant && k.Numeric() {
-		if op == token.EQL && a.Has(Reply) && b.Kind == Constant {
-			cond.ID, cond.Taint = cond.ID>>1, cond.Taint|Rare // fork reads from the top bit which side is the rare one
-		}
 		return LimitTest(cond, a, b)
+	}
+	return cond
+}
+
+// Seldom marks a condition that is still being made as a test for one code out of many, if it is a test of the reply.
+func Seldom(cond *Value) *Value {
+	if cond.Kind != Constant && cond.Has(Reply) {
+		cond.ID, cond.Taint = cond.ID>>1, cond.Taint|Rare // [FactOf] reads from the top bit which side is the rare one
 	}
 	return cond
 }

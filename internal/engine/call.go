@@ -112,9 +112,23 @@ func (c *Call) EachAlt(v *Value, f func(c *Call, alt *Value) []*State) (out []*S
 	return out
 }
 
+// byDefault narrows the target of a call to the code in sight, if the call asks a policy whether or how long to wait.
+// A caller out of sight may put its own in place of that, but what the default does is done for all who do not.
+func (c *Call) byDefault(target *Value) *Value {
+	if target.Kind != Choice || !slices.ContainsFunc(c.Sig.Results, func(t ir.Type) bool { return t.Kind == ir.Bool || t.Kind == ir.Duration }) {
+		return target
+	}
+	return cmp.Or(target.Each(func(alt *Value) *Value {
+		if alt.IsZero() || alt.Kind == Unknown && alt.Type == "" && alt.Has(Given) && !alt.Has(Hidden) {
+			return nil
+		}
+		return alt
+	}), target)
+}
+
 // Apply calls a func value.
 func (c *Call) Apply(fn *Value, args []*Value) []*State {
-	return c.EachAlt(fn, func(c *Call, fn *Value) []*State {
+	return c.EachAlt(c.byDefault(fn), func(c *Call, fn *Value) []*State {
 		if fn.Kind != Function {
 			return c.world.Dynamic(c, fn, "", args)
 		}
@@ -130,7 +144,7 @@ func (c *Call) Apply(fn *Value, args []*Value) []*State {
 
 // Invoke calls a method of a value in an interface.
 func (c *Call) Invoke(recv *Value, name string, args []*Value) []*State {
-	return c.EachAlt(recv, func(c *Call, recv *Value) []*State {
+	return c.EachAlt(c.byDefault(recv), func(c *Call, recv *Value) []*State {
 		if c.hops > maxHops {
 			recv = Derive("circular", recv).Tainted(Hidden)
 		}

@@ -76,6 +76,11 @@ func (m *Machine) SetEntry(st *State, site *Site, in, k, v *Value) {
 	m.Set(st, in, name, v)
 }
 
+// Iterator begins a range over what a map or a string holds.
+func (m *Machine) Iterator(st *State, site *Site, over *Value) *Value {
+	return m.Alloc(st, site, "", RecordOf(nil, Field{"over", over}, Field{"next", Zero}))
+}
+
 // next advances an iterator over a map or a string.
 func (m *Machine) next(st *State, site *Site, iterator *Value) *Value {
 	over, i := m.Get(st, iterator, "over"), m.Get(st, iterator, "next")

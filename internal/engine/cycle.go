@@ -110,7 +110,7 @@ func (m *Machine) Iterate(c *Cycle, in []*State) (out []Exit) {
 // It reports false for any other call, such as that of one helper from within its own callback.
 func (c *Call) recur(callee *Code) bool {
 	fr := c.Frame
-	for fr != nil && (fr.Code != callee || !sameTask(fr, c.Args)) {
+	for fr != nil && (fr.Code != callee || !c.sameTask(fr)) {
 		fr = fr.Caller
 	}
 	if fr != nil && c.run.observer.Recur(c, fr) {
@@ -121,12 +121,21 @@ func (c *Call) recur(callee *Code) bool {
 }
 
 // sameTask reports whether a function is called again with the same callbacks, receiver and strings.
-func sameTask(fr *Frame, args []*Value) bool {
-	for i, now := range args {
+// A string that the function has tidied in place, through its address, is the same.
+func (c *Call) sameTask(fr *Frame) bool {
+	tidied := func(i int) bool {
+		in := c.Site.Instr
+		if fr != c.Frame || in.Op != ir.Call || i >= len(in.Args) {
+			return false
+		}
+		load := fr.Def(in.Args[i])
+		return load.Op == ir.Load && fr.Def(load.Args[0]).Op == ir.Alloc
+	}
+	for i, now := range c.Args {
 		before := fr.Args[i]
 		callback := before.Kind == Function && now.Kind == Function
 		receiver := i == 0 && len(fr.Params) > 0 && fr.Params[0].Kind == ir.Pointer && before.Kind == Pointer && now.Kind == Pointer
-		subject := i < len(fr.Params) && fr.Params[i].Kind == ir.String
+		subject := i < len(fr.Params) && fr.Params[i].Kind == ir.String && !tidied(i)
 		if (callback || receiver || subject) && before.ID != now.ID {
 			return false
 		}

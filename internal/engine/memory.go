@@ -174,8 +174,20 @@ func (m *Machine) Obscure(st *State, p *Value, t Taint) {
 	for _, p := range p.Alts() {
 		if p.Kind == Pointer {
 			m.Store(st, p, blur(m.Peek(st, p), t))
+		} else if p.Kind == Unknown && st.heap.get(p.ID&^madeHere) != nil {
+			m.Store(st, p, m.unwrite(m.Peek(st, p), t))
 		}
 	}
+}
+
+// unwrite lets each reference that a path has cleared in a caller's object be set again, as when a connection is made anew.
+func (m *Machine) unwrite(content *Value, t Taint) *Value {
+	for _, f := range content.Fields {
+		if kind := m.Written(f.Name).Kind; f.Value.IsZero() && (kind == ir.Pointer || kind == ir.Interface) {
+			content = content.With(f.Name, blur(f.Value, t))
+		}
+	}
+	return content
 }
 
 // Entries of maps and arrays are fields, named after their key.

@@ -61,7 +61,7 @@ func (m *Machine) step(fr *Frame, in *ir.Instr, st *State) *Value {
 		m.SetEntry(st, fr.Site(in), arg(0), arg(1), arg(2))
 		return nil
 	case ir.Range:
-		return m.Alloc(st, fr.Site(in), "", RecordOf(nil, Field{"over", m.Content(st, arg(0))}, Field{"next", Zero}))
+		return m.Iterator(st, fr.Site(in), m.Content(st, arg(0)))
 	case ir.Next:
 		return m.next(st, fr.Site(in), arg(0))
 	case ir.Extract:

@@ -56,24 +56,14 @@ func AtCycle(f *Fault) *engine.Site {
 	}
 }
 
-// AtWait is AtCycle, but prefers the call by which the user's own cycle waits. If that is of a
-// helper which several functions share, and which sets the length itself, the place is in the helper.
+// AtWait is AtCycle, but prefers the call by which the user's own cycle waits.
 func AtWait(f *Fault) *engine.Site {
-	r := f.Retry
-	if r.Library != nil || !r.Site.Own() || len(f.Waits) == 0 {
-		return AtCycle(f)
-	}
-	calls := r.Site.Toward(f.Waits[0].Site)
-	place, shared := calls[0], false
-	for i := 1; i < len(calls) && calls[i].Own() && !setsLength(calls[i-1]); i++ {
-		if shared = shared || r.Shared(calls[i].Func); shared {
-			place = calls[i]
+	if r := f.Retry; r.Library == nil && r.Site.Own() && len(f.Waits) > 0 {
+		if call := r.Site.Toward(f.Waits[0].Site)[0]; call.Source.Line > 0 {
+			return call
 		}
 	}
-	if place.Source.Line == 0 {
-		return AtCycle(f)
-	}
-	return place
+	return AtCycle(f)
 }
 
 // AtAttempt is the place of a fault in what is retried: the call of the

@@ -73,14 +73,3 @@ func (p picker) sets(object ir.Operand) bool {
 func (p picker) attempts(name string) bool {
 	return p.op.Innermost(func(s *engine.Site) bool { return s.Func.Name == name }) != nil
 }
-
-// setsLength reports whether a call may tell its callee how long to wait: it passes a duration, or a number that is no counter.
-func setsLength(call *engine.Site) bool {
-	for i, t := range call.Instr.Call.Args {
-		arg := call.Instr.Args[i]
-		if t.Kind == ir.Duration || t.Kind.Numeric() && (arg < 0 || call.Func.Def(arg).Op == ir.Load) {
-			return true
-		}
-	}
-	return false
-}

@@ -20,6 +20,8 @@ func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 		if i := arg(1); i.Has(status) {
 			w.stage().examined(i, true)
 		}
+	case ir.Range:
+		return w.clientWide(fr, in, st, arg(0))
 	case ir.Assert:
 		w.stage().examined(arg(0), false)
 	case ir.Load:

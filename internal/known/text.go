@@ -122,7 +122,7 @@ func search(match func(s, what string) bool) model {
 			}
 			return c.says(c.State, in, what)
 		})
-		return engine.Condition(v, c.Name, in, what)
+		return engine.Seldom(engine.Condition(v, c.Name, in, what))
 	})
 }
 

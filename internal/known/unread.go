@@ -93,6 +93,8 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 		return c.standardCall()
 	case ends(c.Name) && len(c.Sig.Results) == 0:
 		return c.Halt()
+	case strings.HasPrefix(method, "Error") && makesError(c.Sig, method):
+		return c.Returns(c.foreignError()) // a logger that returns what it has logged
 	}
 
 	result := c.summary()

@@ -35,6 +35,7 @@ type World struct {
 	matched     map[match]bool
 	manners     map[string]manner
 	keyNames    map[string]string
+	clients     map[string]bool // whether a struct type holds a client
 	keyTexts    map[string]keyPlace
 	configurers func() []*ir.Func
 }
@@ -49,6 +50,7 @@ func NewBehind(prog engine.Program, s *settings.Settings, front func(*World) eng
 	w := &World{
 		settings: s, keys: words.Keys(s.Keys),
 		matched: map[match]bool{}, manners: map[string]manner{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{},
+		clients: map[string]bool{},
 	}
 	w.m, w.configurers = engine.New(prog, front(w)), sync.OnceValue(w.findConfigurers)
 	return w.m, w

@@ -286,7 +286,8 @@ func (t *Trial) goingOn() []Attempt {
 
 // canFinish reports whether success can end the cycle, as it cannot a worker's or a supervisor's.
 func (t *Trial) canFinish() bool {
-	return !t.Lingers && (t.drains() || slices.ContainsFunc(t.Exits, func(e Exit) bool { return !e.Stopped || len(t.Again()) == 0 }))
+	told := len(t.Again()) > 0 && slices.ContainsFunc(t.Exits, func(e Exit) bool { return e.ByReply && !e.Stopped && !e.Rejected })
+	return (!t.Lingers || told) && (t.drains() || slices.ContainsFunc(t.Exits, func(e Exit) bool { return !e.Stopped || len(t.Again()) == 0 }))
 }
 
 // drains reports whether each success takes the cycle on to another item, until there are no more.

@@ -107,7 +107,7 @@ func (r *Retry) Repairs(o known.Outcome) bool {
 	if o.Unauthorized() && t.Singled {
 		return slices.ContainsFunc(t.Again(), changed)
 	}
-	singled := !t.Certain || t.Singled && o.Class == known.Permanent
+	singled := !t.Certain && slices.ContainsFunc(t.Again(), func(a Attempt) bool { return a.ByReply }) || t.Singled && o.Class == known.Permanent
 	return singled && len(r.Waits(o)) == 0 && slices.ContainsFunc(t.Again(), func(a Attempt) bool { return a.OtherOp })
 }
 

@@ -105,13 +105,15 @@ func (t *trial) Fork(cond *engine.Value, holds, fails *engine.State) {
 		return
 	}
 	worlds := engine.Hash(id, 10)
+	usual := worlds
 	if cond.Has(engine.Rare) {
-		worlds &= engine.Hash(id, 11)
+		worlds, usual = worlds&engine.Hash(id, 11), 0
 	}
 	if whenTrue.IsZero() {
-		worlds = ^worlds
+		worlds, usual = ^worlds, ^usual
 	}
 	a.worlds, b.worlds = a.worlds&worlds, b.worlds&^worlds
+	a.usual, b.usual = a.usual&usual, b.usual&^usual
 	if cond.Has(engine.Reply) && !cond.Has(engine.Volatile) {
 		a.replies, b.replies = a.replies&worlds, b.replies&^worlds
 	}
@@ -134,6 +136,12 @@ func (t *trial) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State)
 	if forked && cond.Op == ir.Binary && cond.Type.Kind == ir.Error && (cond.Args[0] < 0 || cond.Args[1] < 0) && (fr.Call == nil || t.route[fr.Call.ID()] || fr == t.cycle.Frame) {
 		s := storyOf(sides[map[token.Token]int{token.NEQ: 0, token.EQL: 1}[cond.Token]])
 		s.Rejected = s.Sent
+	}
+	if forked && storyOf(sides[0]).Tries == 0 && storyOf(sides[0]).end.By&(engine.Volatile|engine.Limit) == 0 && cond.Type.Kind == ir.String {
+		t.guards[fr.Site(cond).ID()] = true
+	}
+	if side, ok := known.Disowns(fr, cond); ok && forked && storyOf(sides[side]).end.By&engine.Reply != 0 {
+		storyOf(sides[side]).Rejected = true
 	}
 	if forked && t.doubted && t.Doubt == nil {
 		t.Doubt = fr.Site(cond).Innermost(func(s *engine.Site) bool { return s.Own() })

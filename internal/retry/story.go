@@ -17,6 +17,7 @@ type story struct {
 	// which this path is taken. Merged paths add up, so all bits mean that the path is certain.
 	worlds  uint64
 	replies uint64 // the same, for the conditions on the reply alone
+	usual   uint64 // the same as worlds, if the reply holds none of the particular codes that it is searched for
 
 	sent    int          // how often the operation ran, retries further in included
 	target  uint64       // what it last sent
@@ -59,7 +60,7 @@ func (s *story) Widen(before engine.Story) { s.inexact = s.inexact || s.sent > b
 // Precede implements [engine.Story].
 func (s *story) Precede(other engine.Story) {
 	t := other.(*story)
-	s.worlds, s.replies = s.worlds|t.worlds, s.replies|t.replies
+	s.worlds, s.replies, s.usual = s.worlds|t.worlds, s.replies|t.replies, s.usual|t.usual
 }
 
 // Interrupted implements [engine.Story].

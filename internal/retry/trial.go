@@ -21,6 +21,7 @@ type Trial struct {
 	Exits    []Exit      // after the first attempt, and before a second
 
 	Certain bool         // no unknown but a counter, a clock or a stop signal can prevent the second attempt
+	Usual   bool         // nor can any but a particular code or text in the reply
 	Doubt   *engine.Site // the first branch on any other unknown
 	Lingers bool         // the cycle goes on turning without a second attempt
 	RunsOut bool         // after some attempts, the loop's own condition ends it
@@ -68,9 +69,11 @@ type trial struct {
 
 	route    map[uint64]bool // the calls that lead to the operation
 	passed   map[uint64]bool // the conditions on the way to the first attempt
+	guards   map[uint64]bool // the branches on the way to the first attempt that test no count and nothing that changes by itself
 	doubted  bool            // the last fork put the next attempt in doubt
 	tally    Tally
 	worlds   uint64 // in which there is a second attempt
+	usual    uint64
 	repeated uint64 // in which the first attempt runs the operation again
 	leaks    uint64 // the replies on which a path left during the last turn
 }
@@ -85,14 +88,14 @@ func (r *Retry) run(o known.Outcome, f func(*trial, []*engine.State)) *trial {
 	t := &trial{
 		Trial: &Trial{Outcome: o, Began: began, whole: r.Whole, branches: map[token.Pos]Sides{}}, Retry: r,
 		stage: known.Stage{Outcome: o, Frame: r.cycle.Frame, Began: began},
-		route: map[uint64]bool{}, passed: map[uint64]bool{},
+		route: map[uint64]bool{}, passed: map[uint64]bool{}, guards: map[uint64]bool{},
 	}
 	for site := range r.Op.Site.Stack() {
 		t.route[site.ID()] = true
 	}
 	states := engine.CloneAll(r.cycle.Start)
 	for _, st := range states {
-		st.Story = &story{worlds: everyWorld, replies: everyWorld}
+		st.Story = &story{worlds: everyWorld, replies: everyWorld, usual: everyWorld}
 	}
 	gaps := r.lab.m.Run(t, began, func() { f(t, states) })
 	t.Attention, t.Finished = t.stage.Attention, true
@@ -162,8 +165,8 @@ func (t *trial) turn(in []*engine.State) (out []*engine.State) {
 }
 
 func (t *trial) leave(s *story, edge [2]int) {
-	if s.Tries == 0 {
-		return
+	if s.Tries == 0 || !s.Sent && !s.Stopped && t.guards[s.end.Site.ID()] {
+		return // a check of the input that the first attempt has passed ends no retry
 	}
 	if t.stage.Late && s.worlds != 0 {
 		t.leaks |= s.replies
@@ -201,8 +204,8 @@ func (t *trial) Perform(c *engine.Call, op known.Op) (watched bool) {
 		t.Attempts[tries-1] = append(t.Attempts[tries-1], Attempt{op.Request, s.History, s.picked})
 	}
 	if tries == 2 && !s.Sent {
-		t.worlds |= s.worlds
-		t.Certain = t.worlds == everyWorld
+		t.worlds, t.usual = t.worlds|s.worlds, t.usual|s.usual
+		t.Certain, t.Usual = t.worlds == everyWorld, t.usual == everyWorld
 		t.Trial.Repeats = t.repeated != 0 && t.repeated&^t.worlds == 0
 	}
 	for _, w := range s.Waits {

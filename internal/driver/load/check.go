@@ -109,7 +109,8 @@ func (g *Graph) check(p *Package, whole bool) {
 		// A mistake inside a function need not stop the analysis of the package's importers.
 		errs = g.typeCheck(p, false)
 	}
-	p.IllTyped = len(errs) > 0
+	// Nor need one in a dependency's declarations, such as a trap for newer versions of Go: importers that touch it say so.
+	p.IllTyped = len(errs) > 0 && (p.Own() || !p.Types.Complete())
 }
 
 // typeCheck sets the types of a package and, if it is whole, its syntax and their annotations.

@@ -83,7 +83,7 @@ var (
 	Query    = regexp.MustCompile(`(^|"query"\s*:\s*")\s*query\b[\w\s]*[({]`)
 
 	// ReadPath matches the paths to which a POST changes nothing, unless HoldPath does too.
-	ReadPath = regexp.MustCompile(`(?i)((^|[/:._-])(\w*token|tokens?info|m?search|query|query_range|graphql|lookup|introspect|refresh|login|auth|authorize|authenticate|authorize_account|validate|verify)|(^|[/:.])(list|count))/?(\.json)?(\?|$)`)
+	ReadPath = regexp.MustCompile(`(?i)((^|[/:._-])(\w*token|tokens?info|m?search|query|query_range|graphql|lookup|introspect|refresh|login|auth|authorize|authenticate|authorize_account|validate|verify)|(^|[/:.])(list|count)|/(\w+_)?(list|get|describe)_\w+)/?(\.json)?(\?|$)`)
 
 	// HoldPath matches the paths that authorize a payment, which puts a hold on it.
 	HoldPath = regexp.MustCompile(`(?i)(^|[^/])/[^/?]*(order|payment|charge|transaction|checkout|card)[^?]*authorize`)
@@ -105,6 +105,10 @@ var (
 
 	// Throttled matches the texts by which a server says that it is asked too much.
 	Throttled = regexp.MustCompile(`(?i)rate.?limit|too many requests|throttl`)
+
+	// Fault matches the names of the fields in which a reply tells what has gone wrong. Success matches those, and the texts, by which it tells that nothing has.
+	Fault   = regexp.MustCompile(`(?i)^((err|error|ret|result|return)?_?(code|no)|err|error|ret|(err|error)?(msg|message))$`)
+	Success = regexp.MustCompile(`(?i)^(success|ok|0+|200)$`)
 
 	// Progress matches the texts that tell how far a job has come.
 	Progress = regexp.MustCompile(`(?i)pending|slow_down|in.?progress|running|queued|processing|ready|\byet\b|\bstill\b|\bdone\b|complete|finished|succeeded|\bactive\b|waiting|provision`)

@@ -1,0 +1,37 @@
+package known
+
+import (
+	"go/token"
+	"net/http"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/words"
+)
+
+// Disowns reports whether a condition tests the field in which a reply tells a failure that its
+// status does not, as in "reply.Code != 0" or "reply.Success". It returns the side on which there is one.
+func Disowns(fr *engine.Frame, cond *ir.Instr) (side int, ok bool) {
+	if cond.Op != ir.Binary {
+		return 1, words.Success.MatchString(fieldRead(fr, cond))
+	}
+	if cond.Token != token.EQL && cond.Token != token.NEQ || cond.Args[1] >= 0 || !words.Fault.MatchString(fieldRead(fr, fr.Def(cond.Args[0]))) {
+		return 0, false
+	}
+	k := fr.Consts[^cond.Args[1]]
+	if cond.Token == token.EQL {
+		side = 1
+	}
+	return side, k == ir.Const{} || k.Num == http.StatusOK || words.Success.MatchString(k.Str)
+}
+
+// fieldRead returns the bare name of the field that an instruction reads, or "".
+func fieldRead(fr *engine.Frame, in *ir.Instr) string {
+	if in.Op == ir.Load {
+		in = fr.Def(in.Args[0])
+	}
+	if in.Op != ir.Field && in.Op != ir.FieldAddr {
+		return ""
+	}
+	return ir.Last(in.Name)
+}
