@@ -58,6 +58,8 @@ func (c libraryCall) runFunc(does lib.Run) []*state {
 	switch does.Pass {
 	case lib.PassContext:
 		sig.Args = append(sig.Args, ir.Type{Kind: ir.Context})
+	case lib.PassAttempt:
+		sig.Args = append(sig.Args, ir.Type{Kind: ir.Context}, ir.Type{Kind: ir.Int})
 	case lib.PassObject:
 		sig.Args = append(sig.Args, ir.Type{Kind: ir.Interface})
 	}
@@ -90,6 +92,8 @@ func (c libraryCall) passed(what lib.Passing, ctx *value) []*value {
 	switch what {
 	case lib.PassContext:
 		return []*value{ctx}
+	case lib.PassAttempt:
+		return []*value{ctx, engine.NewUnknown(c.Site.ID(), engine.Hidden|engine.Volatile)}
 	case lib.PassObject:
 		obj := c.newObject(c.row.Policy, nil)
 		c.Store(c.State, c.slot(obj, lib.Context), ctx)

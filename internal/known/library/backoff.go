@@ -73,3 +73,22 @@ func jpillora() *Library {
 func lo() *Library {
 	return &Library{Name: "samber/lo", Paths: []string{"github.com/samber/lo"}, Source: true, Calls: Calls{"RandomString": Random{}}}
 }
+
+// goZero runs each attempt in a goroutine, which is too indirect to be read.
+func goZero() *Library {
+	policy := func(ctx Value) Knobs {
+		return Knobs{Context: ctx, Options: options, Repeat: OnFailure, Limit: Const(3)}
+	}
+	return &Library{
+		Name:  "go-zero",
+		Paths: []string{"github.com/zeromicro/go-zero/core/fx"},
+		Calls: Calls{
+			"DoWithRetry":      Run{0, PassNothing, policy(off)},
+			"DoWithRetryCtx":   Run{1, PassAttempt, policy(Arg(0))},
+			"WithRetry":        Make{"option", Knobs{Limit: Arg(0)}},
+			"WithInterval":     Make{"option", Knobs{Wait: Arg(0)}},
+			"WithTimeout":      Make{"option", Knobs{Deadline: Arg(0)}},
+			"WithIgnoreErrors": Make{"option", Knobs{AbortIf: Arg(0)}},
+		},
+	}
+}

@@ -101,7 +101,8 @@ type Passing uint8
 const (
 	PassNothing Passing = iota
 	PassContext
-	PassObject // that has the knob Context
+	PassAttempt // the context and a count
+	PassObject  // that has the knob Context
 )
 
 // The calls that read a reply. The first argument is the Response, or an object that holds it.

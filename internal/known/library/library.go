@@ -50,7 +50,7 @@ type Calls map[string]Call
 // All returns the table.
 var All = sync.OnceValue(func() []*Library {
 	all := []*Library{
-		cenkalti(), avast(), sethvargo(), jpillora(), kubernetesWait(), kubernetesRetry(), failsafe(), lo(), retrykit(),
+		cenkalti(), avast(), sethvargo(), jpillora(), kubernetesWait(), kubernetesRetry(), failsafe(), lo(), goZero(), retrykit(),
 		retryablehttp(), resty2(), resty3(), fasthttp(), oauth2(), otelhttp(),
 		grpc(), grpcMiddleware(), gax(), googleAPI(), sql(), pgx(), redis(),
 		aws2(), aws1(), azure(), stripe(), openAI(), anthropic(), github(), kubernetesClient(),

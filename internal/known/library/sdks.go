@@ -183,7 +183,7 @@ func stainless(name, path string) *Library {
 
 			"*{Batch,File,Job,Upload,VectorStore,Assistant,Thread,Run}Service.New": Operate{Effect: Write},
 			"*Service.{Get,List}":              Operate{Effect: Read},
-			"*Service.*":                       Operate{Takes: "option.RequestOption"},
+			"*Service.*":                       Operate{Takes: "*.RequestOption"},
 			"*Service.*{Streaming,AutoPaging}": Undescribed{},
 		},
 	}
