@@ -14,6 +14,7 @@ import (
 	"github.com/retrylint/retrylint/analyzers"
 	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
@@ -36,6 +37,9 @@ func analyse(module *clitest.Project, pattern string, overlay map[string][]byte)
 // checkWants compares the findings in each file with its want comments.
 func checkWants(t *testing.T, module *clitest.Project, result *lint.Result) {
 	require.Empty(t, result.Problems)
+	for _, pkg := range result.Packages {
+		assert.False(t, slices.ContainsFunc(pkg.Model.Skipped, func(s finding.Skip) bool { return s.Bug }), "%v", pkg.Model.Skipped)
+	}
 	require.NotEmpty(t, result.Sources)
 	for file, source := range result.Sources {
 		var want, got, messages []string

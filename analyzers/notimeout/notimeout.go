@@ -38,7 +38,7 @@ func hangs(req *known.Request) retry.Verdict {
 		return retry.No("a timeout or a deadline bounds it", req.Deadlines[0].Site)
 	case req.Bounded() && req.Callers:
 		return retry.Unknown("its context is a caller's", req.Send)
-	case req.Bounded():
+	case req.Bounded() && (req.Hidden || !req.Signalled):
 		return retry.Unknown("code out of sight may cancel its context", req.Send)
 	case req.CallersClient:
 		return retry.Unknown("its client is a caller's", req.Send)

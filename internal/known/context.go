@@ -12,6 +12,7 @@ const contextType = "context.valueCtx"
 const (
 	endless    = "endless"    // Background, or WithoutCancel
 	cancelable = "cancelable" // by code that was handed the cancel function
+	signalled  = "signalled"  // by a signal, or by the failure of another goroutine
 	expiring   = "expiring"   // after num nanoseconds, if that is known; parts[0] is the duration or the time
 	valued     = "valued"     // parts are a key and its value
 	ofClient   = "client"     // stands for the http.Client, parts[0], that the request passes through
@@ -30,6 +31,10 @@ func contextTable() table {
 				ctx = c.newContext(cancelable, ctx)
 			}
 			return withCancel(ctx)
+		}),
+		"os/signal.NotifyContext": plain(func(c call) *value { return withCancel(c.newContext(signalled, c.Args[0])) }),
+		"golang.org/x/sync/errgroup.WithContext": plain(func(c call) *value {
+			return engine.TupleOf(c.Alloc(c.State, c.Site, "", engine.Zero), c.newContext(signalled, c.Args[0]))
 		}),
 		"context.WithTimeout context.WithDeadline context.WithTimeoutCause context.WithDeadlineCause": plain(func(c call) *value {
 			return withCancel(c.expire(c.Args[0], c.Args[1]))
@@ -93,6 +98,7 @@ func contextValue(ctx, k *value) *value {
 type Bounds struct {
 	Callers   bool         // it comes from a caller out of sight
 	Hidden    bool         // code out of sight may cancel it
+	Signalled bool         // an event may end it, which need never come
 	Endless   *engine.Site // where a context that never ends was made, if it derives from one
 	Deadlines []Deadline
 
@@ -139,6 +145,8 @@ func (w *World) addBounds(b *Bounds, ctx *value) {
 			continue
 		case ctx.Str == cancelable:
 			b.Hidden, b.since = true, min(b.since, ctx.Drawn.Epoch)
+		case ctx.Str == signalled:
+			b.Signalled, b.since = true, min(b.since, ctx.Drawn.Epoch)
 		case ctx.Str == expiring:
 			b.Deadlines = append(b.Deadlines, Deadline{ctx.Site, ctx.Num, ctx.Base.Str == ofClient, ctx.Drawn.Epoch})
 			b.since = min(b.since, ctx.Drawn.Epoch)

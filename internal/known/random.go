@@ -2,7 +2,9 @@ package known
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"time"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -23,6 +25,9 @@ func (c call) randomValue() *value {
 
 func (c call) drawRandom() []*state {
 	v := c.randomValue()
+	if len(c.Args) > 0 && c.Args[0].Str == seeded {
+		v.Taint &^= engine.Random // all clients draw the same numbers
+	}
 	if ir.Last(c.Name) == "Read" && len(c.Args) > 0 {
 		c.Store(c.State, c.Args[len(c.Args)-1], v)
 	}
@@ -38,8 +43,31 @@ func (c call) drawRandom() []*state {
 		case strings.HasPrefix(name, "Float"):
 			results[0] = results[0].AtMost(1)
 		case len(c.Args) > 0 && (strings.HasSuffix(name, "n") || strings.HasSuffix(name, "N")):
-			results[0] = results[0].AtMost(c.Args[len(c.Args)-1].Most())
+			if results[0] = results[0].AtMost(c.Args[len(c.Args)-1].Most()); results[0].Most() == 1 {
+				results[0] = engine.Zero // the bound is not drawn
+			}
 		}
 	}
 	return c.Returns(results...)
+}
+
+// A source of random numbers whose seed is a constant is a thing of this sort.
+const seeded = "seeded"
+
+func seedTable() table {
+	source := func(c call) []*state {
+		if slices.ContainsFunc(c.Args, func(arg *value) bool { return arg.Kind != engine.Constant && arg.Str != seeded }) {
+			return c.standardCall()
+		}
+		return c.Returns(&value{Kind: engine.Thing, ID: c.Site.ID(), Str: seeded})
+	}
+	return table{"math/rand.NewSource math/rand.New math/rand/v2.NewPCG math/rand/v2.New": {run: source}}
+}
+
+// drowned returns the sum of two durations if one is a random count of nanoseconds that is lost in the other, and else nil.
+func drowned(wait, jitter *value) *value {
+	if wait.Kind != engine.Constant || wait.Num < float64(100*time.Millisecond) || !jitter.Has(engine.Random) || jitter.Most() > float64(time.Microsecond) {
+		return nil
+	}
+	return wait
 }

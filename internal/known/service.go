@@ -230,7 +230,8 @@ func (c libraryCall) client() *value {
 	case shared == "" || slices.ContainsFunc(c.Program.Home().Funcs, func(fn *ir.Func) bool { return slices.Contains(fn.Names(), c.qualify(shared)) }):
 		return nil
 	}
-	return c.as("shared", c.Sig).newObject("client", lib.Knobs(c.row.Call(shared).(lib.Connect)))
+	knobs, _ := lib.Package{Library: c.row.Library}.Call(shared).(lib.Connect)
+	return c.as("shared", c.Sig).newObject("client", lib.Knobs(knobs))
 }
 
 // operation runs one of a service.

@@ -49,7 +49,10 @@ func (c libraryCall) layer(e lib.Error, o Outcome, answer, text, cause *value) *
 	typ := c.qualify(cmp.Or(e.Type, e.Is))
 	err := &value{Kind: engine.Thing, ID: engine.HashText(0, o.Label+typ), Type: "*" + typ}
 	if e.Is != "" {
-		err = engine.Sentinel(typ)
+		err.ID = engine.Sentinel(c.qualify(e.Is)).ID
+	}
+	if e.Type == "" {
+		err.Type = plainError
 	}
 	err.Str, err.Taint, err.Fields = failureSort, engine.Reply|coded, []engine.Field{{Name: errorText, Value: text}}
 	if cause != nil {

@@ -35,6 +35,11 @@ func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 }
 
 func (w *World) binary(fr *engine.Frame, in *ir.Instr, st *state, a, b *value) *value {
+	if in.Token == token.ADD && in.Type.Kind == ir.Duration {
+		if sum := cmp.Or(drowned(a, b), drowned(b, a)); sum != nil {
+			return sum
+		}
+	}
 	switch in.Token {
 	case token.EQL, token.NEQ:
 		if is := cmp.Or(w.compared(st, in, a, b), w.isOwn(a, b), w.isOwn(b, a), isStop(fr, a, b), isExpected(fr, a, b), isExpected(fr, b, a)); is != engine.Maybe {

@@ -9,6 +9,7 @@ package known
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -91,7 +92,7 @@ func (m model) with(e engine.Effects) model {
 var standardModels = sync.OnceValue(func() map[string]model {
 	all := map[string]model{}
 	for _, t := range []table{
-		httpTable(), requestTable(), rpcTable(), contextTable(), clockTable(), timerTable(), errorTable(), textTable(), patternTable(), helperTable(),
+		httpTable(), requestTable(), rpcTable(), contextTable(), clockTable(), timerTable(), errorTable(), textTable(), patternTable(), seedTable(), helperTable(),
 	} {
 		for names, m := range t {
 			for name := range strings.FieldsSeq(names) {
@@ -140,6 +141,9 @@ func (w *World) Variable(name string) *value {
 	if row, member, ok := knownPackage(name); ok {
 		if _, bare := row.Call(member).(library.BareClient); bare {
 			return w.m.Permanent(name)
+		}
+		if row.Service != nil && slices.ContainsFunc(row.Service.Errors, func(e library.Error) bool { return e.Is == member && e.Type != "" }) {
+			return engine.Sentinel(name)
 		}
 	}
 	return nil

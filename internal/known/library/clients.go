@@ -44,7 +44,7 @@ func fasthttp() *Library {
 		Name:    "fasthttp",
 		Paths:   []string{"github.com/valyala/fasthttp"},
 		Fields:  map[Knob]string{Response: "received"},
-		Service: &Service{Errors: []Error{{On: "timeout", Is: "ErrTimeout"}, {On: "reset", Is: "ErrConnectionClosed"}}},
+		Service: &Service{Errors: []Error{{On: "timeout", Is: "ErrTimeout", Type: "timeoutError", Methods: "Timeout"}, {On: "reset", Is: "ErrConnectionClosed"}}},
 		Calls:   calls,
 	}
 }

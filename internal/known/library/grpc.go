@@ -23,7 +23,7 @@ func grpc() *Library {
 			"WithDisableRetry":                               Make{"option", Knobs{NoRetry: on}},
 			"WithMaxCallAttempts":                            Make{"option", Knobs{Limit: Arg(0)}},
 			"WithResolvers WithServiceConfig":                Make{"option", Knobs{Bound: on}},
-			"With*":                                          Option{},
+			"With* StaticMethod WaitForReady Header Trailer Peer MaxCall* UseCompressor PerRPCCredentials": Option{},
 
 			"{ClientConn,ClientConnInterface}.Invoke": Invoke{},
 			"invoker":                    Proceed{},

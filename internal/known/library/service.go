@@ -38,7 +38,7 @@ const (
 type Error struct {
 	// On lists the labels of the failures that give it. If it is empty, they are those that have a status.
 	On string
-	// Is names the package variable that holds it. Otherwise it is a pointer to Type.
+	// Is names the package variable that holds it, if one does. It is a pointer to Type, unless errors.New has made it.
 	Is, Type string
 	Methods  string // besides Error and Unwrap
 

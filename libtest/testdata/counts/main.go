@@ -96,13 +96,13 @@ func unlisted(url string) {
 }
 
 func main() {
-	counts := map[string]int{}
+	counts := map[string]int{"loopAroundGRPC": grpcCalls(loopAroundGRPC)}
 	for name, run := range map[string]func(string){
 		"cenkalti4": cenkalti4, "cenkalti5": cenkalti5, "avastDefault": avastDefault, "sethvargoCapped": sethvargoCapped,
 		"kubernetesSteps": kubernetesSteps, "kubernetesCap": kubernetesCap, "failsafeDefault": failsafeDefault,
 		"failsafeTransport": failsafeTransport, "retryablehttpDefault": retryablehttpDefault,
 		"restyCount": restyCount, "restyWithinAvast": restyWithinAvast, "loopAroundRetryablehttp": loopAroundRetryablehttp,
-		"unlisted": unlisted,
+		"unlisted": unlisted, "loopAroundAWS": loopAroundAWS,
 	} {
 		for _, failure := range []retrytest.Step{retrytest.Status(http.StatusBadGateway), retrytest.Drop()} {
 			server := retrytest.NewServer(failure)

@@ -28,7 +28,7 @@ func fullJitter(url string) error {
 }
 
 func untilSucceeded(url string) error {
-	return retry.Do(func() error { return api.Fetch(url) }, retry.UntilSucceeded()) // want unboundedloop
+	return retry.Do(func() error { return api.Fetch(url) }, retry.UntilSucceeded()) // want unboundedloop runawaywait
 }
 
 func UntilCancelled(ctx context.Context, url string) error {
