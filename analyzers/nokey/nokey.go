@@ -40,6 +40,9 @@ func judge(r *retry.Retry) finding.Verdict {
 				return retry.No("its path is one that changes nothing", a.Made)
 			}
 		}
+		if declined := r.Trials[known.Declined]; declined != nil && declined.Duplicate {
+			return retry.No("it expects the server to refuse a duplicate", r.Site)
+		}
 		if retry.Every(repeats, func(a retry.Attempt) bool { return a.Unsure }) {
 			return retry.Unknown("code out of sight may add a key", repeats[0].Made)
 		}

@@ -41,6 +41,8 @@ func judge(r *retry.Retry) finding.Verdict {
 		switch {
 		case o.Hint != known.ShortHint || !t.Singled && !t.Listed && !knows:
 			return finding.Beside
+		case t.Repeats:
+			return retry.No("a retry further in is the first to answer "+o.Label, r.Request.Send)
 		case t.ReadsHint:
 			return retry.No("it reads Retry-After, or hands the reply to code that may", r.Site)
 		case !t.Certain || slices.ContainsFunc(r.Waits(o), func(w known.Wait) bool { return w.Hidden || w.Server }):

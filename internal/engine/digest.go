@@ -1,7 +1,5 @@
 package engine
 
-import "slices"
-
 // digestDepth is how many pointers a digest follows: enough for a reader of a list of structs.
 const digestDepth = 4
 
@@ -112,9 +110,5 @@ func (m *Machine) KeyValue(st *State, v *Value) *Value {
 	if v.Kind == Constant {
 		return v
 	}
-	key := m.Digest(st, "key", v)
-	if slices.ContainsFunc(v.Alts(), func(alt *Value) bool { return alt.Has(Altered) }) {
-		key.Drawn = nil // it may have been stored, and read back
-	}
-	return key
+	return m.Digest(st, "key", v)
 }

@@ -20,6 +20,7 @@ type Attention struct {
 	Listed    bool  // it was found in a table
 	ReadsHint bool  // the reply was searched for a wait, or handed to code out of sight
 	ReadsBody bool
+	Duplicate bool // the error was tested for that of a row which is there already
 	AsksOwn   bool // the error was compared with one of the user's own
 
 	pivots []float64 // the numbers that the status was compared with
@@ -104,6 +105,9 @@ func (w *World) compared(st *state, in *ir.Instr, a, b *value) engine.Answer {
 // says notes a search of the reply for some text, and returns No if the outcome rules that text out.
 func (w *World) says(st *state, in, what *value) engine.Answer {
 	s := w.stage()
+	if s.Outcome == Declined && in.Has(engine.Reply) && w.matches(words.Duplicate, what.Text()) {
+		s.Duplicate = true
+	}
 	if !s.watches() || !in.Has(engine.Reply) || in.Kind == engine.Constant || what.Kind != engine.Constant || what.Str == "" {
 		return engine.Maybe
 	}

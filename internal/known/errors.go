@@ -226,7 +226,12 @@ func (c call) errorIs(err, target *value) *value {
 
 // errorOf returns the error in a chain that has a type, as a value of that type.
 func (c call) errorOf(err *value, t ir.Type, methods []string) (found, ok *value) {
-	found, v := c.find(err, maxChain, func(err *value) engine.Answer { return c.Is(err, t, methods) })
+	if row, member, known := knownPackage(t.Name); known && member == row.Signal && err.Has(engine.Reply) {
+		c.stage().AsksOwn = true
+	}
+	found, v := c.find(err, maxChain, func(err *value) engine.Answer {
+		return cmp.Or(c.isIdleType(err, t.Name), c.Is(err, t, methods))
+	})
 	if found != nil && found.Kind != engine.Thing && !t.Kind.Boxed() {
 		found = found.Boxed("")
 	}

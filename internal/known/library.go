@@ -85,6 +85,9 @@ func (c libraryCall) follow(does lib.Call) []*state {
 		return c.proceed()
 	case lib.Transact:
 		return c.transact()
+	case lib.Queue:
+		c.State.Note(factOf(c.Args[0], hasWritten), engine.True)
+		return c.Returns(postponed(c.Fresh(c.Site, engine.Hidden), engine.Zero))
 	case lib.Schedule:
 		return c.schedule(does)
 	case lib.Sleep:

@@ -101,7 +101,10 @@ func (r *retrier) sort(st *state, result *value) (failed, done []*state) {
 		done, failed = r.split([]*state{st}, isError(err))
 		finished, failed := r.split(failed, outcome)
 		done = append(done, finished...)
-		if repeat == lib.Polling && r.stage().fails() && slices.ContainsFunc(failed, func(st *state) bool { return r.history(st).ByReply }) {
+		picks := func(st *state) bool {
+			return r.history(st).ByReply || r.stage().Singled && r.stage().Outcome.Class == Permanent
+		}
+		if repeat == lib.Polling && r.stage().fails() && slices.ContainsFunc(failed, picks) {
 			return nil, append(done, failed...) // it waits for some errors to pass, as for something to appear
 		}
 		return failed, done

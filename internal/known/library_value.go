@@ -46,6 +46,13 @@ func (c libraryCall) given(k lib.Knob, v lib.Value) *value {
 			}
 		}
 		return nil
+	case lib.Except:
+		if given := c.given(k, v.Of); given != nil && given.Text() != string(v.Text) {
+			return given
+		}
+		return nil
+	case lib.Entry:
+		return engine.RecordOf(nil, engine.Field{Name: entryName, Value: c.valueOf(k, v.Name)}, engine.Field{Name: entryValue, Value: c.valueOf(k, v.Value)})
 	case lib.Retries:
 		return c.attemptsFor(c.given(k, v.Of))
 	case lib.Applied:
@@ -72,7 +79,7 @@ func (c call) fieldAt(k lib.Knob, v *value, path string) *value {
 		}
 	}
 	if v != nil && v.Kind == engine.Record {
-		return c.Alloc(c.State, c.Site, string(k), v)
+		return c.Alloc(c.State, c.Site, path+" for "+string(k), v)
 	}
 	return v
 }

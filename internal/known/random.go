@@ -1,6 +1,7 @@
 package known
 
 import (
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -64,10 +65,26 @@ func seedTable() table {
 	return table{"math/rand.NewSource math/rand.New math/rand/v2.NewPCG math/rand/v2.New": {run: source}}
 }
 
-// drowned returns the sum of two durations if one is a random count of nanoseconds that is lost in the other, and else nil.
-func drowned(wait, jitter *value) *value {
-	if wait.Kind != engine.Constant || wait.Num < float64(100*time.Millisecond) || !jitter.Has(engine.Random) || jitter.Most() > float64(time.Microsecond) {
-		return nil
+// jitterStep runs a sum or a comparison in which a jitter comes to nothing. Otherwise it returns nil.
+func jitterStep(in *ir.Instr, st *state, a, b *value) *value {
+	floor := func(v *value) uint64 { return engine.HashText(v.ID, "floor") }
+	switch in.Token {
+	case token.ADD:
+		wait, jitter := a, b
+		if a.Has(engine.Random) {
+			wait, jitter = b, a
+		}
+		switch {
+		case wait.Kind != engine.Constant || wait.Num < float64(time.Millisecond) || !jitter.Has(engine.Random):
+		case in.Type.Kind == ir.Duration && wait.Num >= float64(100*time.Millisecond) && jitter.Most() <= float64(time.Microsecond):
+			return wait // a count of nanoseconds is lost in it
+		case jitter.Most() < wait.Num:
+			st.Note(floor(engine.Arithmetic(token.ADD, in.Type.Kind, a, b)), wait)
+		}
+	case token.GTR, token.GEQ: // a ceiling that the wait has reached before its jitter is added
+		if a.Has(engine.Random) && b.Kind == engine.Constant && st.Fact(floor(a)) != nil && st.Fact(floor(a)).Num >= b.Num {
+			return engine.True
+		}
 	}
-	return wait
+	return nil
 }

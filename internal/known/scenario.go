@@ -76,6 +76,7 @@ type History struct {
 	Deadline      float64
 	ByReply       bool // the reply decided a branch
 	OtherOp       bool // another remote operation ran
+	Rekeyed       bool // a field for a key was given a random value after the operation
 	MayHaveWaited bool // code out of sight ran that may have waited
 }
 
@@ -144,6 +145,7 @@ func (h *History) Include(other *History) {
 		h.addWait(w)
 	}
 	h.Waited = max(h.Waited, other.Waited)
+	h.Rekeyed = h.Rekeyed || other.Rekeyed
 	h.ByReply, h.OtherOp, h.MayHaveWaited = h.ByReply || other.ByReply, h.OtherOp || other.OtherOp, h.MayHaveWaited || other.MayHaveWaited
 }
 

@@ -28,7 +28,7 @@ func described(name string, sig *ir.Signature) (lib.Package, lib.Call) {
 		if row, member, ok := knownPackage(typ); ok && row.Library != home.Library {
 			if does := row.Signed(member, ir.Last(name)); fits(row, does, name, sig) {
 				_, operates := does.(lib.Operate)
-				if !operates || isMethod(name) {
+				if !operates || isMethod(name) || name == funcValue && row.Service.Wire == lib.GRPC {
 					return row, does
 				}
 			}
@@ -36,6 +36,9 @@ func described(name string, sig *ir.Signature) (lib.Package, lib.Call) {
 	}
 	return lib.Package{}, nil
 }
+
+// funcValue is the name of a callee that is an unknown func value.
+const funcValue = "."
 
 func isMethod(name string) bool {
 	_, rest := ir.Split(name)
@@ -241,9 +244,14 @@ func (c libraryCall) operation(does lib.Operate) []*state {
 		return c.stub(obj)
 	}
 	op := Op{Kind: Exchange, Name: c.readersName()}
+	if does.Effect == lib.Receive {
+		op.Transport = inbox
+	}
 	token := c.token(obj)
 	req, ctx, _ := c.describeCall(op.Kind)
-	if own := c.knob(obj, lib.Context); !own.IsZero() {
+	if own := c.knob(obj, lib.Context); own.Has(engine.Hidden) {
+		c.change(obj, lib.Set{lib.Context: nil}) // a struct out of sight need not hold one
+	} else if !own.IsZero() {
 		ctx = own
 	}
 	if req.Key == nil && token != nil {
@@ -268,7 +276,7 @@ func (c libraryCall) attempt(op Op, req Request, ctx *value) []*state {
 	if c.past().Ended && c.canEnd(ctx) {
 		return c.Returns(engine.Zero, c.endedError())
 	}
-	op.Transport, req.Bounds = wires[c.row.Service.Wire], c.Bounds(ctx)
+	op.Transport, req.Bounds = cmp.Or(op.Transport, wires[c.row.Service.Wire]), c.Bounds(ctx)
 	outcome, answer := c.perform(op, &req)
 	err := engine.Zero
 	switch {
@@ -311,9 +319,13 @@ func (c call) resultsOf(answer, err *value) []*value {
 	}
 	results[len(results)-1] = err
 	for i, t := range c.Sig.Args {
-		if i > 0 && i < len(c.Args) && t.Kind == ir.Interface {
-			c.fill(c.Args[i], answer.Tainted(engine.Hidden))
+		if i == 0 || i >= len(c.Args) || t.Kind != ir.Interface {
+			continue
 		}
+		if arg := c.Args[i]; err.IsZero() && arg.Kind == engine.Pointer && ir.Last(t.Name) == "Object" && c.Digest(c.State, "", arg).Drawn != nil {
+			c.Store(c.State, arg, answer.Part("stored").Tainted(engine.Hidden)) // the server keeps what was drawn, for the next attempt to read
+		}
+		c.fill(c.Args[i], answer.Tainted(engine.Hidden))
 	}
 	return results
 }
@@ -371,6 +383,9 @@ func (c call) collect(pair *value) []*state {
 
 // readersName names an operation as it is written. In place of a type that is not exported, it takes the field that holds it, or that field's owner.
 func (c call) readersName() string {
+	if c.Name == funcValue {
+		return cmp.Or(c.calledField(), "the gRPC call")
+	}
 	name := ShortName(c.Name)
 	owner, method, _ := strings.Cut(name, ".")
 	if in := c.Site.Instr; !isMethod(c.Name) || ir.Exported(owner) || in.Op != ir.Call {

@@ -199,3 +199,14 @@ func (w *World) isNothingYet(err, target *value) engine.Answer {
 	}
 	return engine.Maybe
 }
+
+// isIdleType is isNothingYet for the type of an error.
+func (w *World) isIdleType(err *value, typ string) engine.Answer {
+	if err.Kind != engine.Unknown || !err.Has(engine.Reply) || !w.stage().fails() {
+		return engine.Maybe
+	}
+	if row, member, known := knownPackage(typ); known && row.Call(member) == (lib.NothingYet{}) && strings.HasPrefix(typ, "*") {
+		return engine.No
+	}
+	return engine.Maybe
+}

@@ -1,6 +1,7 @@
 package known
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -28,13 +29,16 @@ func (c libraryCall) describeOperation(req *Request, obj *value, effect lib.Effe
 	if key := c.knob(obj, lib.Key); !key.IsZero() {
 		req.Key = describeKey(&engine.Key{Name: service.Key, Value: c.KeyValue(c.State, key), Set: c.Site}, isKey)
 	}
+	if req.Key = cmp.Or(req.Key, c.keyAmong(c.knob(obj, lib.Extras))); req.Key != nil {
+		req.Key.Set = cmp.Or(req.Key.Set, c.Site)
+	}
 	auto := c.knob(obj, lib.AutoKey)
 	req.Unsure = !c.knob(obj, lib.Extras).IsZero() || auto.IsSet() == engine.Maybe || service.Key != "" && c.hidesInput()
 	if req.Key == nil && !req.Unsure && auto.IsSet() == engine.Yes {
 		req.Key = describeKey(&engine.Key{Name: service.Key, Value: c.randomValue(), Set: c.Site}, isKey)
 	}
 	switch {
-	case effect == lib.Read:
+	case effect == lib.Read, effect == lib.Receive:
 		req.Methods, req.Key = []string{readMethod}, nil
 	case effect == lib.Write, !c.knob(obj, lib.Writes).IsZero(), req.Key != nil && req.Key.Sure:
 		req.Methods = []string{writeMethod}
@@ -50,6 +54,23 @@ func (c libraryCall) describeOperation(req *Request, obj *value, effect lib.Effe
 	}
 	unseenOption := c.knob(obj, lib.AttemptLimit).Kind == engine.Unknown
 	req.Guarded = !service.Hangs || !seen || unseenOption || c.inherited(obj, lib.Bound) != nil || c.mayBound(c.knob(obj, lib.Client)) || c.raced()
+}
+
+// The fields of a header in a list of them.
+const (
+	entryName  = "Key"
+	entryValue = "Value"
+)
+
+// keyAmong returns the key in a list of headers, or nil.
+func (c libraryCall) keyAmong(headers *value) *Key {
+	for _, header := range c.items(headers) {
+		name, v := c.member(header, entryName), c.member(header, entryValue)
+		if name != nil && v != nil && c.keys.Header(name.Text()) == isKey {
+			return describeKey(&engine.Key{Name: name.Text(), Value: c.KeyValue(c.State, v)}, isKey)
+		}
+	}
+	return nil
 }
 
 // inputs returns the arguments that are sent: all but the receiver and the context.

@@ -108,6 +108,34 @@ func (c call) begin(tx *value) {
 	c.State.Note(factOf(tx, hasGuard), nil)
 }
 
+// Joins reports whether a call is handed an open transaction, or a struct that holds one.
+func Joins(c *engine.Call) bool {
+	return slices.ContainsFunc(c.Args, func(arg *value) bool { return transactionIn(c, arg) != nil })
+}
+
+// transactionIn returns the open transaction that a value is or holds, or nil.
+func transactionIn(c *engine.Call, v *value) *value {
+	if c.State.Fact(factOf(v, isTransaction)) != nil {
+		return v
+	}
+	if v.Kind == engine.Pointer {
+		v = c.Peek(c.State, v)
+	}
+	for _, f := range v.Fields {
+		if c.State.Fact(factOf(f.Value, isTransaction)) != nil {
+			return f.Value
+		}
+	}
+	return nil
+}
+
+// mayGuard notes that code out of sight is handed a transaction, and so may make it safe to repeat.
+func (c call) mayGuard(arg *value) {
+	if tx := transactionIn(c.Call, arg); tx != nil {
+		c.State.Note(factOf(tx, hasGuard), engine.True)
+	}
+}
+
 var transactionSignature = &ir.Signature{Args: []ir.Type{{Kind: ir.Function}, {Kind: ir.Interface}}, Results: []ir.Type{{Kind: ir.Error}}}
 
 // transact runs a function in a transaction. The operation is the commit.

@@ -23,9 +23,16 @@ func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 	case ir.Range:
 		return w.clientWide(fr, in, st, arg(0))
 	case ir.Assert:
-		w.stage().examined(arg(0), false)
+		if w.stage().examined(arg(0), false); w.isIdleType(arg(0), in.Type.Name) == engine.No {
+			return engine.CommaOK(in, engine.Zero, engine.Zero)
+		}
 	case ir.Load:
 		return w.load(fr, in, st, arg(0))
+	case ir.Store:
+		if h := w.history(st); h.Sent && arg(1).Has(engine.Random) {
+			field := fr.Def(in.Args[0])
+			h.Rekeyed = h.Rekeyed || field.Op == ir.FieldAddr && w.keys.Field(ir.Last(field.Name)) == isKey
+		}
 	case ir.Send:
 		w.send(st, arg(0), arg(1))
 	case ir.Receive:
@@ -35,10 +42,11 @@ func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 }
 
 func (w *World) binary(fr *engine.Frame, in *ir.Instr, st *state, a, b *value) *value {
-	if in.Token == token.ADD && in.Type.Kind == ir.Duration {
-		if sum := cmp.Or(drowned(a, b), drowned(b, a)); sum != nil {
-			return sum
-		}
+	if result := jitterStep(in, st, a, b); result != nil {
+		return result
+	}
+	if in.Token == token.SUB && in.Type.Kind == ir.Duration && a.Kind == engine.Constant && b.Has(engine.Clock) {
+		return engine.Arithmetic(in.Token, in.Type.Kind, a, b).Tainted(engine.Remaining)
 	}
 	switch in.Token {
 	case token.EQL, token.NEQ:

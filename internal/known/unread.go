@@ -147,6 +147,9 @@ func (c call) dynamicOp(iface ir.Type, method string) Op {
 		if slices.ContainsFunc(c.Sig.Args[min(1, len(c.Sig.Args)):], func(t ir.Type) bool { return t.Kind == ir.String || t.Kind == ir.Bytes }) {
 			return Op{Kind: Unseen} // it is given something to work on, and so may only check that
 		}
+		if c.Digest(c.State, "", c.Args[1:]...).Key != nil {
+			return Op{Kind: Unseen} // only a request has a key
+		}
 		return Op{Kind: Callback}
 	}
 	op := Op{Kind: Unseen, Name: ir.Last(iface.Name) + "." + method}
@@ -289,6 +292,7 @@ func (c call) expose(t engine.Taint) {
 		case i == 0 && c.isMethod():
 			c.Obscure(c.State, arg, t&^engine.Reply) // a client's settings are not the server's to change
 		default:
+			c.mayGuard(arg)
 			c.Obscure(c.State, arg, t)
 		}
 	}

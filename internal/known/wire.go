@@ -20,6 +20,9 @@ var Socket = &Transport{
 	Probes:    []Outcome{Reset, Declined, Refused, TimedOut},
 }
 
+// inbox is Socket for an operation that waits for a message.
+var inbox = &Transport{Name: "socket", Successes: []Outcome{Done}, Failures: []Outcome{Refused, Reset}, Probes: []Outcome{Reset, Refused}}
+
 // REST is HTTP through an SDK, which reads the reply and makes an error of a bad status.
 var REST = &Transport{
 	Name:      "REST",

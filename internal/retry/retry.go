@@ -114,6 +114,10 @@ func (r *Retry) Repairs(o known.Outcome) bool {
 // RenewsKey reports whether each attempt at a write is shown to carry a new idempotency key, under an outcome.
 func (r *Retry) RenewsKey(o known.Outcome) bool {
 	attempts := r.Trials[o].Attempts
+	// Where one outcome stands for all failures, it is enough that the key is replaced after some.
+	if o == known.Failed && slices.ContainsFunc(r.Trials[o].Again(), func(a Attempt) bool { return a.Rekeyed && a.Key != nil && a.Key.Sure }) {
+		return true
+	}
 	for i := 1; i < len(attempts); i++ {
 		before := attempts[i-1][0].Key
 		if !Every(attempts[i], func(a Attempt) bool { return (a.Writes() || len(a.Methods) == 0) && renewed(before, a.Key) }) {

@@ -56,6 +56,7 @@ func sethvargo() *Library {
 		Paths:  []string{"github.com/sethvargo/go-retry"},
 		Source: true,
 		Policy: "Backoff",
+		Signal: "retryableError",
 		Remedies: []Remedy{
 			{Rule: "fixeddelay", Title: addJitter, At: "Do DoValue", Shortens: true, Edit: Wrap{Arg: 2, Before: "$lib.WithJitterPercent(20, ", After: ")"}},
 			{Rule: "unboundedloop", Title: capAttempts, At: "Do DoValue", Edit: Wrap{Arg: 2, Before: "$lib.WithMaxRetries($attempts, ", After: ")", Outer: true}},
@@ -80,8 +81,9 @@ func goZero() *Library {
 		return Knobs{Context: ctx, Options: options, Repeat: OnFailure, Limit: Const(3)}
 	}
 	return &Library{
-		Name:  "go-zero",
-		Paths: []string{"github.com/zeromicro/go-zero/core/fx"},
+		Name:   "go-zero",
+		Paths:  []string{"github.com/zeromicro/go-zero/core/fx"},
+		Policy: "retryOptions",
 		Calls: Calls{
 			"DoWithRetry":      Run{0, PassNothing, policy(off)},
 			"DoWithRetryCtx":   Run{1, PassAttempt, policy(Arg(0))},

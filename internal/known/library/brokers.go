@@ -26,7 +26,8 @@ func kafkaGo() *Library {
 				Builtin: Const(10), Limit: Field{receiver, "MaxAttempts"}, RetryOn: Text(network),
 				Wait: 100 * millisecond, Factor: Const(4), Ceiling: second, Extras: Field{last, "Headers"},
 			}},
-			"Conn.WriteMessages": Operate{Effect: Write, Set: Knobs{Extras: Field{last, "Headers"}}},
+			"Reader.{Read,Fetch}Message": Operate{Effect: Receive},
+			"Conn.WriteMessages":         Operate{Effect: Write, Set: Knobs{Extras: Field{last, "Headers"}}},
 		},
 	}
 }
@@ -65,6 +66,7 @@ func nats() *Library {
 			streams + ".Publish{,Msg}": Operate{Effect: Write, Set: Knobs{
 				Options: options, Builtin: Const(3), RetryOn: Text("refused"), Wait: 250 * millisecond,
 			}},
+			"Subscription.{NextMsg,NextMsgWithContext,Fetch} jetstream.{Consumer,MessagesContext}.Next": Operate{Effect: Receive},
 			"Conn.Request{,Msg}{,WithContext}":                                             Operate{},
 			"MsgId jetstream.WithMsgID":                                                    Make{"option", Knobs{Key: Arg(0)}},
 			"RetryAttempts jetstream.WithRetryAttempts":                                    Make{"option", Knobs{Limit: Retries{Arg(0)}}},

@@ -1,6 +1,9 @@
 package library
 
-import "net/http"
+import (
+	"net/http"
+	"strings"
+)
 
 // fasthttp leaves out the client's own attempts after a broken connection, which net/http has too.
 func fasthttp() *Library {
@@ -80,5 +83,56 @@ func otelhttp() *Library {
 			"NewTransport":        Make{"Transport", Knobs{Base: Arg(0)}},
 			"Transport.RoundTrip": Forward{Knobs{Parent: receiver, Request: Arg(1)}},
 		},
+	}
+}
+
+// req never sends half a body: it refuses to retry one that it cannot replay.
+func req() *Library {
+	const both = "{Client.SetCommon,Request.Set}"
+	calls := Calls{
+		"C NewClient": Make{"Client", Knobs{
+			Client: Empty{}, Timeout: 120 * second, Header: Empty{}, Query: Empty{}, Form: Empty{}, Rewinds: on,
+			Repeat: OnFailure, Free: Const(1), Endless: on, Wait: 100 * millisecond,
+		}},
+		"Client.Clone":                      Clone{},
+		"Client.SetTimeout":                 Set{Timeout: Arg(1)},
+		"Client.SetBaseURL":                 Set{BaseURL: Arg(1)},
+		"Client.OnBeforeRequest":            Add{Before: Arg(1)},
+		"Client.OnAfterResponse":            Add{After: Arg(1)},
+		"Client.{R,NewRequest}":             Make{"Request", Knobs{Parent: receiver, Header: Empty{}, Query: Empty{}, Form: Empty{}}},
+		"Request.SetContext":                Set{Context: Arg(1)},
+		"Request.SetBody*":                  Set{Body: Arg(1)},
+		"Request.Set{,Success,Error}Result": Add{Results: Arg(1)},
+		"Request.Send":                      Send{"Response", Knobs{Parent: receiver, Method: Arg(1), URL: Arg(2)}},
+
+		both + "RetryCount":           Set{Limit: Arg(1)},
+		both + "RetryFixedInterval":   Set{Wait: Arg(1)},
+		both + "RetryBackoffInterval": Set{Wait: Arg(1), Ceiling: Arg(2), Factor: Const(2), Shortens: Always},
+		both + "RetryInterval":        Set{Pacer: Arg(1)},
+		both + "Header":               Put{Header, Arg(1), Arg(2)},
+		both + "Headers":              PutAll(Header),
+		both + "{Query,Path}Param":    Put{Query, Arg(1), Arg(2)},
+		both + "{Query,Path}Params":   PutAll(Query),
+		both + "FormData":             PutAll(Form),
+
+		"Client.{Set,Add}CommonRetryCondition Request.{Set,Add}RetryCondition": Add{RetryIf: Arg(1)},
+
+		"Response.GetStatusCode":     Reply("StatusCode"),
+		"Response.GetHeader":         ReplyHeader{},
+		"Response.IsSuccess{,State}": Judge{Statuses: []Span{{200, 299}}},
+		"Response.IsError{,State}":   Judge{Statuses: []Span{{400, 999}}},
+		"Response.*":                 Content{},
+		"Client.* Request.*":         Inert{},
+	}
+	for _, name := range []string{"Get", "Head", "Options", "Post", "Put", "Patch", "Delete"} {
+		calls["Request."+name] = Send{"Response", Knobs{Parent: receiver, Method: Text(strings.ToUpper(name)), URL: Arg(1)}}
+	}
+	return &Library{
+		Name:     "imroc/req",
+		Paths:    []string{"github.com/imroc/req"},
+		Policy:   "Client",
+		Backstop: true,
+		Fields:   map[Knob]string{Response: "Response"},
+		Calls:    calls,
 	}
 }

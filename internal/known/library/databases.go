@@ -41,7 +41,7 @@ func pgx() *Library {
 func redis() *Library {
 	const (
 		clients = "{cmdable,Cmdable,*Client,Ring,Conn,Tx}"
-		adds    = "{Incr*,Decr*,HIncr*,ZIncrBy,Append,LPush*,RPush*,LInsert*,XAdd,Publish,SPublish}"
+		adds    = "{Incr*,Decr*,HIncr*,ZIncrBy,Append,LPush*,RPush*,LInsert*,Publish,SPublish}"
 	)
 	return &Library{
 		Name:    "go-redis",
@@ -52,10 +52,14 @@ func redis() *Library {
 			"New{,Failover,Universal}Client": Connect{
 				Builtin: Const(4), Limit: Retries{Or{Field{Arg(0), "MaxRetries"}}}, URL: Field{Arg(0), "Addr"},
 			},
-			clients + "." + adds:           Operate{Effect: Write, Takes: "*Cmd", Lazy: true},
-			clients + ".*":                 Operate{Takes: "*Cmd", Lazy: true},
-			"Client.With{Context,Timeout}": Inert{},
-			"internal/proto.RedisError":    NothingYet{},
+			clients + "." + adds:                    Operate{Effect: Write, Takes: "*Cmd", Lazy: true},
+			clients + ".XAdd":                       Operate{Effect: Write, Lazy: true, Set: Knobs{Extras: Except{Field{last, "ID"}, "*"}}},
+			"{Pipeliner,Pipeline}." + adds:          Queue{},
+			"{Pipeliner,Pipeline}.Exec":             Operate{Effect: Commit},
+			"{Cmdable,*Client,Ring}.{,Tx}Pipelined": Transact{},
+			clients + ".*":                          Operate{Takes: "*Cmd", Lazy: true},
+			"Client.With{Context,Timeout}":          Inert{},
+			"internal/proto.RedisError":             NothingYet{},
 		},
 	}
 }

@@ -98,7 +98,7 @@ const (
 // The knobs of a service's operations.
 const (
 	Bound         Knob = "bound"          // anything that may bound an attempt
-	Extras        Knob = "extras"         // anything that may hold a key out of sight
+	Extras        Knob = "extras"         // anything that may hold a key, such as a list of headers with the fields Key and Value
 	Writes        Knob = "writes"         // whether the Effect is Write after all
 	Tokens        Knob = "tokens"         // the names of the input's fields that get a new key, if they are empty
 	KeepsToken    Knob = "keeps token"    // whether that key is left in the input
@@ -136,6 +136,13 @@ type (
 	}
 	// Or is the first of its values that is not zero. If all are, it is not set.
 	Or []Value
+	// Except is a value, unless that is the given text.
+	Except struct {
+		Of   Value
+		Text Text
+	}
+	// Entry is a header, as a struct with the fields Key and Value.
+	Entry struct{ Name, Value Value }
 	// Retries turns a number of retries, or a pointer to one, into attempts. A negative number is none. One that is not set stays so.
 	Retries struct{ Of Value }
 	// Applied is a copy of a struct, once each function in a list has been given its address.
@@ -155,6 +162,8 @@ func (Func) value()    {}
 func (Empty) value()   {}
 func (Field) value()   {}
 func (Or) value()      {}
+func (Except) value()  {}
+func (Entry) value()   {}
 func (Retries) value() {}
 func (Applied) value() {}
 func (Held) value()    {}

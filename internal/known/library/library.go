@@ -29,6 +29,8 @@ type Library struct {
 	Rules string
 	// Replayed names a type of context under which code is run again from its history, and so may neither sleep nor draw lots.
 	Replayed string
+	// Signal names a type of error in which the user's code must wrap a failure to have it retried.
+	Signal string
 
 	Policy   string          // the type that holds its settings
 	Fields   map[Knob]string // the knobs that are exported fields, in whichever type
@@ -51,7 +53,7 @@ type Calls map[string]Call
 var All = sync.OnceValue(func() []*Library {
 	all := []*Library{
 		cenkalti(), avast(), sethvargo(), jpillora(), kubernetesWait(), kubernetesRetry(), failsafe(), lo(), goZero(), retrykit(),
-		retryablehttp(), resty2(), resty3(), fasthttp(), oauth2(), otelhttp(),
+		retryablehttp(), resty2(), resty3(), req(), fasthttp(), oauth2(), otelhttp(),
 		grpc(), grpcMiddleware(), gax(), googleAPI(), sql(), pgx(), redis(),
 		aws2(), aws1(), azure(), stripe(), openAI(), anthropic(), github(), kubernetesClient(),
 		sarama(), kafkaGo(), franz(), nats(), amqp(), temporal(), controllerRuntime(), ids(), randomText(),

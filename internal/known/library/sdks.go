@@ -175,11 +175,12 @@ func stainless(name, path string) *Library {
 			Errors: []Error{{Type: "internal/apierror.Error", Status: "StatusCode", Response: "Response"}},
 		},
 		Calls: Calls{
-			"NewClient":                                Connect{Builtin: Const(3), Options: options},
-			"option.WithMaxRetries":                    Make{"option", Knobs{Limit: Retries{Arg(0)}}},
-			"option.WithRequestTimeout":                Make{"option", Knobs{AttemptLimit: Arg(0)}},
-			"option.With{Header,HeaderAdd,Middleware}": Make{"option", Knobs{Extras: on}},
-			"option.With*":                             Option{},
+			"NewClient":                 Connect{Builtin: Const(3), Options: options},
+			"option.WithMaxRetries":     Make{"option", Knobs{Limit: Retries{Arg(0)}}},
+			"option.WithRequestTimeout": Make{"option", Knobs{AttemptLimit: Arg(0)}},
+			"option.WithHeader{,Add}":   Make{"option", Knobs{Extras: Entry{Arg(0), Arg(1)}}},
+			"option.WithMiddleware":     Make{"option", Knobs{Extras: on}},
+			"option.With*":              Option{},
 
 			"*{Batch,File,Job,Upload,VectorStore,Assistant,Thread,Run}Service.New": Operate{Effect: Write},
 			"*Service.{Get,List}":              Operate{Effect: Read},
@@ -199,6 +200,7 @@ func github() *Library {
 		Calls: Calls{
 			"github.NewClient":            Connect{Client: Arg(0)},
 			"github.Client.WithAuthToken": Inert{},
+			"github.AcceptedError":        NothingYet{},
 
 			"github.*Service.{Create*,Dispatch}": Operate{Effect: Write, Takes: response},
 			// The server refuses or ignores a second one of these, by its name or its content.

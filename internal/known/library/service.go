@@ -63,6 +63,7 @@ const (
 	Unsaid    Effect = iota // nothing shows it
 	Read                    // no more than to get it once
 	Write                   // the work is done twice
+	Receive                 // nothing; and it waits for a message, so to time out is no failure
 	Statement               // as its first argument that is a string says, in SQL
 	Prepare                 // nothing, but its result stands for that statement
 	Begin                   // nothing, but its result is a transaction
@@ -97,6 +98,8 @@ type (
 	Proceed struct{}
 	// Transact runs its last argument in a transaction, and commits that unless the function fails.
 	Transact struct{}
+	// Queue adds a write to its receiver, which sends it with the rest at its Commit.
+	Queue struct{}
 	// Schedule hands work to a framework, which runs it again until it succeeds, as the knobs say.
 	Schedule struct {
 		Work   Value  // a function, or else what has the method
@@ -118,7 +121,8 @@ type (
 	Inspect struct{}
 	// Message returns the error's text.
 	Message struct{}
-	// NothingYet marks an error by which a call that worked says that it found nothing: a variable, or the type of a constant that ends in "nil".
+	// NothingYet marks an error by which a call that worked says that it found nothing:
+	// a variable, a type, or the type of a constant that ends in "nil".
 	NothingYet struct{}
 )
 
@@ -137,6 +141,7 @@ func (Undescribed) call() {}
 func (Invoke) call()      {}
 func (Proceed) call()     {}
 func (Transact) call()    {}
+func (Queue) call()       {}
 func (Schedule) call()    {}
 func (Is) call()          {}
 func (Status) call()      {}

@@ -22,6 +22,9 @@ type Column struct {
 	Identifies bool // it is named as the id of its row
 }
 
+// Duplicate matches the codes and texts by which PostgreSQL, MySQL and SQLite refuse a row that is there already.
+var Duplicate = regexp.MustCompile(`(?i)\b(23505|1062|2067)\b|duplicate|unique`)
+
 var (
 	sqlComment = regexp.MustCompile(`--[^\n]*|(?s)/\*.*?\*/|["\x60]`)
 	sqlInsert  = regexp.MustCompile(`(?s)^\s*insert\s+into\s+([\w.\x00]+)\s*(?:\(([^)]*)\)\s*values\s*\((.*))?`)

@@ -58,3 +58,7 @@ func retryIfOverridesTheMarker(url string) error {
 		return nil
 	}, retry.RetryIf(func(error) bool { return true }))
 }
+
+func atTheCeiling(url string) error {
+	return retry.Do(func() error { return api.Fetch(url) }, retry.Delay(time.Second), retry.MaxDelay(time.Second)) // want fixeddelay
+}

@@ -152,3 +152,24 @@ func AMQPWithID(ctx context.Context, ch *amqp.Channel, id string) (err error) {
 	}
 	return err
 }
+
+func Fetch(sub *nats.Subscription) ([]*nats.Msg, error) {
+	for {
+		m, err := sub.Fetch(10)
+		if errors.Is(err, nats.ErrTimeout) || errors.Is(err, context.DeadlineExceeded) {
+			continue
+		}
+		return m, err
+	}
+}
+
+func KeyInKafkaHeader(ctx context.Context, p sarama.SyncProducer) (err error) {
+	for range 3 {
+		m := &sarama.ProducerMessage{Headers: []sarama.RecordHeader{{Key: []byte("idempotency-key"), Value: []byte(nuid.Next())}}} // want keyinloop
+		if _, _, err = p.SendMessage(m); err == nil {
+			return nil
+		}
+		api.Pause(ctx)
+	}
+	return err
+}

@@ -206,3 +206,27 @@ func MiddlewareByCall(ctx context.Context, addr string) {
 	conn, _ := grpc.NewClient(addr, grpc.WithUnaryInterceptor(retry.UnaryClientInterceptor()))
 	_, _ = paypb.NewPaymentsClient(conn).Pay(ctx, &paypb.Charge{}, retry.WithMax(3), retry.WithCodes(codes.InvalidArgument)) // want retry4xx
 }
+
+func OwnInterceptor() grpc.UnaryClientInterceptor {
+	return func(ctx context.Context, method string, req, reply any, cc *grpc.ClientConn, invoker grpc.UnaryInvoker, opts ...grpc.CallOption) (err error) {
+		for range 3 {
+			if err = invoker(ctx, method, req, reply, cc, opts...); err == nil { // want retry4xx
+				return nil
+			}
+			time.Sleep(100 * time.Millisecond) // want fixeddelay
+		}
+		return err
+	}
+}
+
+func AroundMiddleware(ctx context.Context, addr string) (err error) {
+	conn, _ := grpc.NewClient(addr, grpc.WithUnaryInterceptor(retry.UnaryClientInterceptor(retry.WithMax(3))))
+	c := paypb.NewPaymentsClient(conn)
+	for range 4 {
+		if _, err = c.Pay(ctx, &paypb.Charge{}); status.Code(err) != codes.Unavailable { // want nestedretry
+			return err
+		}
+		api.Pause(ctx)
+	}
+	return err
+}

@@ -81,3 +81,37 @@ func Conflict(rdb *redis.Client, update func(*redis.Tx) error) error {
 		time.Sleep(time.Second) // want fixeddelay
 	}
 }
+
+func EntryWithID(ctx context.Context, c *redis.Client, id string) (err error) {
+	for range 3 {
+		if _, err = c.XAdd(ctx, &redis.XAddArgs{Stream: "a", ID: id}).Result(); err == nil {
+			return nil
+		}
+		api.Pause(ctx)
+	}
+	return err
+}
+
+func Pipeline(ctx context.Context, c *redis.Client) (err error) {
+	for range 3 {
+		p := c.TxPipeline()
+		p.Incr(ctx, "a")
+		p.Expire(ctx, "a", time.Hour)
+		if _, err = p.Exec(ctx); err == nil { // want nokey
+			return nil
+		}
+		api.Pause(ctx)
+	}
+	return err
+}
+
+func Pipelined(ctx context.Context, c *redis.Client) (err error) {
+	for range 3 {
+		_, err = c.Pipelined(ctx, func(p redis.Pipeliner) error { return p.RPush(ctx, "a", 1).Err() }) // want nokey
+		if err == nil {
+			return nil
+		}
+		api.Pause(ctx)
+	}
+	return err
+}

@@ -10,11 +10,13 @@ import (
 	"github.com/Azure/azure-sdk-for-go/sdk/storage/azqueue"
 	"github.com/anthropics/anthropic-sdk-go"
 	"github.com/google/go-github/v75/github"
+	"github.com/google/uuid"
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
 	"google.golang.org/api/googleapi"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/util/retry"
 
@@ -137,5 +139,37 @@ func Kubernetes(ctx context.Context, c dynamic.ResourceInterface) {
 	_ = retry.OnError(retry.DefaultBackoff, apierrors.IsNotFound, get)
 	_ = retry.OnError(retry.DefaultBackoff, func(err error) bool { return !apierrors.IsNotFound(err) }, func() error {
 		return c.Delete(ctx, "a", metav1.DeleteOptions{}) // want retry4xx
+	})
+}
+
+func OpenAIKey(ctx context.Context) (err error) {
+	c := openai.NewClient(option.WithMaxRetries(0))
+	for range 3 {
+		_, err = c.Batches.New(ctx, openai.BatchNewParams{}, option.WithHeader("Idempotency-Key", uuid.NewString())) // want retry4xx keyinloop
+		if err == nil {
+			return err
+		}
+		api.Pause(ctx)
+	}
+	return err
+}
+
+func GitHubAccepted(ctx context.Context, c *github.Client) error {
+	for {
+		_, _, err := c.Repositories.ListContributorsStats(ctx, "a", "b")
+		if _, ok := err.(*github.AcceptedError); !ok {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func UntilItAppears(ctx context.Context, c dynamic.ResourceInterface) error {
+	return wait.PollUntilContextTimeout(ctx, time.Second, time.Minute, true, func(ctx context.Context) (bool, error) {
+		_, err := c.Get(ctx, "a", metav1.GetOptions{})
+		if apierrors.IsNotFound(err) {
+			return false, nil
+		}
+		return err == nil, err
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cenkalti/backoff/v4"
 	"github.com/google/uuid"
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -184,4 +185,89 @@ func NoRowsOutOfSight(s store) (string, error) {
 		}
 		time.Sleep(time.Second)
 	}
+}
+
+type Store struct{ db *sql.DB }
+
+func (s *Store) withTx(ctx context.Context, f func(*sql.Tx) error) error {
+	tx, err := s.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if err := f(tx); err != nil {
+		tx.Rollback()
+		return err
+	}
+	return tx.Commit()
+}
+
+func (s *Store) InCallback(ctx context.Context, a string) error {
+	return backoff.Retry(func() error {
+		return s.withTx(ctx, func(tx *sql.Tx) error { // want nokey
+			_, err := tx.ExecContext(ctx, `
+				insert into orders(customer, total)
+				values (?, ?)`, a, 5)
+			return err
+		})
+	}, backoff.WithContext(backoff.NewExponentialBackOff(), ctx))
+}
+
+func BeginFunc(ctx context.Context, conn *pgx.Conn, account string, cents int64) (err error) {
+	for range 3 {
+		err = pgx.BeginFunc(ctx, conn, func(tx pgx.Tx) error { // want nokey
+			_, err := tx.Exec(ctx, "UPDATE accounts SET cents = cents + $1 WHERE id = $2", cents, account)
+			return err
+		})
+		if err == nil {
+			return nil
+		}
+		api.Pause(ctx)
+	}
+	return err
+}
+
+func ExpectsDuplicate(ctx context.Context, p *pgxpool.Pool, order string) (err error) {
+	for range 3 {
+		_, err = p.Exec(ctx, "INSERT INTO payments (order_ref, cents) VALUES ($1, 5)", order)
+		var e *pgconn.PgError
+		if err == nil || errors.As(err, &e) && e.Code == "23505" {
+			return nil
+		}
+		api.Pause(ctx)
+	}
+	return err
+}
+
+func (s *Store) CommitOnce(ctx context.Context, a string) (err error) {
+	for range 3 {
+		tx, err := s.db.BeginTx(ctx, nil)
+		if err != nil {
+			api.Pause(ctx)
+			continue
+		}
+		if _, err = tx.Exec("INSERT INTO t (a) VALUES ($1)", a); err != nil {
+			tx.Rollback()
+			api.Pause(ctx)
+			continue
+		}
+		return tx.Commit()
+	}
+	return errors.New("gave up")
+}
+
+func (s *Store) Journalled(ctx context.Context, journal interface{ Claim(*sql.Tx) error }) (err error) {
+	for range 3 {
+		err = s.withTx(ctx, func(tx *sql.Tx) error {
+			if err := journal.Claim(tx); err != nil {
+				return err
+			}
+			_, err := tx.Exec(credit, 5, "a")
+			return err
+		})
+		if err == nil {
+			break
+		}
+		api.Pause(ctx)
+	}
+	return err
 }

@@ -23,7 +23,7 @@ func keyPerCall(cents int64) (err error) {
 	params := &stripe.PaymentIntentParams{Amount: stripe.Int64(cents)}
 	params.AddMetadata("shop", "tea")
 	for range 3 {
-		if _, err = paymentintent.New(params); !again(err) { // want keyinloop
+		if _, err = paymentintent.New(params); !again(err) { // want keyinloop nestedretry
 			break
 		}
 	}
@@ -34,7 +34,7 @@ func keyOnce(cents int64) (err error) {
 	params := &stripe.PaymentIntentParams{Amount: stripe.Int64(cents)}
 	params.SetIdempotencyKey(stripe.NewIdempotencyKey())
 	for range 3 {
-		if _, err = paymentintent.New(params); !again(err) {
+		if _, err = paymentintent.New(params); !again(err) { // want nestedretry
 			break
 		}
 	}
@@ -44,7 +44,7 @@ func keyOnce(cents int64) (err error) {
 func keyInField(order string) (err error) {
 	for range 3 {
 		params := &stripe.PaymentIntentParams{Params: stripe.Params{IdempotencyKey: stripe.String(order)}}
-		if _, err = paymentintent.New(params); !again(err) {
+		if _, err = paymentintent.New(params); !again(err) { // want nestedretry
 			break
 		}
 	}
@@ -55,7 +55,7 @@ func keyPerTurn() (err error) {
 	for range 3 {
 		params := &stripe.PaymentIntentParams{}
 		params.SetIdempotencyKey(stripe.NewIdempotencyKey()) // want keyinloop
-		if _, err = paymentintent.New(params); !again(err) {
+		if _, err = paymentintent.New(params); !again(err) { // want nestedretry
 			break
 		}
 	}
@@ -64,7 +64,7 @@ func keyPerTurn() (err error) {
 
 func CallersParams(params *stripe.PaymentIntentParams) (err error) {
 	for range 3 {
-		if _, err = paymentintent.New(params); !again(err) {
+		if _, err = paymentintent.New(params); !again(err) { // want nestedretry
 			break
 		}
 	}
@@ -82,7 +82,7 @@ func byClient(sc *stripe.Client) (err error) {
 
 func read(id string) (err error) {
 	for range 3 {
-		if _, err = paymentintent.Get(id, &stripe.PaymentIntentParams{}); !again(err) {
+		if _, err = paymentintent.Get(id, &stripe.PaymentIntentParams{}); !again(err) { // want nestedretry
 			break
 		}
 	}
@@ -90,3 +90,11 @@ func read(id string) (err error) {
 }
 
 func once() (*stripe.PaymentIntent, error) { return paymentintent.New(&stripe.PaymentIntentParams{}) }
+
+func ConstantKey(ctx context.Context, sc *stripe.Client, ids []string) {
+	for _, id := range ids {
+		p := &stripe.RefundCreateParams{Charge: &id}
+		p.SetIdempotencyKey("refund")
+		_, _ = sc.V1Refunds.Create(ctx, p) // want keyreuse
+	}
+}
