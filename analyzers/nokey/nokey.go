@@ -54,6 +54,10 @@ func judge(r *retry.Retry) finding.Verdict {
 }
 
 func message(f *finding.Fault) string {
-	return fmt.Sprintf("%s is sent again%s after %s with no idempotency key, so the server may apply it twice; send one key on every attempt, which the server must honour",
-		phrase.Of(f), phrase.Away(f, "by the retry", f.Retry.Site), phrase.Outcomes(f.Outcomes))
+	advice := "send one key on every attempt, which the server must honour"
+	if f.Op.Transport == known.Socket {
+		advice = "give it a unique id that all attempts share, or retry only what was not applied"
+	}
+	return fmt.Sprintf("%s is sent again%s after %s with no idempotency key, so the server may apply it twice; %s",
+		phrase.Of(f), phrase.Away(f, "by the retry", f.Retry.Site), phrase.Outcomes(f.Outcomes), advice)
 }

@@ -27,6 +27,8 @@ func judge(r *retry.Retry) finding.Verdict {
 			return retry.No("it is a readiness probe", r.Request.Made)
 		case o.Absent() && t.Singled:
 			return retry.No("it singles out "+o.Label+", and so waits for something to appear", r.Site)
+		case o.Label == r.Request.Throttles && (t.Singled || t.Listed):
+			return retry.No("it names "+o.Label+", with which this server also throttles", r.Site)
 		case r.Repairs(o):
 			return retry.No("it does something about "+o.Label+" before it tries again", r.Site)
 		case !t.Usual:

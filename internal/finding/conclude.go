@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
@@ -154,6 +155,14 @@ func (j *judge) cause(f *Fault) *engine.Site {
 	}
 	if f.Identity = strings.Join([]string{j.Name, nameOf(u), at}, " "); j.OfPlace || j.OfPolicy && len(cause.Path()) > len(u.Site.Path()) {
 		f.Identity = j.Name + " " + at
+	}
+	if f.Inherited && u.Loop != nil && !j.OfPolicy && !j.OfPlace && !j.leftToCaller(u) {
+		// A use further in may have found the same callback through a field.
+		for _, seen := range j.shown(u.Inner[inner].Model()) {
+			if j.reported[seen.Identity] && seen.Op.Site.Instr == f.Op.Site.Instr && seen.Op.Kind == known.Exchange {
+				f.Identity = seen.Identity
+			}
+		}
 	}
 	return cause
 }

@@ -39,6 +39,8 @@ type Request struct {
 	Probe    bool         // it asks whether a server is up
 	Varies   bool         // its body, or else the path of its URL, depends on data
 
+	Throttles string // the label of a permanent outcome with which its server also asks for less
+
 	Key         *Key
 	Conditional bool
 	Unsure      bool // code out of sight may add headers

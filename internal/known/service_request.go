@@ -47,6 +47,7 @@ func (c libraryCall) describeOperation(req *Request, obj *value, effect lib.Effe
 	}
 
 	req.Made, req.Probe, req.Harmless = c.Site, probeName.MatchString(c.Name), c.declaredSafe("")
+	req.Throttles = service.Throttles
 	req.Varies = c.Digest(c.State, "", c.inputs()...).Has(engine.Given | engine.Hidden)
 	req.Local = words.Loopback.MatchString(c.knob(obj, lib.URL).Text())
 	if parent := c.own(obj, lib.Parent); !parent.IsZero() {

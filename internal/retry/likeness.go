@@ -16,7 +16,7 @@ func (l *Loop) likeness() uint64 {
 	id := engine.HashText(0, l.Site.Line())
 	for _, st := range l.cycle.Start {
 		for v := range st.Live() {
-			id = engine.Hash(id, l.settings(st, v, settingsDepth))
+			id = engine.Hash(id, l.settings(st, v, settingsDepth, true))
 		}
 	}
 	for _, op := range l.Ops {
@@ -29,26 +29,30 @@ func (l *Loop) likeness() uint64 {
 }
 
 // settings hashes the numbers, flags and functions that a value leads to.
-func (l *Loop) settings(st *engine.State, v *engine.Value, depth int) (id uint64) {
+// A dependency's closure is an option, so the depth starts anew at the first on the way.
+func (l *Loop) settings(st *engine.State, v *engine.Value, depth int, first bool) (id uint64) {
 	switch {
 	case v == nil || depth == 0:
 		return 0
 	case v.Kind == engine.Constant && v.Str == "":
 		return v.ID
 	case v.Kind == engine.Function:
+		if code := l.lab.m.Named(v.Str); first && code != nil && !code.Own {
+			depth, first = settingsDepth+1, false
+		}
 		id = v.ID
 	case v.Kind == engine.Thing:
-		id = engine.HashText(l.settings(st, v.Base, depth), v.Str)
+		id = engine.HashText(l.settings(st, v.Base, depth, first), v.Str)
 	case v.Kind == engine.Pointer && v.Base == nil && v.Str == "":
-		return l.settings(st, l.lab.m.Peek(st, v), depth-1)
+		return l.settings(st, l.lab.m.Peek(st, v), depth-1, first)
 	}
 	for _, f := range v.Fields {
 		if !known.IsData(f.Name) {
-			id += engine.HashText(l.settings(st, f.Value, depth), f.Name)
+			id += engine.HashText(l.settings(st, f.Value, depth, first), f.Name)
 		}
 	}
 	for _, part := range v.Parts {
-		id += l.settings(st, part, depth-1)
+		id += l.settings(st, part, depth-1, first)
 	}
 	return engine.Hash(id, uint64(v.Kind))
 }

@@ -73,7 +73,7 @@ func googleAPI() *Library {
 	return &Library{
 		Name:    "Google APIs",
 		Paths:   []string{"google.golang.org/api/googleapi"},
-		Service: &Service{Wire: REST, Errors: []Error{{Type: "Error", Status: "Code"}}},
+		Service: &Service{Wire: REST, Throttles: "403", Errors: []Error{{Type: "Error", Status: "Code"}}},
 		Signs:   map[string]string{"CallOption": "call"},
 		Calls:   Calls{"call.Do": Operate{}},
 	}

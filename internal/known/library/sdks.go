@@ -20,7 +20,7 @@ func aws2() *Library {
 		Name:  "AWS SDK v2",
 		Paths: []string{"github.com/aws/aws-sdk-go-v2", "github.com/aws/smithy-go"},
 		Service: &Service{
-			Wire: REST, Hangs: true, Key: "ClientToken",
+			Wire: REST, Throttles: "400", Hangs: true, Key: "ClientToken",
 			Set: Knobs{
 				Options: options, RetryOn: awsRetried, Wait: second, Factor: Const(2), Ceiling: 20 * second, Shortens: Always,
 				Tokens: awsTokens, KeepsToken: on,
@@ -66,7 +66,7 @@ func aws1() *Library {
 		Name:  "AWS SDK v1",
 		Paths: []string{"github.com/aws/aws-sdk-go"},
 		Service: &Service{
-			Wire: REST, Hangs: true, Key: "ClientToken",
+			Wire: REST, Throttles: "400", Hangs: true, Key: "ClientToken",
 			Set: Knobs{RetryOn: awsRetried, Wait: 30 * millisecond, Factor: Const(2), Ceiling: 300 * second, Jitter: on, Tokens: awsTokens},
 			Errors: []Error{
 				{Type: "aws/awserr.requestError", Methods: "Code Message OrigErr StatusCode RequestID", Names: map[string]map[int]string{"": awsCodes}},
@@ -196,7 +196,7 @@ func github() *Library {
 	return &Library{
 		Name:    "go-github",
 		Paths:   []string{"github.com/google/go-github"},
-		Service: &Service{Wire: REST, Hangs: true, Reply: response + ".Response", Errors: []Error{{Type: "github.ErrorResponse", Response: "Response"}}},
+		Service: &Service{Wire: REST, Throttles: "403", Hangs: true, Reply: response + ".Response", Errors: []Error{{Type: "github.ErrorResponse", Response: "Response"}}},
 		Calls: Calls{
 			"github.NewClient":            Connect{Client: Arg(0)},
 			"github.Client.WithAuthToken": Inert{},

@@ -5,6 +5,8 @@ type Service struct {
 	Wire Wire
 	// Errors are what a failed operation returns. Those that fit a failure wrap each other, the first outermost.
 	Errors []Error
+	// Throttles is the label of a permanent status with which the server also asks for less. Code that names it is taken to mean that.
+	Throttles string
 	// Reply names a field that holds the *http.Response, in a type that operations return beside their error: "T.f".
 	Reply string
 	// Key is the name under which an idempotency key travels, if the operations can have one.

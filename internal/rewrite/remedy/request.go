@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
@@ -101,7 +102,7 @@ func (x *fixer) key() string {
 	if f.Rule == "nokey" {
 		key.Comment = send.Proviso
 	}
-	nested := send.Nested(x.Builder, f)
+	nested := f.Op.Transport == known.HTTP && send.Nested(x.Builder, f) // an SDK's own attempts share its key
 	inLoop := slices.ContainsFunc(f.Request.Send.Path(), func(s *engine.Site) bool { return s.Loops() > 0 })
 	within := slices.ContainsFunc(f.Retry.Site.Path(), func(s *engine.Site) bool { return s.Instr == f.Request.Send.Instr })
 	if !nested && !inLoop && within {

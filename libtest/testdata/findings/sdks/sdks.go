@@ -173,3 +173,30 @@ func UntilItAppears(ctx context.Context, c dynamic.ResourceInterface) error {
 		return err == nil, err
 	})
 }
+
+func GoogleThrottled(ctx context.Context, call googleCall) (err error) {
+	for range 3 {
+		_, err = call.Do()
+		if refusal, ok := errors.AsType[*googleapi.Error](err); !ok || refusal.Code != 403 {
+			break
+		}
+		api.Pause(ctx)
+	}
+	return err
+}
+
+type fetcher struct{ fetch func() error }
+
+func FetchThroughField(ctx context.Context, call googleCall) error {
+	f := &fetcher{fetch: func() error {
+		_, err := call.Do()
+		return err
+	}}
+	return f.retry(ctx)
+}
+
+func (f *fetcher) retry(ctx context.Context) error {
+	return wait.ExponentialBackoffWithContext(ctx, retry.DefaultBackoff, func(context.Context) (bool, error) {
+		return f.fetch() == nil, nil // want retry4xx
+	})
+}

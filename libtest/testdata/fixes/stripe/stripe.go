@@ -12,7 +12,7 @@ import (
 func charge(cents int64) (err error) {
 	for range 3 {
 		params := &stripe.PaymentIntentParams{Amount: stripe.Int64(cents)}
-		_, err = paymentintent.New(params)
+		_, err = paymentintent.New(params) // want nestedretry
 		var refusal *stripe.Error
 		if err == nil || errors.As(err, &refusal) && refusal.HTTPStatusCode < 500 {
 			break
