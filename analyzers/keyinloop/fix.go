@@ -27,7 +27,8 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	x := fixer{b, f}
 	site, key := x.locate()
 	if key == nil {
-		return nil
+		x.supplyToken()
+		return b.Fix("Give the input a key once, for all attempts")
 	}
 	switch route := carry.To(b, f.Retry, site); {
 	case route == nil:
