@@ -52,7 +52,7 @@ func (r *response) close() bool {
 	switch {
 	case r.aliased():
 		return false
-	case !edit.Contains(r.fn.Node, r.Pos()), inCycle && !c.Contains(r.Pos()) && c.Start != nil:
+	case !edit.Contains(r.fn.Node, r.Pos()), inCycle && !c.Contains(r.Pos()) && c.Start != nil && r.outlivesTurn(c):
 		return r.closeWhenReplaced()
 	case inCycle:
 		return r.closeAt(c.Stops(c.Under(r.fault.Outcomes...)), c.Contains)
@@ -60,6 +60,13 @@ func (r *response) close() bool {
 		return false
 	}
 	return r.deferEarly() || r.closeAt(r.returns(), func(token.Pos) bool { return false })
+}
+
+// outlivesTurn reports whether the body may be wanted before the next attempt, or after the last.
+func (r *response) outlivesTurn(c *cycle.Cycle) bool {
+	return r.Kind() != types.LocalVar || c.Loop == nil || slices.ContainsFunc(r.Uses(r.Var), func(use *ast.Ident) bool {
+		return use.Pos() < r.assign.Pos() || !c.Contains(use.Pos())
+	})
 }
 
 func (r *response) closing() string { return r.Name() + ".Body.Close()" }
@@ -112,7 +119,7 @@ func (r *response) neededAfter(p edit.Point, inTurn func(token.Pos) bool) bool {
 			}
 		}
 		outer := edit.Statement(r.PathTo(p.Owner)[1:])
-		if outer == nil || !inTurn(outer.Pos()) || outer.Pos() < r.Pos() && syntax.LoopBody(syntax.Unlabelled(outer)) != nil {
+		if outer == nil || !inTurn(outer.Pos()) || outer.Pos() < r.assign.Pos() && syntax.LoopBody(syntax.Unlabelled(outer)) != nil {
 			return false
 		}
 		p = r.PointBefore(outer)

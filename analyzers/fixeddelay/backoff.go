@@ -63,6 +63,9 @@ func (p pacer) differsByOutcome() bool {
 // unlessFirst spells a wait for the top of a loop, which the first turn skips.
 func (p pacer) unlessFirst() string {
 	counter, ok := p.EnsureCounter()
+	if !ok {
+		counter, ok = p.Tally()
+	}
 	var step string
 	if !ok {
 		counter.Name = p.declare("tries")

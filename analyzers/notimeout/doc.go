@@ -39,8 +39,11 @@
 // minutes without progress. That never cuts a transfer that is moving, and
 // yields to any deadline. Where the client cannot be edited, the one call does.
 //
-// There is no fix where the code shows an event stream or a long poll, or where
-// both the client and the send are in another package.
+// Where the send is in another package of yours, the command edits the client
+// there; other hosts cannot. A gRPC call whose function makes it a context that
+// never ends gets a deadline of its own.
+//
+// There is no fix where the code shows an event stream or a long poll.
 //
 // # What is not reported
 //

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
@@ -23,6 +24,9 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	call := b.CallAt(f.At)
 	if call == nil || b.Mentions(call, "Bounded", "BoundedFunc") || retriesWithin(f) {
 		return nil
+	}
+	if f.Op.Transport == known.GRPC {
+		return setDeadline(b, call)
 	}
 	if send.UseStandIn(b, call) {
 		return b.Fix(giveTimeout)

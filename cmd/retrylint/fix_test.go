@@ -42,3 +42,45 @@ func Ping(url string) error {
 	require.Zero(t, p.Run("-fix", "./...").Exit)
 	assert.Contains(t, p.Read("api/api.go"), "retrykit.Bounded(http.DefaultClient).Head(url)")
 }
+
+func TestFixBoundsTheClientOfAnotherPackage(t *testing.T) {
+	p := newProject(t, `
+-- go.mod --
+module shop
+
+go 1.22
+-- main.go --
+package main
+
+import (
+	"context"
+
+	"shop/api"
+)
+
+func main() { _ = api.Ping(context.Background(), "https://example.com") }
+-- api/api.go --
+package api
+
+import (
+	"context"
+	"net/http"
+)
+
+var used, spare = &http.Client{}, &http.Client{Jar: nil}
+
+func Ping(ctx context.Context, url string) error {
+	req, _ := http.NewRequestWithContext(ctx, http.MethodHead, url, nil)
+	_, err := used.Do(req)
+	return err
+}
+
+func Probe(ctx context.Context, url string) error {
+	req, _ := http.NewRequestWithContext(ctx, http.MethodHead, url, nil)
+	_, err := spare.Do(req)
+	return err
+}
+`)
+	require.Zero(t, p.Run("-fix", "./...").Exit)
+	assert.Contains(t, p.Read("api/api.go"), "= retrykit.Bounded(&http.Client{}), &http.Client{Jar: nil}")
+}

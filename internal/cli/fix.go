@@ -34,7 +34,10 @@ func (a *app) fix(o *options, accepted acceptance) error {
 		}
 		return result, err
 	}
-	plan, err := fix.NewPlan(fix.Project{Lint: run, Dir: a.dir, Tags: o.tags, Cache: cache.Open(), OwnKit: o.settings.Helper == ""})
+	strict := func(overlay map[string][]byte) (*lint.Result, error) {
+		return a.do(o.target, overlay, func(job *lint.Job) { adjust(job); job.Settings.Strict = true })
+	}
+	plan, err := fix.NewPlan(fix.Project{Lint: run, Strict: strict, Dir: a.dir, Tags: o.tags, Cache: cache.Open(), OwnKit: o.settings.Helper == ""})
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/kitcopy"
 	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/finding/rule"
 )
 
 // maxRounds is how often one file may be edited before its fixes are taken to feed each other.
@@ -19,7 +20,9 @@ const maxRounds = 8
 // A Project is the code to fix.
 type Project struct {
 	// Lint analyses the user's packages as they would be with some files replaced.
-	Lint   func(overlay map[string][]byte) (*lint.Result, error)
+	Lint func(overlay map[string][]byte) (*lint.Result, error)
+	// Strict, if set, is Lint with no trust in a caller's context, and with no finding accepted.
+	Strict func(overlay map[string][]byte) (*lint.Result, error)
 	Dir    string       // the working directory
 	Tags   string       // build tags, separated by commas
 	Cache  *cache.Cache // nil for none
@@ -61,7 +64,15 @@ func NewPlan(project Project) (*Plan, error) {
 	pl := &planner{project, map[string]error{}, map[string]error{}, map[string]bool{}}
 	p := &Plan{Left: first}
 	for {
-		next, refused := pl.round(p)
+		refused := map[string]error{}
+		next := pl.round(p, p.Left.Findings, refused)
+		if next == nil {
+			sends, err := pl.atSends(p)
+			if err != nil {
+				return nil, err
+			}
+			next = pl.round(p, sends, refused)
+		}
 		if next == nil {
 			p.HeldBack = refused
 			maps.Copy(p.HeldBack, pl.restless)
@@ -89,10 +100,9 @@ func (pl *planner) settles(p *Plan) bool {
 	return len(pl.restless) == banned
 }
 
-// round returns p with one more round of fixes, or nil if none can be made, and why some cannot, by file.
-func (pl *planner) round(p *Plan) (next *Plan, refused map[string]error) {
-	refused = map[string]error{}
-	fixes := pl.sound(p, pl.candidates(p), func(f fix, reason error) {
+// round returns p with the fixes of some findings, or nil if none can be made. It notes why some cannot, by file.
+func (pl *planner) round(p *Plan, findings []lint.Finding, refused map[string]error) (next *Plan) {
+	fixes := pl.sound(p, pl.candidates(p, findings), func(f fix, reason error) {
 		if name := f.Place.File; refused[name] == nil {
 			refused[name] = fmt.Errorf("%w (%s, line %d)", reason, f.Rule, f.Place.Line)
 		} else {
@@ -102,17 +112,37 @@ func (pl *planner) round(p *Plan) (next *Plan, refused map[string]error) {
 	if len(fixes) > 0 {
 		next, _ = pl.with(p, fixes) // sound has seen it succeed
 	}
-	return next, refused
+	return next
+}
+
+// atSends is for the findings that stand at a caller, which hands another package a context that never ends.
+// No analyzer can edit that package from there. It returns the findings that the package has of its own
+// at the same sends, once its callers are not trusted: their fixes mend the client for all callers.
+func (pl *planner) atSends(p *Plan) ([]lint.Finding, error) {
+	wanted := map[rule.Send]bool{}
+	for _, f := range p.Left.Findings {
+		if f.Fix == nil && f.Send.Package != "" && f.Send.Package != f.Package.PkgPath {
+			wanted[f.Send] = true
+		}
+	}
+	if len(wanted) == 0 || pl.Strict == nil {
+		return nil, nil
+	}
+	strict, err := pl.Strict(p.overlay())
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(strict.Findings, func(f lint.Finding) bool { return !wanted[f.Send] || f.Send.Package != f.Package.PkgPath }), nil
 }
 
 // candidates returns the fixes yet to try. They are ordered by rule, as go vet
 // orders them, so that both put two insertions at one point the same way round.
-func (pl *planner) candidates(p *Plan) (fixes []fix) {
+func (pl *planner) candidates(p *Plan, findings []lint.Finding) (fixes []fix) {
 	rank := map[string]int{}
 	for i, a := range p.Left.Analyzers {
 		rank[a.Name] = i
 	}
-	for _, finding := range p.Left.Findings {
+	for _, finding := range findings {
 		if !finding.Fixable() {
 			continue
 		}

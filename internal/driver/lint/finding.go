@@ -22,6 +22,7 @@ type Diagnostic struct {
 	Rule, Category, Message string
 	Cause                   string // in words; shared by findings with one cause, or empty
 	Identity                string // the same for findings in several packages that one edit mends, or empty
+	Send                    rule.Send
 	Place                   Place
 	Position, End           token.Position // as the compiler would give them, obeying //line comments
 	Fix                     *Fix           // nil where no edit is safe

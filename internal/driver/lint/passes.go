@@ -75,7 +75,7 @@ func (ps *passes) report(rules []*analysis.Analyzer) *report {
 		}
 		for _, d := range ps.diagnostics[a] {
 			plain, f := l.diagnostic(a.Name, d), findings[key{d.Pos, d.Message}]
-			plain.Cause, plain.Identity = f.Cause, f.Identity
+			plain.Cause, plain.Identity, plain.Send = f.Cause, f.Identity, f.Send
 			rep.Diagnostics = append(rep.Diagnostics, plain)
 		}
 		for _, r := range result.Repeats {

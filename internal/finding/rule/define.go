@@ -40,6 +40,9 @@ func (r *Rule) check(pass *analysis.Pass, m *finding.Result) (result Result) {
 		skip := retry.SkipOf(f.At.Func)
 		retry.Guard(&result.Skipped, skip, func() {
 			found := Finding{Pos: f.Pos(), End: end(files.Path(f.Pos()), f.Pos()), Message: r.Message(f), Cause: r.cause(f), Identity: f.Identity}
+			if r.Send != nil && f.Request.Send.Own() {
+				found.Send = Send{f.Request.Send.Package(), f.Request.Send.Line()}
+			}
 			retry.Guard(&result.Skipped, skip, func() { found.Fix = r.fix(files.Builder(f), f) })
 			if found.Fix == nil && r.Advice != "" {
 				found.Message += "; " + r.Advice

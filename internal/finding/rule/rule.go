@@ -31,7 +31,11 @@ type Finding struct {
 	Cause    string                 // for a reader, who sees findings that share it together: "the client made at api.go:12"
 	Identity string                 // the same for findings in several packages that one edit mends
 	Fix      *analysis.SuggestedFix // nil where no edit is safe
+	Send     Send                   // zero unless the fault is that of a send alone
 }
+
+// A Send names a call of a client in the user's code, in the same way in every package's analysis.
+type Send struct{ Package, Line string }
 
 // A Repeat is a call that suffers from a fault which stands elsewhere. It is not reported.
 type Repeat struct {

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
@@ -76,4 +77,14 @@ func dropped(node ast.Node) (call *ast.CallExpr) {
 		}
 	}
 	return call
+}
+
+// Supervised reports whether the cycle ends with its context, and is run over and over by a loop that has no end.
+// It is then how a service gets its connection back, and is meant to outlast any outage.
+func (c *Cycle) Supervised() bool {
+	heeds := syntax.Has(c.Turn, func(call *ast.CallExpr) bool { return syntax.Callee(c.Info, call) == "(context.Context).Done" })
+	return heeds && slices.ContainsFunc(c.Retry.Site.Path()[:len(c.Retry.Site.Path())-1], func(site *engine.Site) bool {
+		loop := edit.Innermost[*ast.ForStmt](c.Files.Path(c.Files.PosOf(site)))
+		return loop != nil && loop.Cond == nil
+	})
 }

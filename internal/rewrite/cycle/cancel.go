@@ -95,7 +95,10 @@ func (c *Cycle) hasOwnError() bool {
 			return isCase || ok && syntax.Has(check.Cond, c.asksLimit)
 		})
 	}
-	return syntax.Has(c.Body, func(ret *ast.ReturnStmt) bool {
+	recasts := func(s *ast.AssignStmt) bool {
+		return c.Loop != nil && s.Pos() > c.end && syntax.Is(c.Info.TypeOf(s.Lhs[0]), syntax.Error) && c.HasIdentity(s.Rhs[0])
+	}
+	return syntax.Has(c.Body, recasts) || syntax.Has(c.Body, func(ret *ast.ReturnStmt) bool {
 		return ret.Pos() > c.Attempt.End() && len(ret.Results) > 0 && flow.Runs(ret) && givesUp(ret) && c.HasIdentity(ret.Results[len(ret.Results)-1])
 	})
 }

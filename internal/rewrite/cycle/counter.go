@@ -59,6 +59,26 @@ func (c *Cycle) ownCounter() (counter Counter, ok bool) {
 	return Counter{v.Name(), int(first)}, true
 }
 
+// Tally returns a count of the failures that the loop's body keeps: an int that is declared
+// as 0 just above the loop, and raised by one on every way round. It is right at the top of a turn.
+func (c *Cycle) Tally() (counter Counter, ok bool) {
+	above := c.PointBefore(c.Start).Before()
+	if len(above) == 0 {
+		return counter, false
+	}
+	start, ok := above[len(above)-1].(*ast.AssignStmt)
+	if !ok || start.Tok != token.DEFINE || len(start.Lhs) != 1 || c.Text(start.Rhs[0]) != "0" {
+		return counter, false
+	}
+	v := syntax.Variable(c.Info, start.Lhs[0])
+	raises := func(s *ast.IncDecStmt) bool { return s.Tok == token.INC && syntax.Variable(c.Info, s.X) == v }
+	alters := func(s *ast.AssignStmt) bool { return c.assigns(s, v) }
+	skips := func(round edit.Point) bool {
+		return !syntax.Has(c.Turn, func(s *ast.IncDecStmt) bool { return raises(s) && s.End() < round.Pos() && c.dominates(s, round.Pos()) })
+	}
+	return Counter{v.Name(), 0}, c.Sees(c.Top().Pos(), v) && !syntax.Has(c.Loop, alters) && !slices.ContainsFunc(c.Rounds(c.Under(c.Retry.Outcomes...)), skips)
+}
+
 // isHeaders reports whether the body of the loop neither changes nor hides a variable.
 func (c *Cycle) isHeaders(v *types.Var) bool {
 	hides := func(id *ast.Ident) bool { return id.Name == v.Name() && c.Info.Defs[id] != nil }

@@ -3,6 +3,7 @@ package cycle
 import (
 	"go/ast"
 	"go/token"
+	"net/http"
 	"slices"
 	"strconv"
 
@@ -30,7 +31,33 @@ func (f Flow) Runs(stmt ast.Stmt) bool { return f.statements[stmt] }
 func (f Flow) Decides(cond ast.Expr) retry.Sides { return f.conditions[cond] }
 
 // Under returns the flow through the cycle's function.
-func (c *Cycle) Under(outcomes ...known.Outcome) Flow { return FlowOf(c.Retry, c.Func, outcomes...) }
+func (c *Cycle) Under(outcomes ...known.Outcome) Flow {
+	forced := map[ast.Expr]retry.Sides{}
+	another := func(e ast.Expr) bool {
+		status := c.asksStatus(e)
+		return status >= http.StatusBadRequest && !slices.ContainsFunc(outcomes, func(o known.Outcome) bool { return o.Status == status })
+	}
+	for stmt := range syntax.Nodes[*ast.IfStmt](c.Turn) {
+		if slices.ContainsFunc(syntax.Operands(stmt.Cond, token.LAND), another) {
+			forced[stmt.Cond] = retry.Sides{False: true}
+		}
+	}
+	return trace(c.Retry, c.Func, forced, outcomes)
+}
+
+// asksStatus returns the status that an expression compares that of the attempt's response with, or 0.
+func (c *Cycle) asksStatus(e ast.Expr) int {
+	test, ok := e.(*ast.BinaryExpr)
+	if !ok || test.Op != token.EQL || e.Pos() < c.Attempt.End() {
+		return 0
+	}
+	resp := c.Result(e.Pos(), syntax.Response)
+	replaces := func(s *ast.AssignStmt) bool { return s.Pos() > c.Attempt.End() && c.assigns(s, resp) }
+	if resp == nil || c.Text(test.X) != resp.Name()+".StatusCode" || syntax.Has(c.Turn, replaces) {
+		return 0
+	}
+	return syntax.Int(c.Info, test.Y)
+}
 
 // ForAnyCaller is Under without what is known only of the caller through which the retry was seen.
 // It trusts no condition but those on the attempt's results and on a status by its number.

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/types/typeutil"
 
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -24,12 +25,18 @@ func (c *Cycle) idle(stmt ast.Stmt) bool {
 		return c.idle(s.Init) && (c.isWait(s) || c.idle(s.Body) && c.idle(s.Else))
 	case *ast.AssignStmt:
 		counts := func(e ast.Expr) bool { t := c.Info.TypeOf(e); return t != nil && syntax.IsNumber(t) }
-		return c.isWait(s) || !slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { return !counts(e) }) &&
+		return c.isWait(s) || c.setsTimer(s) || !slices.ContainsFunc(s.Lhs, func(e ast.Expr) bool { return !counts(e) }) &&
 			!edit.Contains(s, c.Attempt.Pos()) && !syntax.Has(s, func(e *ast.SelectorExpr) bool { return e.Sel.Name == "StatusCode" })
 	case *ast.ExprStmt:
 		return c.isWait(s) || c.Logs(s)
 	}
 	return c.isWait(stmt)
+}
+
+// setsTimer reports whether a statement declares the timer of a wait.
+func (c *Cycle) setsTimer(stmt ast.Stmt) bool {
+	s, ok := stmt.(*ast.AssignStmt)
+	return ok && s.Tok == token.DEFINE && c.Retry.AnyWait(func(w known.Wait) bool { return c.CallAt(w.Set) == s.Rhs[0] })
 }
 
 func (c *Cycle) allIdle(list []ast.Stmt) bool {
@@ -48,17 +55,17 @@ var logging = regexp.MustCompile(`^(F?[pP]rint|Log|Debug|Info|Warn|Warning|Error
 func (c *Cycle) Logs(stmt ast.Stmt) bool {
 	if s, ok := stmt.(*ast.ExprStmt); ok {
 		call, ok := s.X.(*ast.CallExpr)
-		return ok && c.logs(call)
+		return ok && logs(c.Info, call)
 	}
 	return false
 }
 
-func (c *Cycle) logs(call *ast.CallExpr) bool {
-	fn, ok := typeutil.Callee(c.Info, call).(*types.Func)
+func logs(info *types.Info, call *ast.CallExpr) bool {
+	fn, ok := typeutil.Callee(info, call).(*types.Func)
 	return ok && logging.MatchString(fn.Name())
 }
 
-var promising = regexp.MustCompile(`(?i)retry(ing| in| after)|try(ing)? again`)
+var promising = regexp.MustCompile(`(?i)retry(ing| in| after)|try(ing)? again|reconnecting`)
 
 // announces reports whether a statement logs that another attempt is to come,
 // in a function that can tell its caller of the failure instead.

@@ -58,7 +58,7 @@ func (c *Cycle) heedsCount() bool {
 func (c *Cycle) onlyTells(use *ast.Ident) bool {
 	path := c.PathTo(use)
 	if call := edit.Innermost[*ast.CallExpr](path[:slices.Index(path, c.Node)]); call != nil {
-		return c.logs(call) || syntax.MakesError(c.Info, call)
+		return logs(c.Info, call) || syntax.MakesError(c.Info, call)
 	}
 	_, returned := edit.Statement(path).(*ast.ReturnStmt)
 	return returned && !syntax.Has(edit.Statement(path), c.IsLimit)

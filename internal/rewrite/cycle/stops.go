@@ -32,13 +32,13 @@ func (c *Cycle) aheadOfWait(p edit.Point, flow Flow) []edit.Point {
 			}
 			return best
 		}
-		if c.waitsIn(stmt) || c.announces(stmt) {
+		if c.waitsIn(stmt) || c.setsTimer(stmt) || c.announces(stmt) {
 			best = []edit.Point{{Owner: p.Owner, Index: i}}
 		}
 	}
 	if clause, ok := p.Owner.(*ast.CommClause); ok {
 		if wait := edit.Statement(c.PathTo(clause)); c.isWait(wait) {
-			return []edit.Point{c.PointBefore(wait)}
+			return c.aheadOfWait(c.PointBefore(wait), flow)
 		}
 	}
 	return best

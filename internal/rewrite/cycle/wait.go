@@ -34,7 +34,43 @@ func Length(b *edit.Builder, r *retry.Retry, w known.Wait) (length ast.Expr) {
 			break
 		}
 	}
+	if value := definedAs(b, r, length); value != nil {
+		return value
+	}
 	return length
+}
+
+// definedAs returns the value of a variable that is declared for one wait, and that the code also logs or
+// weighs against a limit: those must see the wait as it will be. For any other expression it returns nil.
+func definedAs(b *edit.Builder, r *retry.Retry, length ast.Expr) ast.Expr {
+	v := syntax.Variable(b.Info, length)
+	if v == nil || v.Kind() != types.LocalVar {
+		return nil
+	}
+	definition, ok := b.Files.Path(v.Pos())[1].(*ast.AssignStmt)
+	if !ok || len(definition.Lhs) != 1 || b.Scope(definition) != b.Scope(length) {
+		return nil
+	}
+	if attempt := b.PosAt(r.Calls()[0]); definition.Pos() < attempt && attempt < length.Pos() {
+		return nil
+	}
+	others := slices.DeleteFunc(b.Uses(v), func(use *ast.Ident) bool { return use == length })
+	if len(others) == 0 || slices.ContainsFunc(others, func(use *ast.Ident) bool { return use.Pos() > length.Pos() || !onlyLooks(b, use) }) {
+		return nil
+	}
+	return definition.Rhs[0]
+}
+
+// onlyLooks reports whether a name is used in a log, or in the condition of an if.
+func onlyLooks(b *edit.Builder, use *ast.Ident) bool {
+	switch stmt := edit.Innermost[ast.Stmt](b.PathTo(use)).(type) {
+	case *ast.IfStmt:
+		return true
+	case *ast.ExprStmt:
+		call, ok := stmt.X.(*ast.CallExpr)
+		return ok && logs(b.Info, call)
+	}
+	return false
 }
 
 func onlyDuration(info *types.Info, call *ast.CallExpr) ast.Expr {

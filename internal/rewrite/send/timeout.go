@@ -120,11 +120,11 @@ func isStandIn(b *edit.Builder, obj types.Object) bool {
 	return spec != nil && len(spec.Values) == 1 && b.Text(spec.Values[0]) == "&http.Client{Timeout: "+times(n, "time."+unit)+"}"
 }
 
-// declare puts the variable above the first declaration of a file that is no import.
+// declare puts the variable below the constants and variables with which a file begins.
 func (s standIn) declare(b *edit.Builder, file *ast.File) {
 	var first ast.Node
 	for _, decl := range slices.Backward(file.Decls) {
-		if d, ok := decl.(*ast.GenDecl); !ok || d.Tok != token.IMPORT {
+		if d, ok := decl.(*ast.GenDecl); !ok || d.Tok == token.TYPE || edit.Contains(d, s.sends[0].Pos()) {
 			first = decl
 		}
 	}

@@ -149,3 +149,11 @@ func (t *Traffic) hasContext(send *ast.CallExpr, decl ast.Decl) bool {
 	}
 	return !plain
 }
+
+var slowMethod = regexp.MustCompile(`Wait|Watch|Poll|Pull|Receive|Subscribe|Listen|Lock|Acquire|Campaign|Run|Exec|Build|Import|Restore|Migrate|Snapshot`)
+
+// IsQuick reports whether neither the name of a remote method nor the code that leads to its call shows that it may take long.
+func (t *Traffic) IsQuick(call *ast.CallExpr) bool {
+	name := edit.CalledName(call)
+	return name != nil && !slowMethod.MatchString(name.Name) && !lengthyWord.MatchString(name.Name) && t.traits[t.files.DeclAt(call.Pos())]&^deadline == 0
+}

@@ -49,6 +49,19 @@ func keepsTheLast(url string) (resp *http.Response, err error) {
 	return resp, err
 }
 
+func declaredAbove(url string) (*http.Response, error) {
+	var resp *http.Response
+	var err error
+	for range 3 {
+		resp, err = client.Get(url)
+		if err == nil && resp.StatusCode < 500 {
+			return resp, nil
+		}
+		time.Sleep(pause())
+	}
+	return nil, errors.Join(io.ErrNoProgress, err)
+}
+
 func byRecursion(url string, left int) (*http.Response, error) {
 	resp, err := client.Get(url)
 	if err == nil && resp.StatusCode >= 500 && left > 0 {

@@ -69,3 +69,14 @@ func TestErrorsKeepTheirIdentity(t *testing.T) {
 		})
 	}
 }
+
+func TestACancelledWaitIsWrappedAsAnyFailure(t *testing.T) {
+	against(t, "WrappedAfterwards", statuses(500), func(t *testing.T, server *retrytest.Server) {
+		ctx, cancel := context.WithTimeout(context.Background(), time.Millisecond)
+		defer cancel()
+		start := time.Now()
+		if err := WrappedAfterwards(ctx, server.URL); !errors.As(err, new(gaveUp)) || time.Since(start) > time.Millisecond {
+			t.Errorf("error %v after %v", err, time.Since(start))
+		}
+	})
+}

@@ -31,3 +31,18 @@ func OwnError(ctx context.Context, url string) error {
 	}
 	return ErrBusy
 }
+
+type gaveUp struct{ error }
+
+func WrappedAfterwards(ctx context.Context, url string) (err error) {
+	for range 4 {
+		if err = ping(ctx, url); err == nil {
+			break
+		}
+		time.Sleep(pause())
+	}
+	if err != nil {
+		err = gaveUp{err}
+	}
+	return err
+}

@@ -27,7 +27,7 @@ func TestJitterNeverShortensAWait(t *testing.T) {
 func TestBackoffComesBetweenAttemptsOnly(t *testing.T) {
 	for name, call := range map[string]func(string) error{
 		"Counted": Counted, "Uncounted": Uncounted, "FirstAbove": FirstAbove, "EndedByHeader": EndedByHeader, "Goto": Goto, "Recursion": Recursion,
-		"Countdown": Countdown, "RangeOverInt": RangeOverInt,
+		"Countdown": Countdown, "RangeOverInt": RangeOverInt, "Tallied": Tallied,
 	} {
 		against(t, name, statuses(500, 500, 500, 200), func(t *testing.T, server *retrytest.Server) {
 			err := call(server.URL)

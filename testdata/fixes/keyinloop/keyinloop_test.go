@@ -1,8 +1,10 @@
 package keyinloop
 
 import (
+	"errors"
 	"testing"
 
+	"example.com/fixes/keyinloop/sdk"
 	"github.com/retrylint/retrylint/retrykit/retrytest"
 )
 
@@ -39,5 +41,17 @@ func TestEachItemHasItsOwnKey(t *testing.T) {
 			t.Errorf("%s: %d charges for 2 items", name, server.Work())
 		}
 		server.Close()
+	}
+}
+
+func TestAnInputKeepsOneTokenForOneOperation(t *testing.T) {
+	server := retrytest.NewServer(retrytest.LoseReply(), retrytest.Status(200))
+	defer server.Close()
+	order := &sdk.Order{Item: "tea"}
+	if err := errors.Join(place(server.URL, order), place(server.URL, order)); err != nil {
+		t.Fatal(err)
+	}
+	if sent := server.Attempts(); sent[0].Body != sent[1].Body || sent[1].Body == sent[2].Body {
+		t.Errorf("sent %q, %q and, for another order, %q", sent[0].Body, sent[1].Body, sent[2].Body)
 	}
 }
