@@ -8,10 +8,16 @@ import (
 	"time"
 )
 
+var client = &http.Client{}
+
 func charge(api, cents string) error {
 	var last error
 	for attempt := 0; attempt < 3; attempt++ {
-		resp, err := http.Post(api+"/v1/charges", "text/plain", strings.NewReader(cents))
+		req, err := http.NewRequest(http.MethodPost, api+"/v1/charges", strings.NewReader(cents))
+		if err != nil {
+			return err
+		}
+		resp, err := client.Do(req)
 		if err == nil {
 			reply, _ := io.ReadAll(resp.Body)
 			resp.Body.Close()

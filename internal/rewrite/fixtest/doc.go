@@ -8,7 +8,7 @@
 //   - a finding of the folder's rule is left on the lines that end in "// no fix", and on no others;
 //   - no function has gained a finding of any rule;
 //   - the fixes do not overlap, and each alone leaves its file compiling and formatted;
-//   - the fixtures' own tests pass, on the fixed code. They may import retrykit/retrytest.
+//   - the fixtures' own tests pass, on the fixed code, in one process. They may import retrykit/retrytest.
 //
 // To work on some folders only, and to write their golden files:
 //

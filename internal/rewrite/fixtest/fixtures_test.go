@@ -38,6 +38,7 @@ var (
 )
 
 func TestFixtures(t *testing.T) {
+	t.Parallel()
 	module := newModule(t)
 	folders, err := os.ReadDir(fixtures)
 	require.NoError(t, err)
@@ -64,7 +65,7 @@ func TestFixtures(t *testing.T) {
 		})
 	}
 	t.Run("behaviour", func(t *testing.T) {
-		outcome := goTest(module)
+		outcome := runTests(t, module)
 		assert.Zero(t, outcome.Exit, outcome.Stdout+outcome.Stderr)
 	})
 }

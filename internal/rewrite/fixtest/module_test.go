@@ -1,6 +1,7 @@
 package fixtest
 
 import (
+	"log"
 	"os"
 	"path/filepath"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retrylint/retrylint/analyzers"
+	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/fix"
 	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/driver/load"
@@ -35,6 +37,19 @@ go 1.25
 `
 )
 
+// stored spares all runs but the first the type check of the standard library.
+var stored *cache.Cache
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "fixtest")
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer os.RemoveAll(dir)
+	stored = cache.OpenDir(dir)
+	m.Run()
+}
+
 // newModule returns a scratch module with no packages, whose program is the go command.
 func newModule(t *testing.T) *clitest.Project {
 	module := clitest.NewProject(t, "go", skeleton)
@@ -46,24 +61,24 @@ func copyDir(t *testing.T, from, to string) {
 	require.NoError(t, os.CopyFS(to, os.DirFS(from)))
 }
 
+func analyse(module *clitest.Project, set settings.Settings, overlay map[string][]byte) (*lint.Result, error) {
+	cfg := load.Config{Dir: module.Dir, Patterns: []string{"./..."}, Overlay: overlay}
+	return lint.Do(lint.Job{Config: cfg, Settings: set, Analyzers: analyzers.All(), Cache: stored, Live: true})
+}
+
 // applyFixes does what retrylint -fix does. It returns what was found at first, and the plan.
 func applyFixes(t *testing.T, module *clitest.Project) (before *lint.Result, plan *fix.Plan) {
 	run := func(overlay map[string][]byte) (*lint.Result, error) {
-		cfg := load.Config{Dir: module.Dir, Patterns: []string{"./..."}, Overlay: overlay}
-		result, err := lint.Do(lint.Job{Config: cfg, Analyzers: analyzers.All(), Live: true})
+		result, err := analyse(module, settings.Settings{}, overlay)
 		if overlay == nil {
 			before = result
 		}
 		return result, err
 	}
-	plan, err := fix.NewPlan(fix.Project{Lint: run, Dir: module.Dir, OwnKit: true})
+	plan, err := fix.NewPlan(fix.Project{Lint: run, Dir: module.Dir, Cache: stored, OwnKit: true})
 	require.NoError(t, err)
 	require.Empty(t, before.Problems)
 	require.Empty(t, plan.HeldBack)
 	require.True(t, plan.Apply())
 	return before, plan
-}
-
-func goTest(module *clitest.Project) clitest.Outcome {
-	return module.Run("test", "-trimpath", "-timeout=30s", "./...")
 }

@@ -15,6 +15,7 @@ import (
 )
 
 func TestPaymentsChargesTwiceUntilItIsFixed(t *testing.T) {
+	t.Parallel()
 	module := newPayments(t)
 	faulty := build(t, module)
 	_, plan := applyFixes(t, module)
@@ -29,9 +30,9 @@ func TestPaymentsChargesTwiceUntilItIsFixed(t *testing.T) {
 	t.Run("equal payments are both made", func(t *testing.T) {
 		assert.Equal(t, bill{charges: 2, requests: 2, connections: 1}, fixed.pay(t, direct, []string{"500", "500"}, ok))
 	})
-	t.Run("net/http adds no request on a reused connection", func(t *testing.T) {
+	t.Run("net/http repeats a keyed request on a reused connection, and charges nothing for it", func(t *testing.T) {
 		assert.Equal(t, bill{charges: 4, requests: 4, connections: 3, failed: true}, faulty.pay(t, direct, []string{"100", "500"}, ok, lost))
-		assert.Equal(t, bill{charges: 2, requests: 4, connections: 3, failed: true}, fixed.pay(t, direct, []string{"100", "500"}, ok, lost))
+		assert.Equal(t, bill{charges: 2, requests: 5, connections: 4, failed: true}, fixed.pay(t, direct, []string{"100", "500"}, ok, lost))
 	})
 	for _, status := range []int{http.StatusTemporaryRedirect, http.StatusPermanentRedirect} {
 		t.Run("the key and the body survive a "+strconv.Itoa(status), func(t *testing.T) {
@@ -59,7 +60,7 @@ type bill struct {
 
 func build(t *testing.T, module *clitest.Project) program {
 	path := filepath.Join(t.TempDir(), "payments.exe")
-	outcome := module.Run("build", "-trimpath", "-o", path, ".")
+	outcome := module.Run("build", "-trimpath", "-ldflags=-s", "-o", path, ".")
 	require.Zero(t, outcome.Exit, outcome.Stderr)
 	return program{module, path}
 }

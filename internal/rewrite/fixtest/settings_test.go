@@ -8,9 +8,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/retrylint/retrylint/analyzers"
-	"github.com/retrylint/retrylint/internal/driver/lint"
-	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
@@ -68,7 +65,7 @@ func Workflow(ctx workflow.Context, url string) error {
 // written returns the text that the fixes write under some settings, by the name of the file.
 func written(t *testing.T, set settings.Settings) map[string]string {
 	module := clitest.NewProject(t, "go", shop)
-	result, err := lint.Do(lint.Job{Config: load.Config{Dir: module.Dir, Patterns: []string{"."}}, Settings: set, Analyzers: analyzers.All(), Live: true})
+	result, err := analyse(module, set, nil)
 	require.NoError(t, err)
 	require.Len(t, findingsIn(result, module.Path("replayed.go")), 1)
 	text := map[string]string{}
