@@ -165,8 +165,8 @@ func (t *trial) turn(in []*engine.State) (out []*engine.State) {
 }
 
 func (t *trial) leave(s *story, edge [2]int) {
-	if s.Tries == 0 || !s.Sent && !s.Stopped && t.guards[s.end.Site.ID()] {
-		return // a check of the input that the first attempt has passed ends no retry
+	if s.Tries == 0 || !s.Sent && !s.Stopped && t.guards[s.end.Site.ID()] && s.end.By&engine.Reply == 0 {
+		return // a check of the input that the first attempt has passed ends no retry, unless a reply has changed the input
 	}
 	if t.stage.Late && s.worlds != 0 {
 		t.leaks |= s.replies
