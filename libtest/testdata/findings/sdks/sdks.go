@@ -189,7 +189,7 @@ type fetcher struct{ fetch func() error }
 
 func FetchThroughField(ctx context.Context, call googleCall) error {
 	f := &fetcher{fetch: func() error {
-		_, err := call.Do()
+		_, err := call.Do() // want retry4xx
 		return err
 	}}
 	return f.retry(ctx)
@@ -197,6 +197,6 @@ func FetchThroughField(ctx context.Context, call googleCall) error {
 
 func (f *fetcher) retry(ctx context.Context) error {
 	return wait.ExponentialBackoffWithContext(ctx, retry.DefaultBackoff, func(context.Context) (bool, error) {
-		return f.fetch() == nil, nil // want retry4xx
+		return f.fetch() == nil, nil
 	})
 }
