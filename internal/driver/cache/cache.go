@@ -99,17 +99,20 @@ func (c *Cache) Get(key Key) (value []byte, ok bool) {
 	return value, err == nil
 }
 
-// Put stores the value that encode returns. It calls that only if the value is wanted.
-func (c *Cache) Put(key Key, encode func() ([]byte, error)) {
-	id, ok := c.id(key)
-	if !ok {
-		return
+// Put stores a value, in place of any that the key has.
+func (c *Cache) Put(key Key, value []byte) {
+	if id, ok := c.id(key); ok {
+		_ = c.disk.PutBytes(id, value)
 	}
-	if _, stored := c.Get(key); stored {
+}
+
+// Fill stores the value that encode returns, and calls that only if the cache lacks the key.
+func (c *Cache) Fill(key Key, encode func() ([]byte, error)) {
+	if _, stored := c.Get(key); stored || c == nil {
 		return
 	}
 	if value, err := encode(); err == nil {
-		_ = c.disk.PutBytes(id, value)
+		c.Put(key, value)
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 )
 
 func put(c *cache.Cache, word string) {
-	c.Put(cache.Key{}.With(word), func() ([]byte, error) { return []byte(word), nil })
+	c.Put(cache.Key{}.With(word), []byte(word))
 }
 
 func has(c *cache.Cache, word string) bool {

@@ -171,6 +171,12 @@ func TestOnlyWhatAnEditReachesIsAnalysedAgain(t *testing.T) {
 	_, fresh = s.run(s.job)
 	assert.Equal(t, []string{"shop/cmd", "shop/orders"}, fresh)
 	assert.EqualValues(t, 2, checked.Load(), "the types of their imports come from the cache")
+
+	s.Write("web/web_test.go", "package web\n")
+	_, fresh = s.run(s.job)
+	assert.Equal(t, []string{"shop/web"}, fresh, "its fixes must spare the names in the test")
+	_, fresh = s.run(s.job)
+	assert.Empty(t, fresh)
 }
 
 func TestTroubleWithTheCacheChangesNoResult(t *testing.T) {

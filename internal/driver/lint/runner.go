@@ -154,6 +154,6 @@ func (r *runner) dependencyCode(n *node) []byte {
 	ps := r.newPasses(n, whole)
 	ps.model()
 	code := ps.code()
-	r.Cache.Put(r.codeKey(n), func() ([]byte, error) { return code, nil })
+	r.Cache.Put(r.codeKey(n), code)
 	return code
 }

@@ -149,10 +149,15 @@ func (r *runner) reach(through func(*node) bool) (reached []*node) {
 
 // store keeps what has been worked out for a package.
 func (r *runner) store(n *node) {
-	r.Cache.Put(r.codeKey(n), func() ([]byte, error) { return n.code, nil })
+	if r.Cache == nil {
+		return
+	}
+	r.Cache.Put(r.codeKey(n), n.code)
 	if n.report != nil {
 		n.report.Beside = n.beside()
-		r.Cache.Put(r.reportKey(n), func() ([]byte, error) { return n.report.encode(n.Dir) })
+		if data, err := n.report.encode(n.Dir); err == nil {
+			r.Cache.Put(r.reportKey(n), data) // the key may hold a report for other files beside it
+		}
 	}
 }
 
@@ -160,7 +165,7 @@ func (r *runner) store(n *node) {
 func (r *runner) storeTypes(n *node) {
 	for _, dep := range n.deps {
 		if n.Own() && dep.ForTest == "" && dep.PkgPath != "unsafe" && dep.sound() {
-			dep.exported.Do(func() { r.Cache.Put(r.typesKey(dep), dep.Export) })
+			dep.exported.Do(func() { r.Cache.Fill(r.typesKey(dep), dep.Export) })
 		}
 	}
 }
