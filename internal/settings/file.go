@@ -3,9 +3,11 @@ package settings
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/agnivade/levenshtein"
 	"github.com/bmatcuk/doublestar/v4"
@@ -80,8 +82,8 @@ func (f *File) check(all []*analysis.Analyzer) error {
 		}},
 		{"disable", f.Disable, isRule},
 		{"exclude", f.Exclude, checkPattern},
-		{"keys", f.Keys, checkWord},
-		{"idempotent", f.Idempotent, checkWord},
+		{"keys", f.Keys, checkKey},
+		{"idempotent", f.Idempotent, checkIdempotent},
 		{"helper", given(f.Helper), module.CheckImportPath},
 		{"timeout", given(f.Timeout), checkTimeout},
 	} {
@@ -111,9 +113,19 @@ func checkPattern(pattern string) error {
 	return nil
 }
 
-func checkWord(word string) error {
-	if len(strings.Fields(word)) != 1 || word != strings.TrimSpace(word) {
-		return fmt.Errorf("%q must be one word, with no space", word)
+func checkKey(name string) error {
+	if strings.ContainsFunc(name, unicode.IsSpace) || !strings.ContainsFunc(name, unicode.IsLetter) || strings.HasSuffix(name, ":") {
+		return fmt.Errorf("%q must be one word, the name of a header or a field", name)
+	}
+	return nil
+}
+
+// pathOrFunction matches a URL path, F or T.M, and either of those after a package's name or path.
+var pathOrFunction = regexp.MustCompile(`^(/[^\s?]+|([\w.~+/-]+\.)?[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*){0,2})$`)
+
+func checkIdempotent(entry string) error {
+	if !pathOrFunction.MatchString(entry) {
+		return fmt.Errorf("%q is neither a URL path, such as /v1/search, nor a function, such as billing.Client.Quote", entry)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,16 +19,22 @@ import (
 // FileName is the name of the settings file.
 const FileName = ".retrylint.yml"
 
+// misnamed is what FileName is often taken for. To pass over such a file would ignore its settings in silence.
+const misnamed = ".retrylint.yaml"
+
 // Find returns the settings file for the code in dir, or "" if there is none.
 // That is the nearest one from the root of its module up to the root of its repository.
 func Find(dir string) string {
 	if root := Above(dir, "go.mod"); root != "" {
 		dir = root
 	}
-	if dir = Above(dir, FileName, ".git"); dir == "" || !exists(dir, FileName) {
-		return ""
+	dir = Above(dir, FileName, misnamed, ".git")
+	for _, name := range []string{FileName, misnamed} {
+		if dir != "" && exists(dir, name) {
+			return filepath.Join(dir, name)
+		}
 	}
-	return filepath.Join(dir, FileName)
+	return ""
 }
 
 // Above returns the nearest directory, from dir upward, that holds any of some names, or "".
@@ -50,6 +57,9 @@ func exists(dir, name string) bool {
 func Read(name string, all []*analysis.Analyzer, switches Switches) (Choice, error) {
 	if name == "" {
 		return new(File).Choose("", all, switches)
+	}
+	if filepath.Base(name) == misnamed {
+		return Choice{}, fmt.Errorf("%s: rename it to %s", name, FileName)
 	}
 	data, err := os.ReadFile(name)
 	if err != nil {
@@ -79,7 +89,7 @@ func parse(data []byte) (f *File, values map[string]*yaml.Node, err error) {
 	case errors.Is(err, io.EOF), err == nil && doc.Content[0].Tag == "!!null":
 		return f, values, nil
 	case err != nil:
-		return nil, nil, err
+		return nil, nil, syntaxError(data, err)
 	case doc.Content[0].Kind != yaml.MappingNode:
 		return nil, nil, fmt.Errorf("line %d: settings are keys with values, such as strict: true", doc.Content[0].Line)
 	}
@@ -110,6 +120,18 @@ func parse(data []byte) (f *File, values map[string]*yaml.Node, err error) {
 		}
 	}
 	return f, values, nil
+}
+
+// bareStar matches the start of a line up to a value that begins with a star, which YAML takes for an alias.
+var bareStar = regexp.MustCompile(`(?m)^[^#\n]*(\[|,|- |: )\s*\*`)
+
+// syntaxError explains the commonest mistake, for which the decoder has no useful words.
+func syntaxError(data []byte, err error) error {
+	at := bareStar.FindIndex(data)
+	if at == nil || !strings.Contains(err.Error(), "alphabetic or numeric") && !strings.Contains(err.Error(), "unknown anchor") {
+		return err
+	}
+	return fmt.Errorf(`line %d: a pattern that starts with * needs quotes, as in "*_mock.go"`, 1+bytes.Count(data[:at[1]], []byte("\n")))
 }
 
 // takes says what a field of a [File] takes.

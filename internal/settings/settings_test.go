@@ -80,6 +80,14 @@ func TestFaultyFiles(t *testing.T) {
 		"strict: very":                    "line 1: strict takes true or false",
 		"keys: X-Once":                    "line 1: keys takes a list",
 		"keys: [X Once]":                  `line 1: keys: "X Once" must be one word`,
+		"keys: ['-']":                     "the name of a header or a field",
+		"idempotent: [v1/search]":         `line 1: idempotent: "v1/search" is neither a URL path`,
+		"idempotent: [POST /v1/search]":   "neither a URL path",
+		"idempotent: [https://a.test/v1]": "neither a URL path",
+		"idempotent: ['(*Client).Find']":  "nor a function",
+		"exclude: [a, *_mock.go]":         "line 1: a pattern that starts with * needs quotes",
+		"# - *a\nexclude:\n  - **/gen":    "line 3: a pattern that starts with * needs quotes",
+		"exclude:\n  - *mock":             "line 2: a pattern that starts with * needs quotes",
 		"timeout: 30":                     `line 1: timeout: it must be a positive duration, such as 30s or 2m, not "30"`,
 		"timeout: -1s":                    "positive duration",
 		"attempts: 0":                     "line 1: attempts: it must be 1 or more",
@@ -96,6 +104,18 @@ func TestFaultyFiles(t *testing.T) {
 		_, err := read(t, text, nil)
 		assert.ErrorContains(t, err, want, text)
 	}
+}
+
+func TestWhatMayBeIdempotent(t *testing.T) {
+	_, err := read(t, "idempotent: [/orders/*/quote, '/v1/a:b', Find, Client.Find, api.Client.Find, gopkg.in/a-b.v2/api.Größe]", nil)
+	assert.NoError(t, err)
+}
+
+func TestAMisnamedFileIsAnError(t *testing.T) {
+	p := clitest.NewProject(t, "", "-- .git --\n-- .retrylint.yaml --\n-- both/.retrylint.yaml --\n-- both/.retrylint.yml --\n")
+	_, err := settings.Read(settings.Find(p.Dir), rules, nil)
+	assert.ErrorContains(t, err, ".retrylint.yaml: rename it to .retrylint.yml")
+	assert.Equal(t, p.Path("both/.retrylint.yml"), settings.Find(p.Path("both")))
 }
 
 func TestExcludes(t *testing.T) {
