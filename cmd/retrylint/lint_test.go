@@ -167,7 +167,7 @@ func TestAFileStandsForItsPackage(t *testing.T) {
 func TestChangeOfDirectory(t *testing.T) {
 	p := newProject(t, "-- svc/go.mod --\nmodule svc\n-- svc/a.go --\n"+fetch("svc"))
 	assert.Equal(t, []string{"a.go:6 notimeout"}, found(p.Run("-C", "svc")))
-	assert.Equal(t, clitest.Outcome{Stdout: "no retries found\n"}, p.Run("map", "-C=svc"))
+	assert.Equal(t, clitest.Outcome{Stdout: "no retries found\n"}, p.Run("map", "--C=svc"))
 	require.Zero(t, p.Run("-C", "svc", "init").Exit)
 	assert.DirExists(t, p.Path("svc/internal/retrykit"))
 }

@@ -47,6 +47,7 @@ func TestModulesShareAReportAndABaseline(t *testing.T) {
 	out := p.Run("-modules")
 	assert.Equal(t, []string{"a/a.go:6 notimeout", "a/deep/a.go:6 notimeout"}, found(out))
 	assert.Equal(t, 1, out.Exit)
+	assert.Contains(t, p.Run("why", "a/deep/a.go:6").Stdout, "reported at a.go:6", "a place needs no -modules")
 
 	require.Zero(t, p.Run("-modules", "-write-baseline", "base.json").Exit)
 	assert.Equal(t, clitest.Outcome{}, check(p, "-modules"))
@@ -54,6 +55,11 @@ func TestModulesShareAReportAndABaseline(t *testing.T) {
 	out = p.Run("-modules", "-fix")
 	require.Zero(t, out.Exit, out.Stderr)
 	assert.Contains(t, out.Stderr, "fixed 2 findings in 2 files")
+}
+
+func TestModulesOfOnePathKeepTheirFindings(t *testing.T) {
+	p := newProject(t, moduleIn("a", "example")+moduleIn("b", "example"))
+	assert.Equal(t, []string{"a/a.go:6 notimeout", "b/a.go:6 notimeout"}, found(p.Run("-modules")))
 }
 
 func TestABrokenModuleLeavesTheOthersAnalysed(t *testing.T) {

@@ -105,6 +105,9 @@ func run(given []string, analyzers []*analysis.Analyzer) error {
 // changeDir obeys -C, which goes with every subcommand, and returns the other arguments.
 func changeDir(args []string) ([]string, error) {
 	for i, arg := range args {
+		if strings.HasPrefix(arg, "--") {
+			arg = arg[1:] // as package flag allows
+		}
 		dir, joined := strings.CutPrefix(arg, "-C=")
 		switch {
 		case joined:

@@ -36,6 +36,7 @@ func (a *app) why(args []string) error {
 	if err := t.parse(flags, slices.Concat(args[:i], []string{place[1]}, args[i+1:])); err != nil {
 		return err
 	}
+	t.modules = t.modules || len(t.patterns) == 1 // the file may be in any module
 
 	result, err := a.do(t, nil, func(job *lint.Job) { job.Live = true })
 	if err != nil {
@@ -51,7 +52,8 @@ func (a *app) why(args []string) error {
 	if err := a.noteGaps(t, result); err != nil {
 		return err
 	}
-	return fmt.Errorf("%s is not among the files that are analysed; a test needs -tests, and a file with a build constraint -tags", place[1])
+	return fmt.Errorf("%s is not among the files that are analysed; a test needs -tests, a file with a build constraint needs -tags, "+
+		"and the settings must not exclude its package", place[1])
 }
 
 // explainLine prints what the run has made of a line.

@@ -58,7 +58,7 @@ func (result *Result) Complete() bool {
 
 // Do does some jobs, one after the other, and gives one result for them all. A module that fails is then only a problem.
 func Do(jobs ...Job) (*Result, error) {
-	result := &Result{Sources: map[string][]byte{}}
+	result, homes := &Result{Sources: map[string][]byte{}}, map[string]string{}
 	for _, job := range jobs {
 		r, err := newRunner(job)
 		if err != nil && len(jobs) > 1 {
@@ -71,7 +71,7 @@ func Do(jobs ...Job) (*Result, error) {
 		if err := r.graph.CheckStd(); err != nil {
 			return nil, err
 		}
-		result.add(r)
+		result.add(r, homes)
 	}
 	slices.SortFunc(result.Packages, func(a, b Package) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortFunc(result.Findings, compareFindings)
@@ -81,7 +81,8 @@ func Do(jobs ...Job) (*Result, error) {
 	return result, nil
 }
 
-func (result *Result) add(r *runner) {
+// add takes in what a runner has found. homes has the directory of the first module with each path.
+func (result *Result) add(r *runner, homes map[string]string) {
 	for _, a := range r.Analyzers {
 		if !slices.Contains(result.Analyzers, a) {
 			result.Analyzers = append(result.Analyzers, a)
@@ -93,6 +94,12 @@ func (result *Result) add(r *runner) {
 			continue
 		}
 		result.Packages = append(result.Packages, Package{n.Package.Package, r.Analyzers, !n.stale, n.model})
+		if n.Module != nil && homes[n.Module.Path] == "" {
+			homes[n.Module.Path] = n.Module.Dir
+		}
+		if n.Module != nil && homes[n.Module.Path] != n.Module.Dir {
+			n.report.setApart(n.Module.Dir)
+		}
 		for _, d := range n.report.Diagnostics {
 			result.Findings = append(result.Findings, Finding{n.Package.Package, d})
 		}

@@ -17,6 +17,19 @@ type repeat struct {
 	Ignored        bool
 }
 
+// setApart keeps a report's findings from merging with those of another module that has the same path,
+// as copies of one example do. An identity names code by its import path, and so is the same in both.
+func (rep *report) setApart(moduleDir string) {
+	for i, d := range rep.Diagnostics {
+		if d.Identity != "" {
+			rep.Diagnostics[i].Identity += " in " + moduleDir
+		}
+	}
+	for i := range rep.Repeats {
+		rep.Repeats[i].Identity += " in " + moduleDir
+	}
+}
+
 // merge leaves one finding for each cause, and none where a comment in any package accepts that.
 // A pass cannot do it, since it knows nothing of its package's importers and siblings.
 func (result *Result) merge() {
