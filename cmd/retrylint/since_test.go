@@ -70,6 +70,14 @@ func TestSinceInModulesThatHaveChanged(t *testing.T) {
 	out := p.Run("-since", "HEAD", "-modules")
 	assert.Equal(t, []string{"young/b.go:6 notimeout"}, found(out))
 	assert.Empty(t, out.Stderr)
+
+	link := clitest.NewProject(t, binary, "").In("link")
+	if os.Symlink(p.Path("old"), link.Dir) != nil {
+		t.Skip("needs links")
+	}
+	p.Write("old/a.go", fetch("old")+"func Peek(url string) { http.Head(url) }\n")
+	out = link.Run("-since", "HEAD")
+	assert.Equal(t, []string{"a.go:8 notimeout"}, found(out), "through a link into the repository: %s", out.Stderr)
 }
 
 func TestSinceWithoutItsRevision(t *testing.T) {

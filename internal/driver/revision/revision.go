@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -30,13 +31,13 @@ func Overlay(dir, rev string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	root := filepath.Join(dir, strings.TrimSpace(up))
+	root := climb(dir, strings.Count(up, ".."))
 	tree, err := resolve(root, rev)
 	if err != nil {
 		return nil, err
 	}
 	// Unlike git diff, this writes no index. It may list a file that is only touched, which does no harm.
-	changed, err := git(root, "", "diff-index", "-z", "--no-renames", tree, "--")
+	changed, err := git(root, "", "diff-index", "-z", "--no-renames", "--relative", tree, "--")
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +71,18 @@ func Overlay(dir, rev string) (map[string][]byte, error) {
 		overlay[filepath.Join(root, names[i])] = content
 	}
 	return overlay, err
+}
+
+// climb returns the directory some levels above dir, or a link on the way there. The go
+// command spells names as dir does, so what lies above the target of a link is out of its reach.
+func climb(dir string, levels int) string {
+	for range levels {
+		if _, err := os.Readlink(dir); err == nil {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return dir
 }
 
 // pinned reports whether a file must stay as it is today. The go command reads
