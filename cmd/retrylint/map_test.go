@@ -83,8 +83,6 @@ func Get() {
 func TestMapShowsRetrykitWhereItIsUsed(t *testing.T) {
 	p := newProject(t, module)
 	require.Zero(t, p.Run("init").Exit)
-	assert.Equal(t, "no retries found\n", p.Run("map").Stdout)
-
 	p.Write("a.go", `package a
 
 import "shop/internal/retrykit"
@@ -94,6 +92,11 @@ func Get(base string) { retrykit.NewClient().Get(base + "/kit") }
 	table := p.Run("map").Lines()
 	require.Len(t, table, 2)
 	assert.Regexp(t, `^1 +a.go:5 +GET /kit `, table[1])
+}
+
+func TestMapNeedsNoKeyForWhatIsIdempotent(t *testing.T) {
+	p := newProject(t, module+"-- a.go --\n"+charge+"-- .retrylint.yml --\nidempotent: [/v1/charges]\n")
+	assert.Contains(t, p.Run("map").Stdout, " not needed ")
 }
 
 func TestMapOfNoRetries(t *testing.T) {

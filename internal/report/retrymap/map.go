@@ -25,7 +25,7 @@ type row struct {
 	shared bool // another row has the same place
 }
 
-// New draws the map of a run in which settings asked for one. Files are named for someone who works in dir.
+// New draws the map of a live run. Files are named for someone who works in dir.
 func New(result *lint.Result, dir string) *Map {
 	a := newAtlas(result.Packages, dir)
 	views := viewsOf(result.Packages, a)

@@ -63,7 +63,7 @@ func keyOf(r *tallied) key {
 		return key{keyRenewed, printable.Line(req.Key.Name)}
 	case req.Key != nil:
 		return key{keySent, printable.Line(req.Key.Name)}
-	case len(req.Methods) > 0 && !req.Writes() || req.Conditional:
+	case len(req.Methods) > 0 && !req.Writes() || req.Conditional || req.Harmless:
 		return key{State: keyNotNeeded}
 	case req.Unsure || len(req.Methods) == 0:
 		return key{State: keyUnknown}

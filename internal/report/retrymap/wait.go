@@ -90,14 +90,14 @@ func jitterOf(r *tallied, o known.Outcome) answer {
 	switch {
 	case slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Random }):
 		return yes
-	case slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Hidden && !w.Server }), dozes(r, o):
+	case slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Hidden && !w.Server }), waitsUnseen(r, o):
 		return unsure
 	}
 	return no
 }
 
-// dozes reports whether all the waiting, if there is any, is done by code out of sight.
-func dozes(r *tallied, o known.Outcome) bool {
+// waitsUnseen reports whether all the waiting, if there is any, is done by code out of sight.
+func waitsUnseen(r *tallied, o known.Outcome) bool {
 	return len(r.Waits(o)) == 0 && slices.ContainsFunc(r.Repeats(o), func(a retry.Attempt) bool { return a.MayHaveWaited })
 }
 

@@ -32,7 +32,7 @@ func waitedBy(r *tallied) figure {
 	case anyWait(r, parks):
 		return unlimited
 	case anyWait(r, func(w known.Wait) bool { return w.Uncapped }),
-		slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool { return dozes(r, o) }):
+		slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool { return waitsUnseen(r, o) }):
 		return waited.plus(unknown)
 	}
 	return waited
