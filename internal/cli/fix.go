@@ -59,8 +59,12 @@ func (a *app) fix(o *options, accepted acceptance) error {
 }
 
 func (a *app) showFixes(o *options, plan *fix.Plan) error {
-	if err := show(plan.Diff(a.relative)); err != nil {
+	root := patchRoot(a.dir, plan)
+	if err := show(plan.Diff(func(file string) string { name, _ := report.Relative(root, file); return name })); err != nil {
 		return err
+	}
+	if root != a.dir {
+		notef("the patch reaches outside this directory; apply it in %s", printable.Line(root))
 	}
 	a.noteFixes(plan, plan.Left, "would fix", "would write")
 	return cmp.Or(
@@ -68,6 +72,21 @@ func (a *app) showFixes(o *options, plan *fix.Plan) error {
 		failIf(len(plan.HeldBack) > 0, errIncomplete),
 		failIf(len(plan.Files)+len(plan.Left.Findings) > 0, errFindings),
 	)
+}
+
+// patchRoot returns the nearest directory, from dir upward, that holds all that a plan changes. git applies no patch to a file above it.
+func patchRoot(dir string, plan *fix.Plan) string {
+	files := plan.Names()
+	for _, changes := range plan.Kits {
+		for _, change := range changes {
+			files = append(files, change.Path)
+		}
+	}
+	outside := func(file string) bool { _, below := report.Relative(dir, file); return !below }
+	for slices.ContainsFunc(files, outside) && dir != filepath.Dir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	return dir
 }
 
 // noteFixes says what a plan changes, what it could not, and what the user has still to do.

@@ -197,11 +197,13 @@ func TestFixLeavesAcceptedFindings(t *testing.T) {
 }
 
 func TestDiffIsThePatchOfFix(t *testing.T) {
-	p := newProject(t, calls+"-- a.go --\n"+function("a", "covering()", "kit()"))
+	p := newProject(t, calls+"-- a.go --\n"+function("a", "covering()", "kit()")+"-- sub/b.go --\npackage sub\n")
 	before := p.Files()
 	diff := p.Run("-diff")
 	assert.Equal(t, 1, diff.Exit)
-	assert.Equal(t, diff, p.Run("-fix", "-diff"))
+	below := p.In("sub").Run("-fix", "-diff", "..")
+	assert.Equal(t, diff.Stdout, below.Stdout)
+	assert.Contains(t, below.Stderr, "apply it in "+p.Dir+"\n")
 	require.Equal(t, before, p.Files())
 
 	patched := clitest.NewProject(t, "git", "")
