@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -111,7 +112,9 @@ func validSARIF(t *testing.T, text string) (log sarifLog) {
 
 func TestSARIF(t *testing.T) {
 	p := awkward(t)
-	run := validSARIF(t, p.Run("-format", "sarif").Stdout).Runs[0]
+	log := p.Run("-format", "sarif").Stdout
+	assert.Len(t, regexp.MustCompile(`"defaultConfiguration": {\s+"level": "error"`).FindAllString(log, -1), 4, "the rules on work that is done twice")
+	run := validSARIF(t, log).Runs[0]
 	for _, rule := range run.Tool.Driver.Rules {
 		assert.NotEmpty(t, rule.ShortDescription.Text, rule.ID)
 		assert.NotEmpty(t, rule.FullDescription.Text, rule.ID)

@@ -3,6 +3,7 @@ package lint
 import (
 	"cmp"
 	"go/token"
+	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/tools/go/analysis"
@@ -42,7 +43,7 @@ type Edit struct {
 
 // IsError reports whether the fault can duplicate a write. Other findings are warnings.
 func (d Diagnostic) IsError() bool {
-	return (d.Rule == "nokey" || d.Rule == "keyinloop") && d.Category != rule.UnusedIgnore
+	return slices.Contains([]string{"nokey", "keyinloop", "keyrace", "keyctx"}, d.Rule) && d.Category != rule.UnusedIgnore
 }
 
 // Fixable reports whether the finding has a fix, in a file that is the user's own.
