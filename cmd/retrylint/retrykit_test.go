@@ -9,10 +9,17 @@ import (
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
-func newKitProject(t *testing.T, body string) *clitest.Project {
-	p := newProject(t, "-- go.mod --\nmodule shop\n\ngo 1.22\n")
+// lintUses lints a package for each body, by its name, beside a copy of retrykit.
+func lintUses(t *testing.T, bodies map[string]string) clitest.Outcome {
+	p := newProject(t, module)
 	require.Zero(t, p.Run("init").Exit)
-	p.Write("a.go", `package a
+	for name, body := range bodies {
+		p.Write("uses/"+name+"/a.go", kitUser+body+"\n}\n")
+	}
+	return p.Run("./uses/...")
+}
+
+const kitUser = `package a
 
 import (
 	"context"
@@ -42,20 +49,16 @@ func post(ctx context.Context, client *http.Client, url string) error {
 func Pay(url string) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second)
 	defer cancel()
-`+body+`
-}
-`)
-	return p
-}
+`
 
 func TestRightUsesOfRetrykitAreClean(t *testing.T) {
-	for name, body := range map[string]string{
-		"client":   `return post(ctx, retrykit.NewClient(), url)`,
-		"auto key": `return post(ctx, retrykit.NewClient(retrykit.WithAutoKey(), retrykit.WithBackoff(time.Second, time.Second)), url)`,
+	assert.Equal(t, clitest.Outcome{}, lintUses(t, map[string]string{
+		"client":  `return post(ctx, retrykit.NewClient(), url)`,
+		"autokey": `return post(ctx, retrykit.NewClient(retrykit.WithAutoKey(), retrykit.WithBackoff(time.Second, time.Second)), url)`,
 		"do": `client := retrykit.Keyed(retrykit.NewKey(), nil)
 			_, err := retrykit.Do(ctx, nil, func(ctx context.Context) (int, error) { return 0, post(ctx, client, url) })
 			return err`,
-		"do ends an open response": `_, err := retrykit.Do(ctx, nil, func(ctx context.Context) (int, error) {
+		"doclosing": `_, err := retrykit.Do(ctx, nil, func(ctx context.Context) (int, error) {
 				req, _ := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 				resp, err := http.DefaultClient.Do(req)
 				if err == nil && resp.StatusCode >= 500 {
@@ -71,31 +74,25 @@ func TestRightUsesOfRetrykitAreClean(t *testing.T) {
 					return err
 				}
 			}`,
-	} {
-		t.Run(name, func(t *testing.T) {
-			assert.Equal(t, clitest.Outcome{}, newKitProject(t, body).Run("./..."))
-		})
-	}
+	}))
 }
 
 func TestWrongUsesOfRetrykitAreFound(t *testing.T) {
-	for want, body := range map[string]string{
-		`\(nokey\)`: `_, err := retrykit.Do(ctx, nil, func(ctx context.Context) (int, error) { return 0, post(ctx, http.DefaultClient, url) })
+	lines := lintUses(t, map[string]string{
+		"a": `_, err := retrykit.Do(ctx, nil, func(ctx context.Context) (int, error) { return 0, post(ctx, http.DefaultClient, url) })
 			return err`,
-		`\(keyinloop\)`: `_, err := retrykit.Do(ctx, nil, func(ctx context.Context) (int, error) {
+		"b": `_, err := retrykit.Do(ctx, nil, func(ctx context.Context) (int, error) {
 				return 0, post(ctx, retrykit.Keyed(retrykit.NewKey(), nil), url)
 			})
 			return err`,
-		`3 x 5 = 15 requests.*\(nestedretry\)`: `client := retrykit.Keyed(retrykit.NewKey(), retrykit.NewClient(retrykit.WithAttempts(5)))
+		"c": `client := retrykit.Keyed(retrykit.NewKey(), retrykit.NewClient(retrykit.WithAttempts(5)))
 			_, err := retrykit.Do(ctx, retrykit.NewPolicy(retrykit.WithAttempts(3)), func(ctx context.Context) (int, error) {
 				return 0, post(ctx, client, url)
 			})
 			return err`,
-	} {
-		t.Run(want, func(t *testing.T) {
-			lines := newKitProject(t, body).Run("./...").Lines()
-			require.Len(t, lines, 1)
-			assert.Regexp(t, want, lines[0])
-		})
+	}).Lines()
+	require.Len(t, lines, 3)
+	for i, want := range []string{`\(nokey\)`, `\(keyinloop\)`, `3 x 5 = 15 requests.*\(nestedretry\)`} {
+		assert.Regexp(t, want, lines[i])
 	}
 }
