@@ -181,9 +181,38 @@ func (r *response) needed(node ast.Node) bool {
 	})
 }
 
-// aliased reports whether another variable is given the response or its body.
+// aliased reports whether the body may be read under another name: what needs it is given to a variable or a receiver that can hold a reader.
 func (r *response) aliased() bool {
-	return syntax.Has(r.fn.Body, func(assign *ast.AssignStmt) bool {
-		return slices.ContainsFunc(assign.Rhs, func(e ast.Expr) bool { return r.Text(e) == r.Name() || r.Text(e) == r.Name()+".Body" })
-	})
+	keeps := func(name ast.Expr) bool { return r.Text(name) != "_" && canHoldReader(r.Info.TypeOf(name)) }
+	needs := func(e ast.Expr) bool { return r.needed(e) }
+	for node := range ast.Preorder(r.fn.Body) {
+		var to, from []ast.Expr
+		switch n := node.(type) {
+		case *ast.AssignStmt:
+			to, from = n.Lhs, n.Rhs
+		case *ast.ValueSpec:
+			for _, name := range n.Names {
+				to, from = append(to, name), n.Values
+			}
+		case *ast.CallExpr:
+			if method, ok := n.Fun.(*ast.SelectorExpr); ok && r.Info.Selections[method] != nil && r.Info.Types[n].IsVoid() {
+				to, from = []ast.Expr{method.X}, n.Args
+			}
+		}
+		if slices.ContainsFunc(from, needs) && slices.ContainsFunc(to, keeps) {
+			return true
+		}
+	}
+	return false
+}
+
+func canHoldReader(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Basic:
+		return false
+	case *types.Slice:
+		_, flat := u.Elem().Underlying().(*types.Basic)
+		return !flat
+	}
+	return !syntax.Is(t, syntax.Error)
 }

@@ -5,7 +5,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"go/version"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -16,7 +15,7 @@ import (
 
 // fix gives each write a context of its own, which keeps the request's values.
 func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
-	if v := b.Pass.Pkg.GoVersion(); v != "" && version.Compare(v, "go1.21") < 0 {
+	if !b.HasGo(f.Pos(), "go1.21") {
 		return nil // WithoutCancel is newer
 	}
 	detached := map[ast.Node]*ast.CallExpr{} // by block, since each can declare the names once

@@ -37,7 +37,7 @@
 //
 // Keeps each failure in one variable above the loop, with an error made from the
 // status where there is none, and returns that. There is no fix for a recursion,
-// or where a success may be taken for a failure.
+// or where a success or a deliberate stop may be taken for a failure.
 //
 // # What is not reported
 //

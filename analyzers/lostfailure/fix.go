@@ -23,10 +23,18 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	if c == nil || c.Loop == nil || ret == nil || f.Where.Func != f.Retry.Site.Func || c.GoesOn() || f.Retry.Earlier(f.Op) != nil || c.Scope(c.Start) != c.Node {
 		return nil
 	}
-	if !unshadow(c, f, ret) && !keepLast(c, f, ret) {
+	if shared(f) || !unshadow(c, f, ret) && !keepLast(c, f, ret) {
 		return nil
 	}
 	return b.Fix("Return the last failure")
+}
+
+// shared reports whether the faulty return also serves a retry that stops on purpose, for which nil may be right.
+func shared(f *finding.Fault) bool {
+	surrenders, _ := f.Retry.Surrenders(f.Outcomes[0])
+	return slices.ContainsFunc(surrenders, func(s retry.Surrender) bool {
+		return slices.ContainsFunc(s.Returns, func(ret retry.Return) bool { return ret.Shared && ret.Site.Same(f.Where) })
+	})
 }
 
 // returned finds the variable whose value a return gives as its error, alone or wrapped. It returns nil if there is none.

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"go/version"
 	"math"
 	"slices"
 	"strconv"
@@ -25,6 +24,10 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 		return nil
 	}
 	path, last := b.Path(f.Pos()), lastToGrow(g)
+	// A limit must not cut the first wait short, or keep the waits from a test that ends the retry.
+	if g.Collapse == 0 && g.Waits[0] >= float64(time.Hour) || g.Tested(last) {
+		return nil
+	}
 	if g.Series.Exponents != nil {
 		limitExponent(b, path, g.Series.Exponents[min(last, len(g.Series.Exponents)-1)])
 	} else {
@@ -35,8 +38,7 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 
 func hasMin(b *edit.Builder, pos token.Pos) bool {
 	_, builtin := b.Lookup(pos, "min").(*types.Builtin)
-	v := b.Info.FileVersions[b.Files.FileAt(pos)]
-	return builtin && (v == "" || version.Compare(v, "go1.21") >= 0)
+	return builtin && b.HasGo(pos, "go1.21")
 }
 
 // headroom is how far short of an overflow the growth stops. That leaves some ten days, which is above any ceiling.
@@ -98,13 +100,13 @@ func limitProduct(b *edit.Builder, path []ast.Node, g retry.Growth, last int) {
 		switch n := node.(type) {
 		case *ast.CallExpr:
 			if !b.Info.Types[n.Fun].IsType() {
-				if product, ok := path[i-1].(ast.Expr); ok && callsOwn(b, n, path) {
+				if product, ok := path[i-1].(ast.Expr); ok && callsOwn(b, n, path) && !varies(b, product, "") {
 					limit(b, product, ceiling(product))
 				}
 				return
 			}
 		case *ast.AssignStmt:
-			if len(n.Lhs) > 1 {
+			if len(n.Lhs) > 1 || varies(b, n.Rhs[0], b.Text(n.Lhs[0])) {
 				return
 			}
 			variable, operator := b.Text(n.Lhs[0]), operators[n.Tok]
@@ -125,6 +127,16 @@ func limitProduct(b *edit.Builder, path []ast.Node, g retry.Growth, last int) {
 }
 
 var operators = map[token.Token]string{token.MUL_ASSIGN: "*", token.SHL_ASSIGN: "<<", token.ADD_ASSIGN: "+"}
+
+// varies reports whether more than the growing variable may differ from turn to turn in an expression.
+// That is likely to be jitter, which a limit on the whole would take away.
+func varies(b *edit.Builder, e ast.Expr, growing string) bool {
+	return syntax.Has(e, func(call *ast.CallExpr) bool { return !b.Info.Types[call.Fun].IsType() }) ||
+		syntax.Has(e, func(id *ast.Ident) bool {
+			v := syntax.Variable(b.Info, id)
+			return v != nil && v.Kind() == types.LocalVar && id.Name != growing && edit.Contains(b.Scope(e), v.Pos())
+		})
+}
 
 // isDuration reports whether an expression is a duration in truth, and no bare count of seconds in that type.
 func isDuration(b *edit.Builder, e ast.Expr, g retry.Growth, last int) bool {

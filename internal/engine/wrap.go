@@ -12,10 +12,10 @@ import (
 // beyond is the first number that 64 bits cannot hold. As a float, the largest that they can is the same.
 const beyond = float64(1 << 63)
 
-// Wrap is [Arithmetic] on integers that have 64 bits.
-func Wrap(op token.Token, k ir.Kind, a, b *Value) *Value {
-	v := Arithmetic(op, k, a, b)
-	if k == ir.Float || v.Kind != Constant || math.Abs(v.Num) < beyond {
+// Wrap is [Arithmetic] on integers that have 64 bits, or 32 if their type says so.
+func Wrap(op token.Token, t ir.Type, a, b *Value) *Value {
+	v := Arithmetic(op, t.Kind, a, b)
+	if t.Kind == ir.Float || v.Kind != Constant || math.Abs(v.Num) < beyond && t.Name == "" {
 		return v
 	}
 	x, y := whole(a.Num), whole(b.Num)
@@ -28,6 +28,12 @@ func Wrap(op token.Token, k ir.Kind, a, b *Value) *Value {
 		x <<= uint64(y)
 	default:
 		return v
+	}
+	switch t.Name {
+	case "int32":
+		x = int64(int32(x))
+	case "uint32":
+		x = int64(uint32(x))
 	}
 	if float64(x) == v.Num {
 		return v

@@ -104,6 +104,9 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 		in.Op = Convert
 	case *ssa.BinOp:
 		in.Op, in.Token, in.Type.Kind = Binary, instr.Op, l.typeOf(instr.X.Type()).Kind
+		if t, ok := instr.Type().Underlying().(*types.Basic); ok && (t.Kind() == types.Int32 || t.Kind() == types.Uint32) {
+			in.Type.Name = types.Typ[t.Kind()].Name() // it overflows sooner
+		}
 	case *ssa.UnOp:
 		l.unary(in, instr)
 	case *ssa.Alloc:

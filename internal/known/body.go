@@ -33,6 +33,9 @@ func (w *World) Holds(st *state, v *value, epoch int) bool {
 	})
 }
 
+// IsNoBody reports whether a value is [net/http.NoBody], as an interface holds it.
+func IsNoBody(v *value) bool { return v.Type == "net/http.noBody" }
+
 // Reaches is Holds, but also looks into the variables that a closure has captured.
 func (w *World) Reaches(st *state, v *value, epoch int) bool {
 	captured := func(p *value) bool { return w.Holds(st, p, epoch) || w.Holds(st, w.m.Peek(st, p), epoch) }

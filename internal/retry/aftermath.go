@@ -22,6 +22,8 @@ type Return struct {
 	Fails, Informs bool
 	// Tells says that the path has made something known, other than what each failed attempt or a success does, or gone on to other remote work.
 	Tells bool
+	// Shared says that the retry also comes to this return after a failure when it has not run out: it was cancelled, say.
+	Shared bool
 
 	told []tell
 }
@@ -123,8 +125,9 @@ func wayOf(e engine.Exit) way { return way{e.From, e.To, storyOf(e.State).end.By
 
 // surrenders runs the cycle until it gives up, for at most so many turns one by one.
 func (a *aftermath) surrenders(states []*engine.State, turns int) (all []Surrender) {
-	index := map[way]int{}
+	index, spent := map[way]int{}, map[[2]int]bool{}
 	add := func(w way, e engine.Exit) {
+		spent[[2]int{e.From, e.To}] = true
 		timed := endingOf(storyOf(e.State)) == byTime
 		if w.by = 0; timed {
 			w.by = engine.Clock
@@ -134,11 +137,18 @@ func (a *aftermath) surrenders(states []*engine.State, turns int) (all []Surrend
 		}
 		all[index[w]].Returns = append(all[index[w]].Returns, a.follow(e)...)
 	}
-	var optional []way // those that a path took though another went on
+	var optional []way      // those that a path took though another went on
+	var quits []engine.Exit // such paths, and those that are stopped
 	for turn := 1; turn < turns && len(states) > 0; turn++ {
 		var exits []engine.Exit
 		if turn == 2 {
-			exits = slices.DeleteFunc(a.lateStep(engine.CloneAll(states)), func(e engine.Exit) bool { return storyOf(e.State).Expiry == 0 })
+			for _, e := range a.lateStep(engine.CloneAll(states)) {
+				if s := storyOf(e.State); s.Expiry != 0 {
+					exits = append(exits, e)
+				} else if s.Stopped {
+					quits = append(quits, e)
+				}
+			}
 		}
 		again, left := a.step(states)
 		for _, e := range append(exits, left...) {
@@ -147,7 +157,7 @@ func (a *aftermath) surrenders(states []*engine.State, turns int) (all []Surrend
 			case endingOf(s) == byTime, endingOf(s) == byCount && len(again) == 0 && s.Tries > 1:
 				add(w, e)
 			default:
-				optional = append(optional, w)
+				optional, quits = append(optional, w), append(quits, e)
 			}
 		}
 		states = again
@@ -160,7 +170,25 @@ func (a *aftermath) surrenders(states []*engine.State, turns int) (all []Surrend
 			}
 		}
 	}
+	a.share(all, slices.DeleteFunc(quits, func(e engine.Exit) bool { return spent[[2]int{e.From, e.To}] }))
 	return all
+}
+
+// share marks the returns of some surrenders that other paths come to with blank results.
+func (a *aftermath) share(all []Surrender, others []engine.Exit) {
+	var sites []*engine.Site
+	for _, e := range others {
+		for _, ret := range a.follow(e) {
+			if ret.Blank() {
+				sites = append(sites, ret.Site)
+			}
+		}
+	}
+	for _, s := range all {
+		for i, ret := range s.Returns {
+			s.Returns[i].Shared = slices.ContainsFunc(sites, ret.Site.Same)
+		}
+	}
 }
 
 // follow runs the rest of the function on a path that has left the cycle.

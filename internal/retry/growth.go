@@ -24,6 +24,19 @@ type Growth struct {
 	Stoppable bool // a context or a stop channel can end the retry
 	Unsure    bool // so can a deadline or a test that the code does not show
 	Assumed   bool // a count that is a setting was taken at some value
+
+	tests []*test
+}
+
+// A test is one side of a comparison, turn by turn.
+type test struct {
+	Progression
+	below int // the last turn in which the other side was no less
+}
+
+// Tested reports whether the code compares something that multiplies with a number that it has yet to pass at a result of the series.
+func (g *Growth) Tested(result int) bool {
+	return slices.ContainsFunc(g.tests, func(t *test) bool { return Multiplies(t.Results) && t.below >= g.Series.first+result })
 }
 
 // A Progression is the results of one instruction, turn by turn.
@@ -35,6 +48,11 @@ type Progression struct {
 
 	first int  // the turn of the first result, from 0
 	feeds bool // each result is an operand of the next
+}
+
+// put makes a number the result of a turn, in place of any earlier one.
+func (s *Progression) put(turn int, n float64) {
+	s.Results = append(s.Results[:min(len(s.Results), turn-s.first)], n)
 }
 
 // Turn returns the index of the result that goes into a wait, given by its number, or of the nearest that there is.
@@ -181,16 +199,19 @@ func (g *grower) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *
 	}
 	arg := func(i int) *engine.Value { return largest(fr.Operand(st, in.Args[i])) }
 	switch {
-	case compares(in) && result.Kind != engine.Constant:
-		return g.compare(fr, in, st, result)
 	case compares(in):
+		g.weigh(fr.Site(in).As("left"), arg(0), arg(1))
+		g.weigh(fr.Site(in).As("right"), arg(1), arg(0))
+		if result.Kind != engine.Constant {
+			return g.compare(fr, in, st, result)
+		}
 	case in.Op == ir.Binary:
 		x, y := arg(0), arg(1)
 		if in.Token == token.SUB && fr.Operand(st, in.Args[1]).Has(engine.Random) && x.Kind == engine.Constant {
 			return x.After(y) // the least that is drawn leaves the most
 		}
 		if x.Kind == engine.Constant && y.Kind == engine.Constant {
-			result = engine.Wrap(in.Token, in.Type.Kind, x, y).From(result.Moved)
+			result = engine.Wrap(in.Token, in.Type, x, y).From(result.Moved)
 			g.record(fr, in, st, x, y, result)
 		}
 	case in.Op == ir.Convert:
@@ -292,7 +313,20 @@ func (g *grower) add(site *engine.Site, n float64) *Progression {
 	if i < 0 {
 		i, g.series = len(g.series), append(g.series, &Progression{Site: site, first: g.turn})
 	}
-	s := g.series[i]
-	s.Results = append(s.Results[:min(len(s.Results), g.turn-s.first)], n)
-	return s
+	g.series[i].put(g.turn, n)
+	return g.series[i]
+}
+
+// weigh adds a number to its test, given what it is compared with.
+func (g *grower) weigh(side *engine.Site, n, other *engine.Value) {
+	if g.wrapped || n.Kind != engine.Constant || other.Kind != engine.Constant {
+		return
+	}
+	i := slices.IndexFunc(g.tests, func(t *test) bool { return t.Site.Same(side) })
+	if i < 0 {
+		i, g.tests = len(g.tests), append(g.tests, &test{Progression: Progression{Site: side, first: g.turn}})
+	}
+	if g.tests[i].put(g.turn, n.Num); n.Num <= other.Num {
+		g.tests[i].below = g.turn
+	}
 }

@@ -1,6 +1,7 @@
 package retry
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -89,6 +90,11 @@ func (k *keeper) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *
 	case ir.Extract:
 		if result.Kind == engine.Pointer && k.holds(st, result) {
 			k.resp = result
+		}
+	case ir.Binary:
+		// A body that holds a connection is not http.NoBody.
+		if x, y := fr.Operand(st, in.Args[0]), fr.Operand(st, in.Args[1]); known.IsNoBody(y) && k.holds(st, x) || known.IsNoBody(x) && k.holds(st, y) {
+			return engine.Boolean(in.Token == token.NEQ)
 		}
 	case ir.Store, ir.MapUpdate, ir.Send:
 		if v := fr.Operand(st, in.Args[len(in.Args)-1]); keeps(fr, in, v) && k.reaches(st, v) {

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"go/version"
 	"strconv"
 )
 
@@ -32,6 +33,12 @@ func (b *Builder) unused(scope ast.Node, base string, skip int) string {
 			skip--
 		}
 	}
+}
+
+// HasGo reports whether code at a position may use what came with a version of Go, such as "go1.21".
+func (b *Builder) HasGo(pos token.Pos, least string) bool {
+	v := b.Info.FileVersions[b.source(pos).File]
+	return v == "" || version.Compare(v, least) >= 0
 }
 
 // Lookup returns what a name means at a position, or nil.

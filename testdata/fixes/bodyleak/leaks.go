@@ -1,6 +1,7 @@
 package bodyleak
 
 import (
+	"bufio"
 	"errors"
 	"io"
 	"net/http"
@@ -126,4 +127,20 @@ func underAnotherName(url string) (last *http.Response, err error) {
 		time.Sleep(pause())
 	}
 	return last, nil
+}
+
+func throughAWrapper(url string) (string, error) {
+	var last *bufio.Reader
+	for range 3 {
+		resp, err := client.Get(url) // no fix
+		if err != nil {
+			return "", err
+		}
+		if resp.StatusCode < 500 {
+			return "", resp.Body.Close()
+		}
+		last = bufio.NewReader(resp.Body)
+		time.Sleep(pause())
+	}
+	return last.ReadString('\n')
 }

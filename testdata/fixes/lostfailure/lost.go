@@ -126,3 +126,28 @@ func byAFlag(url string) error {
 	}
 	return nil // no fix
 }
+
+func doneElsewhere(url string, done func() bool) error {
+	for range 3 {
+		if done() {
+			break
+		}
+		err := touch(url)
+		if err == nil {
+			return nil
+		}
+		time.Sleep(pause())
+	}
+	return nil // no fix
+}
+
+func stopsOnPurpose(ctx context.Context, url string) error {
+	for n := 0; n < 3 && ctx.Err() == nil; n++ {
+		err := touch(url)
+		if err == nil {
+			return nil
+		}
+		time.Sleep(pause() / 10)
+	}
+	return nil // no fix
+}

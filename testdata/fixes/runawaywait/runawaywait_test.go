@@ -18,6 +18,7 @@ func (o *outage) RoundTrip(*http.Request) (*http.Response, error) {
 func TestWaitsStayInBounds(t *testing.T) {
 	for name, run := range map[string]func(string) error{
 		"lateCeiling": lateCeiling, "noCeiling": noCeiling, "power": power, "doubles": doubles, "countsSeconds": countsSeconds,
+		"narrow": narrow,
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var times outage

@@ -208,3 +208,19 @@ func (g *Gate) Get(u string) (*http.Response, error) {
 	time.Sleep(time.Second)
 	return g.Get(u)
 }
+
+func closesAnyRealBody(u string) error {
+	for range 3 {
+		resp, err := client.Get(u)
+		if err != nil {
+			continue
+		}
+		if resp.Body != nil && resp.Body != http.NoBody {
+			resp.Body.Close()
+		}
+		if resp.StatusCode < 500 {
+			return nil
+		}
+	}
+	return errDown
+}
