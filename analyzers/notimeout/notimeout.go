@@ -16,7 +16,7 @@ import (
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "notimeout", Send: judge, Place: place, Clears: finding.Unexported},
 	Doc:      doc, Message: message, Cause: cause, Spares: waitsOnPurpose, Fix: fix,
-	Advice: "give the context a deadline, or the transport a ResponseHeaderTimeout",
+	Advice: "give the context a deadline", Alternative: alternative,
 })
 
 // judge finds a fault if no path to a send has a bound.
@@ -69,6 +69,14 @@ func message(f *finding.Fault) string {
 	}
 	return fmt.Sprintf("%s%s can hang for ever: %s has no timeout, and its context%s no deadline",
 		phrase.Of(f), phrase.Away(f, "sent", f.Request.Send), client, phrase.Away(f, "made", f.Request.Endless))
+}
+
+// alternative names the bound that suits a stream, where there is a transport to take it.
+func alternative(f *finding.Fault) string {
+	if f.Op.Transport == known.GRPC {
+		return ""
+	}
+	return ", or the transport a ResponseHeaderTimeout"
 }
 
 func cause(f *finding.Fault) string {

@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/known/serve"
 	"github.com/retrylint/retrylint/internal/known/store"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 // access notes an event on an entry, and returns what the entry held before it, or nil.
@@ -40,7 +41,10 @@ func (d *delivery) isNamed(sort engine.Taint, names ...string) bool {
 	return sort&key != 0 || d.judge(strings.Join(names, " "))&serve.Dedupe != 0
 }
 
-var verbs = map[store.Verb]Verb{store.Opaque: Unseen, store.Read: Read, store.Claim: Claim, store.Write: Write, store.Delete: Delete, store.Expire: Expire}
+var verbs = map[words.Verb]Verb{words.Opaque: Unseen, words.Read: Read, words.Claim: Claim, words.Write: Write, words.Delete: Delete, words.Expire: Expire}
+
+// rowLock stands for the locks that a transaction holds on rows.
+const rowLock = 1
 
 // operate runs a call of a store that is known.
 func (d *delivery) operate(c *engine.Call, op store.Op) []*state {
@@ -52,19 +56,22 @@ func (d *delivery) operate(c *engine.Call, op store.Op) []*state {
 		return c.Returns(op.Results(store.Done)...)
 	}
 	switch op.Verb {
-	case store.Begin, store.Commit, store.Rollback:
+	case words.Begin, words.Commit, words.Rollback:
 		return d.transact(c, op.Verb)
-	case store.Lock:
+	case words.Lock:
 		s.lock(0, c.Site)
 		return done(c, false)
-	case store.Flush:
+	case words.Flush:
 		s.flush(c.Site, d.hangup(c, op.Context))
 		return succeed(c, 0)
 	}
 
+	if op.LocksRows && d.usesTx(c) {
+		s.lock(rowLock, c.Site)
+	}
 	e, sort := d.eventOf(c, op), d.keyIn(c.State, op.Args...)
 	// A row that the path has written is likely to be the one that it goes on to change, whichever column picks it.
-	ownRow := op.Medium == store.SQL && op.Verb != store.Read && s.any(func(x Event) bool { return x.Writes(e.Entry) })
+	ownRow := op.Medium == store.SQL && op.Verb != words.Read && s.any(func(x Event) bool { return x.Writes(e.Entry) })
 	switch {
 	case ownRow:
 	case op.Medium == store.Memory && sort == 0:
@@ -73,7 +80,7 @@ func (d *delivery) operate(c *engine.Call, op store.Op) []*state {
 		d.passed = append(d.passed, c.Site)
 		return done(c, false)
 	case sort == 0 || op.Medium == store.SQL && s.isWorkOn(e.Entry):
-		return d.work(c, Event{Name: e.Name, InTx: e.InTx, Looks: op.Verb == store.Read, Keyed: sort != 0, task: e.Entry.store}, done)
+		return d.work(c, Event{Name: e.Name, InTx: e.InTx, Looks: op.Verb == words.Read, Keyed: sort != 0, task: e.Entry.store}, done)
 	}
 	e.named = d.isNamed(sort, receiverOf(c), op.Table, e.Entry.name)
 	if ownRow && e.Verb == Claim {
@@ -110,7 +117,7 @@ func (s *story) isWorkOn(table Entry) bool {
 func (d *delivery) eventOf(c *engine.Call, op store.Op) Event {
 	contents := d.contents(c.State, c.Args[1:]...)
 	e := Event{Verb: verbs[op.Verb], Site: c.Site, Name: known.ShortName(c.Name), value: op.Value, queued: op.Queued}
-	if e.words = with(wordsIn(contents), op.Literals...); op.Verb == store.Read {
+	if e.words = with(wordsIn(contents), op.Literals...); op.Verb == words.Read {
 		e.sought = op.Literals
 	}
 	if e.TTL = cmp.Or(op.TTL, lifetime(contents)); math.IsInf(e.TTL, 0) {
@@ -134,14 +141,15 @@ func (d *delivery) eventOf(c *engine.Call, op store.Op) Event {
 }
 
 // transact runs a call that begins or ends a transaction.
-func (d *delivery) transact(c *engine.Call, verb store.Verb) []*state {
+func (d *delivery) transact(c *engine.Call, verb words.Verb) []*state {
 	s := storyOf(c.State)
-	if verb == store.Commit && s.gated() {
+	if verb == words.Commit && s.gated() {
 		s.add(Event{Verb: Commit, Site: c.Site, Name: known.ShortName(c.Name)})
 	}
-	if s.inTx = verb == store.Begin; s.inTx {
+	if s.inTx = verb == words.Begin; s.inTx {
 		return succeed(c, inTx)
 	}
+	s.unlock(rowLock)
 	return succeed(c, 0)
 }
 

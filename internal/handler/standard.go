@@ -32,7 +32,9 @@ func standardModel(name string) model {
 	case "time.Time.IsZero":
 		return isZeroTime
 	case "time.AfterFunc":
-		return afterFunc
+		return afterFunc((*value).Most)
+	case "context.AfterFunc":
+		return afterFunc(func(*value) float64 { return 1 }) // a context is taken to end with its request
 	}
 	if strings.HasPrefix(name, "context.With") && name != "context.WithoutCancel" {
 		return childContext
@@ -115,16 +117,18 @@ func isZeroTime(_ *delivery, c *engine.Call, usual runner) []*state {
 	return usual(c)
 }
 
-// afterFunc makes each entry that the callback deletes one that expires.
-func afterFunc(d *delivery, c *engine.Call, _ runner) []*state {
-	if s := storyOf(c.State); s.gated() && isFunction(c.Args[1]) {
-		for _, st := range d.callBack(c.On(c.State.Clone()), c.Args[1], 0) {
-			for _, e := range storyOf(st).events {
-				if e.Verb == Delete && c.Site.Toward(e.Site)[0].Instr == c.Site.Instr {
-					s.add(Event{Verb: Expire, Site: c.Site, Name: "time.AfterFunc", Entry: e.Entry, TTL: c.Args[0].Most()})
+// afterFunc makes each entry that the callback deletes one that expires, after a time that the first argument tells.
+func afterFunc(delay func(*value) float64) model {
+	return func(d *delivery, c *engine.Call, _ runner) []*state {
+		if s := storyOf(c.State); s.gated() && isFunction(c.Args[1]) {
+			for _, st := range d.callBack(c.On(c.State.Clone()), c.Args[1], 0) {
+				for _, e := range storyOf(st).events {
+					if e.Verb == Delete && c.Site.Toward(e.Site)[0].Instr == c.Site.Instr {
+						s.add(Event{Verb: Expire, Site: c.Site, Name: c.Name, Entry: e.Entry, TTL: delay(c.Args[0])})
+					}
 				}
 			}
 		}
+		return succeed(c, 0)
 	}
-	return succeed(c, 0)
 }

@@ -122,7 +122,7 @@ func (c libraryCall) compute(does lib.Call) *value {
 		return c.Fresh(c.Site, engine.Hidden|server)
 	case lib.ReplyHeader:
 		return c.replyHeader(c.arg(-1))
-	case lib.Is, lib.Status, lib.StatusName, lib.Inspect, lib.Message:
+	case lib.Is, lib.Status, lib.StatusClass, lib.StatusName, lib.Inspect, lib.Message:
 		return c.classify(does)
 	case lib.Pairs:
 		return c.pairs(c.Args[0], c.Sig.Args[0])

@@ -40,12 +40,7 @@ func (c libraryCall) given(k lib.Knob, v lib.Value) *value {
 	case lib.Field:
 		return c.fieldAt(k, c.given(k, v.Of), v.Path)
 	case lib.Or:
-		for _, one := range v {
-			if given := c.given(k, one); given != nil && !given.IsZero() {
-				return given
-			}
-		}
-		return nil
+		return c.firstSet(k, v)
 	case lib.Except:
 		if given := c.given(k, v.Of); given != nil && given.Text() != string(v.Text) {
 			return given

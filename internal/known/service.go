@@ -214,6 +214,20 @@ func (c libraryCall) inherited(obj *value, k lib.Knob) *value {
 	return v
 }
 
+// firstSet returns the first of some values that is set, or nil. One that is a client again only passes on what that inherits, and so comes last.
+func (c libraryCall) firstSet(k lib.Knob, values lib.Or) (client *value) {
+	for _, v := range values {
+		switch given := c.given(k, v); {
+		case given == nil || given.IsZero():
+		case given.Kind == engine.Thing && given.Str == engine.Seamless:
+			client = cmp.Or(client, given)
+		default:
+			return given
+		}
+	}
+	return client
+}
+
 // ask calls a function for its result alone, and drops its effects.
 func (c call) ask(role string, fn *value, args ...*value) *value {
 	st := c.State.Clone()

@@ -170,6 +170,10 @@ func (c libraryCall) classify(does lib.Call) *value {
 			is = engine.Yes
 		}
 		return engine.TupleOf(err, engine.Condition(is, c.Name, unknown))
+	case lib.StatusClass:
+		if is == engine.Yes {
+			return engine.Number(float64(does[outcome.Status/100])).Tainted(engine.Reply)
+		}
 	case lib.StatusName:
 		if is == engine.Yes && found.Own(statusName) != nil {
 			return found.Own(statusName)

@@ -40,7 +40,7 @@ func (c libraryCall) describeOperation(req *Request, obj *value, effect lib.Effe
 	switch {
 	case effect == lib.Read, effect == lib.Receive:
 		req.Methods, req.Key = []string{readMethod}, nil
-	case effect == lib.Write, !c.knob(obj, lib.Writes).IsZero(), req.Key != nil && req.Key.Sure:
+	case effect == lib.Write, effect == lib.Command && c.command().Adds, !c.knob(obj, lib.Writes).IsZero(), req.Key != nil && req.Key.Sure:
 		req.Methods = []string{writeMethod}
 	default:
 		req.Unsure = true
@@ -55,6 +55,14 @@ func (c libraryCall) describeOperation(req *Request, obj *value, effect lib.Effe
 	}
 	unseenOption := c.knob(obj, lib.AttemptLimit).Kind == engine.Unknown
 	req.Guarded = !service.Hangs || !seen || unseenOption || c.inherited(obj, lib.Bound) != nil || c.mayBound(c.knob(obj, lib.Client)) || c.raced()
+}
+
+// command returns the one of Redis that a call names among its arguments.
+func (c call) command() (cmd words.Command) {
+	if args, _ := c.Elements(c.State, c.arg(-1)); len(args) > 0 {
+		cmd = words.CommandNamed(args[0].Text())
+	}
+	return cmd
 }
 
 // The fields of a header in a list of them.

@@ -26,6 +26,8 @@ type Rule struct {
 	Fix func(*edit.Builder, *finding.Fault) *analysis.SuggestedFix
 	// Advice, if set, ends the message of a finding that has no fix.
 	Advice string
+	// Alternative, if set, returns what the advice goes on to say of some faults.
+	Alternative func(*finding.Fault) string
 }
 
 // Define returns the analyzer for a rule. It is for initializing a package's variables.
@@ -46,6 +48,9 @@ func (r *Rule) check(pass *analysis.Pass, m *finding.Result) (result Result) {
 			retry.Guard(&result.Skipped, skip, func() { found.Fix = r.fix(files.Builder(f), f) })
 			if found.Fix == nil && r.Advice != "" {
 				found.Message += "; " + r.Advice
+				if r.Alternative != nil {
+					found.Message += r.Alternative(f)
+				}
 			}
 			result.Findings = append(result.Findings, found)
 		})

@@ -1,5 +1,11 @@
 package library
 
+import (
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/known/words"
+)
+
 // sql leaves out the package's own attempts after driver.ErrBadConn, since nothing was sent by then.
 func sql() *Library {
 	const handles = "{DB,Conn,Tx,Stmt,NamedStmt}"
@@ -39,10 +45,8 @@ func pgx() *Library {
 
 // redis runs a command where it is named, and keeps the error in the result. In a pipeline it only queues one.
 func redis() *Library {
-	const (
-		clients = "{cmdable,Cmdable,*Client,Ring,Conn,Tx}"
-		adds    = "{Incr*,Decr*,HIncr*,ZIncrBy,Append,LPush*,RPush*,LInsert*,Publish,SPublish}"
-	)
+	const clients = "{cmdable,Cmdable,*Client,Ring,Conn,Tx}"
+	adds := "{" + strings.Join(words.AddingCommands(), ",") + "}"
 	return &Library{
 		Name:    "go-redis",
 		Paths:   []string{"github.com/redis/go-redis", "github.com/go-redis/redis"},
@@ -53,6 +57,7 @@ func redis() *Library {
 				Builtin: Const(4), Limit: Retries{Or{Field{Arg(0), "MaxRetries"}}}, URL: Field{Arg(0), "Addr"},
 			},
 			clients + "." + adds:                    Operate{Effect: Write, Takes: "*Cmd", Lazy: true},
+			clients + ".Do":                         Operate{Effect: Command, Lazy: true},
 			clients + ".XAdd":                       Operate{Effect: Write, Lazy: true, Set: Knobs{Extras: Except{Field{last, "ID"}, "*"}}},
 			"{Pipeliner,Pipeline}." + adds:          Queue{},
 			"{Pipeliner,Pipeline}.Exec":             Operate{Effect: Commit},

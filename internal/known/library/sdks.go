@@ -52,6 +52,7 @@ func aws2() *Library {
 
 			"aws.{String,Int,Int32,Int64,Bool} ptr.String": Pointer{},
 			"*ResponseError.HTTPStatusCode":                Status{},
+			"*APIError.ErrorFault":                         StatusClass{5: 1, 4: 2},
 			"*APIError.ErrorCode":                          StatusName{},
 		},
 	}

@@ -67,6 +67,7 @@ const (
 	Write                   // the work is done twice
 	Receive                 // nothing; and it waits for a message, so to time out is no failure
 	Statement               // as its first argument that is a string says, in SQL
+	Command                 // as the first element of its last argument says, in Redis
 	Prepare                 // nothing, but its result stands for that statement
 	Begin                   // nothing, but its result is a transaction
 	Commit                  // as the statements of its receiver do
@@ -117,6 +118,8 @@ type (
 	Is string
 	// Status returns the failure's status. For an error that is none of the service's, it returns Else.
 	Status struct{ Else int }
+	// StatusClass returns a number by the first digit of that status, and 0 for a failure that has none.
+	StatusClass map[int]int
 	// StatusName returns the service's name for that status.
 	StatusName struct{}
 	// Inspect returns the error as the object on which those are called, and whether it is the service's.
@@ -147,6 +150,7 @@ func (Queue) call()       {}
 func (Schedule) call()    {}
 func (Is) call()          {}
 func (Status) call()      {}
+func (StatusClass) call() {}
 func (StatusName) call()  {}
 func (Inspect) call()     {}
 func (Message) call()     {}

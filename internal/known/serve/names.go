@@ -2,11 +2,11 @@ package serve
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 // Hints are what a name says of keys.
@@ -23,15 +23,16 @@ const (
 func (h Hints) Suffice() bool { return h&Key != 0 || h&(MessageID|Dedupe) == MessageID|Dedupe }
 
 var (
-	keyName   = regexp.MustCompile(`idempoten(t|cy|ce)(request|operation)?(key|id|token|uuid)?(header|headername|(from)?(context|ctx)(key)?|from)?$|^xgithubdelivery$|^webhookid$`)
+	keyName   = regexp.MustCompile(`idempoten(t|cy|ce)(request|operation)?(key|id|token|uuid)?(header|headername|(from)?(context|ctx)(key)?|from)?$`)
 	vague     = regexp.MustCompile(`(?i)idempoten(t|cy|ce)$`)
 	messageID = regexp.MustCompile(`(event|evt|msg|message|delivery|envelope|webhook|notification|notice|job|command)\w*\.(id|uuid)$|(event|evt|msg|message|delivery)(id|uuid)$|^\.id$`)
 )
 
 // HintsOf judges a header, a text, a variable, a function, or a field with its type: "Event.ID".
 // The extra names are those of keys that the user has configured.
-func HintsOf(name string, extra []string) (h Hints) {
-	name = fold(name)
+func HintsOf(name string, extra words.Keys) (h Hints) {
+	isHeader := strings.Contains(name, "-") // as a field or a parameter, a vendor's name may mean something else
+	name = words.Fold(name)
 	has := func(word string) bool { return strings.Contains(name, word) }
 	if has("idem") || has("dedup") || has("processed") || has("seen") {
 		h |= Dedupe
@@ -40,8 +41,7 @@ func HintsOf(name string, extra []string) (h Hints) {
 		return h
 	}
 	last := name[strings.LastIndexAny(name, ".:")+1:]
-	if (has("idempoten") || has("delivery") || has("webhookid")) && keyName.MatchString(last) ||
-		slices.ContainsFunc(extra, func(key string) bool { return fold(key) == last }) {
+	if has("idempoten") && keyName.MatchString(last) || isHeader && words.VendorKey(last) || extra.Has(last) {
 		return h | Key
 	}
 	if strings.HasSuffix(name, "id") && messageID.MatchString(name) {
@@ -52,15 +52,6 @@ func HintsOf(name string, extra []string) (h Hints) {
 
 // Vague reports whether a name says only that something has to do with idempotency, as that of a store may.
 func Vague(name string) bool { return vague.MatchString(name) }
-
-func fold(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '-' || r == '_' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
-}
 
 // A Job is what the name of a function says that it does.
 type Job uint8

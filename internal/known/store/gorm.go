@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 const (
@@ -21,11 +22,11 @@ const (
 )
 
 // finishers are the methods that end a chain, and send it.
-var finishers = map[string]Verb{
-	"First": Read, "Take": Read, "Last": Read, "Find": Read, "Count": Read,
-	"Create": Claim, "Save": Write, "Update": Write, "Updates": Write, "UpdateColumn": Write, "Delete": Delete,
-	"FirstOrCreate": Opaque, "Exec": Opaque, "Scan": Opaque, "Pluck": Opaque,
-	"Begin": Begin, "Commit": Commit, "Rollback": Rollback,
+var finishers = map[string]words.Verb{
+	"First": words.Read, "Take": words.Read, "Last": words.Read, "Find": words.Read, "Count": words.Read,
+	"Create": words.Claim, "Save": words.Write, "Update": words.Write, "Updates": words.Write, "UpdateColumn": words.Write, "Delete": words.Delete,
+	"FirstOrCreate": words.Opaque, "Exec": words.Opaque, "Scan": words.Opaque, "Pluck": words.Opaque,
+	"Begin": words.Begin, "Commit": words.Commit, "Rollback": words.Rollback,
 }
 
 // extend returns the query that a call's receiver stands for, with the call's arguments added.
@@ -74,20 +75,20 @@ func gorm(c *engine.Call) (Op, bool) {
 	if len(c.Args) > 1 {
 		op.Table = cmp.Or(op.Table, modelName(c.Args[1]))
 	}
-	if verb == Read && query.Own(queryClauses) != nil {
-		op.Verb = Opaque // it may lock
+	if verb == words.Read && query.Own(queryClauses) != nil {
+		op.Verb = words.Opaque // it may lock
 	}
 	op.Results = func(o Outcome) []*value {
-		rows, err := engine.Boolean((o == Present) == (verb == Read)), engine.Zero
+		rows, err := engine.Boolean((o == Present) == (verb == words.Read)), engine.Zero
 		switch {
-		case o == Failed, o == Present && verb == Claim && query.Own(queryClauses) == nil:
+		case o == Failed, o == Present && verb == words.Claim && query.Own(queryClauses) == nil:
 			err = unknown(c, replyErr).NotZero()
 		case o == Done:
 			rows = unknown(c, replyData)
-		case o == Absent && verb == Read && method != "Find" && method != "Count":
+		case o == Absent && verb == words.Read && method != "Find" && method != "Count":
 			err = engine.Sentinel(gormPath + ".ErrRecordNotFound")
 		}
-		if verb == Read && o != Absent {
+		if verb == words.Read && o != Absent {
 			fill(c, c.Args[1], unknown(c, replyCell))
 		}
 		return []*value{{

@@ -6,14 +6,15 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 // methods are those of sync.Map and of the caches of golang-lru.
-var methods = map[string]Verb{
-	"Load": Read, "Get": Read, "Peek": Read, "Contains": Read,
-	"LoadOrStore": Claim, "Swap": Claim, "CompareAndSwap": Claim, "ContainsOrAdd": Claim, "PeekOrAdd": Claim,
-	"Store": Write, "Add": Write,
-	"Delete": Delete, "LoadAndDelete": Delete, "CompareAndDelete": Delete, "Remove": Delete,
+var methods = map[string]words.Verb{
+	"Load": words.Read, "Get": words.Read, "Peek": words.Read, "Contains": words.Read,
+	"LoadOrStore": words.Claim, "Swap": words.Claim, "CompareAndSwap": words.Claim, "ContainsOrAdd": words.Claim, "PeekOrAdd": words.Claim,
+	"Store": words.Write, "Add": words.Write,
+	"Delete": words.Delete, "LoadAndDelete": words.Delete, "CompareAndDelete": words.Delete, "Remove": words.Delete,
 }
 
 func inMemory(function string) bool {
@@ -27,7 +28,7 @@ func memory(c *engine.Call) (Op, bool) {
 	}
 	method := ir.Last(c.Name)
 	op := Op{Verb: methods[method], Medium: Memory, Name: c.Args[1], Args: c.Args[1:2]}
-	if op.Verb == Claim || op.Verb == Write {
+	if op.Verb == words.Claim || op.Verb == words.Write {
 		op.Value = c.Args[len(c.Args)-1]
 	}
 	op.Results = func(o Outcome) []*value {

@@ -1,45 +1,22 @@
 package store
 
 import (
-	"cmp"
 	"regexp"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 func isSQL(path string) bool {
 	return path == "database/sql" || path == "github.com/jmoiron/sqlx" || strings.HasPrefix(path, "github.com/jackc/pgx")
 }
 
-const (
-	preparedSort = "prepared" // a statement; its base is its text
-	tableName    = "\\s+[\"`]?([\\w.\\x00]+)"
-)
+const preparedSort = "prepared" // a statement; its base is its text
 
-var (
-	// Any type may have these methods: interfaces over a connection and a transaction are common.
-	sends = regexp.MustCompile(`^(Must|Named)?(Exec|Query|QueryRow|Get|Select)x?(Context)?$`)
-
-	comments   = regexp.MustCompile(`(?m)--.*$`)
-	statements = []struct {
-		verb Verb
-		text *regexp.Regexp
-	}{
-		{Lock, regexp.MustCompile(`^select\b.*(advisory\w*_lock|get_lock)()|^lock table()`)},
-		{Opaque, regexp.MustCompile(`^with\b()|^select\b.*\bfor update()|^insert\b.*\bdo update\b.*\breturning()`)},
-		{Read, regexp.MustCompile(`^select\b.*?\bfrom` + tableName)},
-		{Claim, regexp.MustCompile(`^(?:insert|replace)\b.*?\binto` + tableName + `|^update` + tableName)},
-		{Delete, regexp.MustCompile(`^delete from` + tableName)},
-	}
-	counts    = regexp.MustCompile(`^select (exists|count)\b`)
-	tolerates = regexp.MustCompile(`^update|^replace|^insert (or|ignore)\b|\bon (conflict|duplicate)\b|\bnot exists\b`)
-	literal   = regexp.MustCompile(`(= ?)?'([^']+)'`)
-	interval  = regexp.MustCompile(`interval '?(\d+) ?(second|minute)`)
-)
+// sends matches methods of any type: interfaces over a connection and a transaction are common.
+var sends = regexp.MustCompile(`^(Must|Named)?(Exec|Query|QueryRow|Get|Select)x?(Context)?$`)
 
 // prepare runs the call that makes a prepared statement.
 func prepare(c *engine.Call) ([]*value, bool) {
@@ -65,47 +42,27 @@ func statement(c *engine.Call) (Op, bool) {
 	if prepared := thingAt(c.Args[0], preparedSort); prepared != nil {
 		query = prepared.Base
 	}
-	op, sql := Op{Medium: SQL, Args: c.Args[at:]}, ""
+	var sql words.Statement
 	if query != nil {
-		sql = strings.Join(strings.Fields(comments.ReplaceAllString(strings.ToLower(query.Text()), "")), " ")
+		sql = words.ParseStatement(query.Text())
 	}
-	op.Context, _ = argument(c, ir.Context)
-	path, _ := ir.Split(c.Name)
-	if !op.parse(sql) && !isSQL(path) {
+	if path, _ := ir.Split(c.Name); !sql.SQL && !isSQL(path) {
 		return Op{}, false
 	}
-	op.Results = func(o Outcome) []*value { return sqlResults(c, op.Verb, sql, o) }
+	op := Op{Verb: sql.Verb, Medium: SQL, Table: sql.Table, Args: c.Args[at:], TTL: float64(sql.Interval), Literals: sql.Literals, LocksRows: sql.LocksRows}
+	op.Context, _ = argument(c, ir.Context)
+	op.Results = func(o Outcome) []*value { return sqlResults(c, sql, o) }
 	return op, true
 }
 
-// parse fills in what the text of a statement shows, and reports whether it is SQL.
-func (op *Op) parse(sql string) bool {
-	if m := interval.FindStringSubmatch(sql); m != nil {
-		n, _ := strconv.ParseFloat(m[1], 64) // it is digits
-		op.TTL = n * float64(map[string]time.Duration{"second": time.Second, "minute": time.Minute}[m[2]])
-	}
-	for _, s := range statements {
-		if m := s.text.FindStringSubmatch(sql); m != nil {
-			op.Verb, op.Table = s.verb, cmp.Or(m[1:]...)
-			for _, m := range literal.FindAllStringSubmatch(sql, -1) {
-				if op.Verb != Read || m[1] != "" && !strings.Contains(sql, "!"+m[0]) {
-					op.Literals = append(op.Literals, m[2])
-				}
-			}
-			return true
-		}
-	}
-	return false
-}
-
-func transaction(c *engine.Call) (Verb, bool) {
+func transaction(c *engine.Call) (words.Verb, bool) {
 	switch method := ir.Last(c.Name); {
 	case strings.Contains(method, "Begin") && len(c.Sig.Results) > 0 && IsTx(c.Sig.Results[0]):
-		return Begin, true
+		return words.Begin, true
 	case method == "Commit" && IsTx(c.TypeOf(0)):
-		return Commit, true
+		return words.Commit, true
 	case method == "Rollback":
-		return Rollback, true
+		return words.Rollback, true
 	}
 	return 0, false
 }
@@ -115,18 +72,18 @@ func IsTx(t ir.Type) bool {
 	return strings.HasSuffix(t.Name, ".Tx") || strings.HasSuffix(t.Name, "Transaction") && t.Kind == ir.Interface
 }
 
-func sqlResults(c *engine.Call, verb Verb, sql string, o Outcome) []*value {
+func sqlResults(c *engine.Call, sql words.Statement, o Outcome) []*value {
 	if len(c.Sig.Results) == 0 {
 		return nil
 	}
 	first := c.Sig.Results[0]
 	rows, cell, err := engine.True, unknown(c, replyCell), engine.Zero
-	switch {
-	case verb == Read && counts.MatchString(sql):
+	switch verb := sql.Verb; {
+	case verb == words.Read && sql.Counts:
 		cell = engine.Boolean(o == Present)
-	case verb == Claim && o == Present && !tolerates.MatchString(sql):
+	case verb == words.Claim && o == Present && !sql.Tolerates:
 		o = Failed // the key is taken to be unique
-	case verb == Read && o == Absent, verb == Claim && o == Present:
+	case verb == words.Read && o == Absent, verb == words.Claim && o == Present:
 		rows, cell = engine.Zero, engine.Zero
 		if strings.HasSuffix(first.Name, "Row") || strings.HasPrefix(ir.Last(c.Name), "Get") {
 			err = noRows(first)

@@ -8,27 +8,10 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/words"
 )
 
 type value = engine.Value
-
-// A Verb is what an operation does.
-type Verb uint8
-
-// The verbs.
-const (
-	Opaque Verb = iota // a script, or a statement that is not understood
-	Read
-	Claim // it writes, and tells whether the entry was there
-	Write
-	Delete
-	Expire
-	Lock
-	Flush // it sends a pipeline
-	Begin // a transaction
-	Commit
-	Rollback
-)
 
 // A Medium is a kind of store.
 type Medium uint8
@@ -53,7 +36,7 @@ const (
 
 // An Op is a call of a store.
 type Op struct {
-	Verb     Verb
+	Verb     words.Verb
 	Medium   Medium
 	Table    string   // of SQL
 	Name     *value   // the text that names the entry; nil for a row
@@ -63,6 +46,8 @@ type Op struct {
 	TTL      float64  // in nanoseconds; 0 if no limit is seen
 	Queued   bool     // it waits in a pipeline, and is sent under the context of a later Flush
 	Literals []string // the texts that SQL writes or, if it reads, asks a column to equal
+	// LocksRows says that it holds the rows that it reads until its transaction ends.
+	LocksRows bool
 	// Results returns those of the call.
 	Results func(Outcome) []*value
 }

@@ -5,13 +5,14 @@ import "slices"
 // Keys are further names of idempotency keys, which the user has configured.
 type Keys []string
 
-func (ks Keys) has(name string) bool {
-	return slices.ContainsFunc(ks, func(k string) bool { return fold(k) == fold(name) })
+// Has reports whether a name is one of them.
+func (ks Keys) Has(name string) bool {
+	return slices.ContainsFunc(ks, func(k string) bool { return bare(k) == bare(name) })
 }
 
 // Header judges the name of a header.
 func (ks Keys) Header(name string) Key {
-	if ks.has(name) {
+	if ks.Has(name) {
 		return IsKey
 	}
 	return HeaderKey(name)
@@ -19,7 +20,7 @@ func (ks Keys) Header(name string) Key {
 
 // Field judges the name of a body or query field.
 func (ks Keys) Field(name string) Key {
-	if ks.has(name) {
+	if ks.Has(name) {
 		return IsKey
 	}
 	return FieldKey(name)

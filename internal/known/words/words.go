@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // Hole stands for the unknown part of a string that is partly known.
@@ -22,7 +23,7 @@ const (
 	IsKey
 )
 
-// vendorKeys are the idempotency keys whose names do not say so, as fold spells them.
+// vendorKeys are the idempotency keys whose names do not say so, as Fold spells them.
 // A test holds them to the list in retrykit/keyname.go.
 var vendorKeys = []string{
 	"callerreference", "clientorderid", "clientrequesttoken", "clienttoken", "customertransactionid",
@@ -30,22 +31,28 @@ var vendorKeys = []string{
 	"xamznclienttoken", "xlineretrykey", "xuniquetransactionid",
 }
 
-// fold lowers a name and drops its separators and any "prefix:".
-func fold(name string) string {
-	name = name[strings.LastIndexByte(name, ':')+1:]
+// Fold lowers a name and drops its separators.
+func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '-' || r == '_' {
 			return -1
 		}
-		return r
-	}, strings.ToLower(name))
+		return unicode.ToLower(r)
+	}, name)
+}
+
+// bare is Fold, without any "prefix:".
+func bare(name string) string { return Fold(name[strings.LastIndexByte(name, ':')+1:]) }
+
+// VendorKey reports whether a header is a key, though its name does not say so.
+func VendorKey(header string) bool {
+	name := bare(header)
+	return slices.Contains(vendorKeys, name) || strings.HasPrefix(name, "x") && strings.HasSuffix(name, "delivery") // X-GitHub-Delivery
 }
 
 // HeaderKey judges the name of a header.
 func HeaderKey(name string) Key {
-	name = fold(name)
-	isDelivery := strings.HasPrefix(name, "x") && strings.HasSuffix(name, "delivery") // X-GitHub-Delivery
-	if isDelivery || strings.Contains(name, "idempoten") || strings.Contains(name, "dedup") || slices.Contains(vendorKeys, name) {
+	if name = bare(name); strings.Contains(name, "idempoten") || strings.Contains(name, "dedup") || VendorKey(name) {
 		return IsKey
 	}
 	return NoKey
@@ -56,7 +63,7 @@ func FieldKey(name string) Key {
 	if len(name) < len("dedup") {
 		return NoKey
 	}
-	if folded := fold(name); folded == "requestid" || folded == "granttype" {
+	if folded := bare(name); folded == "requestid" || folded == "granttype" {
 		return MaybeKey
 	} else if folded == "webhookid" {
 		return NoKey // in a body it names a subscription, and no delivery
@@ -68,11 +75,11 @@ var fieldInText = regexp.MustCompile(`([A-Za-z][\w-]{2,})\\?["']?\s*[:=>]\s*\\?[
 
 // Conditional reports whether a header makes a write apply at most once.
 func Conditional(header string) bool {
-	return slices.Contains([]string{"ifmatch", "ifnonematch", "ifunmodifiedsince"}, fold(header))
+	return slices.Contains([]string{"ifmatch", "ifnonematch", "ifunmodifiedsince"}, bare(header))
 }
 
 // RetryAfter reports whether a header is Retry-After.
-func RetryAfter(header string) bool { return fold(header) == "retryafter" }
+func RetryAfter(header string) bool { return bare(header) == "retryafter" }
 
 var (
 	// Pacing matches the other headers by which a server sets the wait.

@@ -68,6 +68,10 @@ func TestStatementsThatAdd(t *testing.T) {
 		"UPDATE t SET n = $1 + m WHERE id = $2":                                           false,
 		"UPDATE t SET n = n + 1, version = version + 1 WHERE version = $1":                false,
 		"SELECT n FROM t": false,
+		"UPDATE t SET n = COALESCE(n, 0) + $2 WHERE id = $1":                  true,
+		"UPDATE t SET n = COALESCE(m, 0) + $2 WHERE id = $1":                  false,
+		"WITH x AS (SELECT 1) INSERT INTO t (a) VALUES ($1)":                  true,
+		"WITH x AS (DELETE FROM u RETURNING a) INSERT INTO t SELECT a FROM x": false,
 	} {
 		assert.Equal(t, want, ParseStatement(text).Adds, text)
 	}
@@ -76,4 +80,23 @@ func TestStatementsThatAdd(t *testing.T) {
 func TestColumnsFindTheirArguments(t *testing.T) {
 	assert.Equal(t, []Column{{"n", 1, false}, {"order_id", 0, true}}, ParseStatement("INSERT INTO orders (n, at, order_id) VALUES ($2, now(), $1)").Columns)
 	assert.Equal(t, []Column{{"n", 0, false}, {"id", 1, true}}, ParseStatement("INSERT INTO t (n, id) VALUES (?, ?)").Columns)
+}
+
+func TestStatementsTellWhatTheyDoToARow(t *testing.T) {
+	for text, want := range map[string]Statement{
+		"SELECT EXISTS (SELECT 1\nFROM \"keys\" WHERE k = $1)": {Verb: Read, Table: "keys", Counts: true},
+		"INSERT INTO keys (k) VALUES ($1)":                     {Verb: Claim, Table: "keys"},
+		"INSERT IGNORE INTO keys (k) VALUES (?)":               {Verb: Claim, Table: "keys", Tolerates: true},
+		"DELETE FROM keys WHERE k = $1":                        {Verb: Delete, Table: "keys"},
+		"SELECT n FROM accounts WHERE id = $1 FOR UPDATE":      {Verb: Opaque, LocksRows: true},
+	} {
+		s := ParseStatement(text)
+		assert.Equal(t, want, Statement{Verb: s.Verb, Table: s.Table, Counts: s.Counts, Tolerates: s.Tolerates, LocksRows: s.LocksRows}, text)
+	}
+}
+
+func TestCommandsAreKnownInAnyCase(t *testing.T) {
+	assert.True(t, CommandNamed("INCR").Adds)
+	assert.Equal(t, Write, CommandNamed("SetEX").Verb)
+	assert.Equal(t, Opaque, CommandNamed("Eval").Verb)
 }

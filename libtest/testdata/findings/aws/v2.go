@@ -105,3 +105,18 @@ func ConstantID(ctx context.Context, c *sqs.Client, orders []string) {
 		_, _ = c.SendMessage(ctx, &sqs.SendMessageInput{MessageBody: &order, MessageDeduplicationId: aws.String("a")}) // want keyreuse
 	}
 }
+
+func RetryerOnTheConfigAndTheClientsFault(ctx context.Context) (err error) {
+	cfg, _ := config.LoadDefaultConfig(ctx)
+	cfg.Retryer = func() aws.Retryer { return aws.NopRetryer{} }
+	c := sqs.NewFromConfig(cfg)
+	for range 3 {
+		_, err = c.ListQueues(ctx, nil)
+		var refusal smithy.APIError
+		if err == nil || errors.As(err, &refusal) && refusal.ErrorFault() == smithy.FaultClient {
+			break
+		}
+		api.Pause(ctx)
+	}
+	return err
+}

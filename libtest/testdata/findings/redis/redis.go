@@ -115,3 +115,23 @@ func Pipelined(ctx context.Context, c *redis.Client) (err error) {
 	}
 	return err
 }
+
+func ByName(ctx context.Context, rdb *redis.Client) (err error) {
+	for range 3 {
+		if err = rdb.Do(ctx, "INCR", "visits").Err(); err == nil { // want nokey
+			return nil
+		}
+		api.Pause(ctx)
+	}
+	return err
+}
+
+func ReadByName(ctx context.Context, rdb *redis.Client) (err error) {
+	for range 3 {
+		if err = rdb.Do(ctx, "GET", "visits").Err(); err == nil {
+			return nil
+		}
+		api.Pause(ctx)
+	}
+	return err
+}
