@@ -87,7 +87,7 @@ func (p pacer) unlessLast(round edit.Point) string {
 // failures in a row cannot be counted, it is always about a second.
 func (p pacer) next(at edit.Point) string {
 	pos := at.Pos()
-	if !p.GoesOn() {
+	if !p.GoesOn() && !p.Resubscribes() {
 		if counter, ok := p.EnsureCounter(); ok {
 			return p.wait(at, p.backoff(pos, counter.Name))
 		}

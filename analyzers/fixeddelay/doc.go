@@ -48,8 +48,9 @@
 // one that the server asked for. Where there is no wait it adds
 // retrykit.Backoff. A known library's own jitter is used where it has one.
 //
-// There is no fix where the same duration also sizes a lease or a deadline,
-// where a new wait would hold a lock, or where the retry's deadline is so near
+// There is no fix where the same duration also sizes a lease or a deadline, or
+// is added up in place of a clock; where it lacks a unit, as in time.Sleep(10);
+// where a new wait would hold a lock; or where the retry's deadline is so near
 // that a longer wait might leave no second attempt.
 //
 // # What is not reported

@@ -76,11 +76,17 @@ func addJitter(b *edit.Builder, f *finding.Fault, w known.Wait) bool {
 	if length == nil || w.Ticker && w.Set.Func != f.Retry.Site.Func {
 		return false
 	}
-	if b.Mentions(length, "Jitter") || sizesLease(b, length) {
+	if b.Mentions(length, "Jitter") || sizesLease(b, length) || keepsTime(b, length) || lacksUnit(b, length) {
 		b.Spoil()
 	}
 	b.Wrap(length, b.Kit(length.Pos(), "Jitter")+"(", ")")
 	return true
+}
+
+// lacksUnit reports whether a wait is a constant as small as that of time.Sleep(10). Jitter would only hide the mistake.
+func lacksUnit(b *edit.Builder, length ast.Expr) bool {
+	n := time.Duration(syntax.Int(b.Info, length))
+	return 0 < n && n < time.Microsecond
 }
 
 // setting returns the one constant, among what a caller hands to a retry function, that is as long as a wait. Else it returns nil.

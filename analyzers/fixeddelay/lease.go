@@ -2,6 +2,7 @@ package fixeddelay
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -31,6 +32,27 @@ func sizesLease(b *edit.Builder, length ast.Expr) bool {
 		})
 	}
 	return feeds(length)
+}
+
+// keepsTime reports whether a function adds up its waits in place of a clock, and holds the sum against a limit.
+// With longer waits, that limit would come late.
+func keepsTime(b *edit.Builder, length ast.Expr) bool {
+	inLength := func(id *ast.Ident) bool {
+		obj := b.Info.Uses[id]
+		return obj != nil && obj.Pkg() == b.Pass.Pkg && syntax.IsNumber(obj.Type()) &&
+			syntax.Has(length, func(term *ast.Ident) bool { return b.Info.Uses[term] == obj })
+	}
+	isCompared := func(use *ast.Ident) bool {
+		test := edit.Innermost[*ast.BinaryExpr](b.PathTo(use))
+		return test != nil && test.Op.Precedence() == token.EQL.Precedence()
+	}
+	return syntax.Has(b.Scope(length), func(step *ast.AssignStmt) bool {
+		sum := syntax.Variable(b.Info, step.Lhs[0])
+		adds := step.Tok == token.ADD_ASSIGN || step.Tok == token.SUB_ASSIGN ||
+			syntax.Has(step.Rhs[0], func(e *ast.BinaryExpr) bool { return syntax.Variable(b.Info, e.X) == sum })
+		return sum != nil && adds && !edit.Contains(step, length.Pos()) && !syntax.Has(step.Lhs[0], inLength) &&
+			syntax.Has(step.Rhs[0], inLength) && slices.ContainsFunc(b.Uses(sum), isCompared)
+	})
 }
 
 // givesDuration reports whether a type is a duration, a list of them, or a function that returns one.

@@ -52,14 +52,15 @@
 // # The fix
 //
 // Makes one key before the first attempt, below a comment that the server must
-// honour it. The key is set as a header where the request is made, or else sent
-// through retrykit.Keyed. A helper on the way gets a parameter for it. One that
-// has other callers keeps its signature, and its body moves to a variant with
-// that parameter.
+// honour it. The key is set as a header where the request is made, or else added
+// by retrykit.KeyedRequest or retrykit.Keyed. A helper on the way gets a
+// parameter for it. One that has other callers keeps its signature, and its body
+// moves to a variant with that parameter.
 //
 // There is no fix where one key might reach two operations, where the loop also
-// polls, where two retries repeat the request, or where it is sent from another
-// package or behind an interface.
+// polls, where two retries repeat the request, where more than one helper would
+// need a variant, or where it is sent from another package or behind an
+// interface.
 //
 // # What is not reported
 //

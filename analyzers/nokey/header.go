@@ -72,10 +72,12 @@ func requestAt(b *edit.Builder, site *engine.Site) (req request, ok bool) {
 	}
 	rest := b.PointBefore(assignment).After()[1:]
 	if err := assignment.Lhs[len(assignment.Lhs)-1]; len(assignment.Lhs) > 1 && b.Text(err) != "_" {
-		if len(rest) == 0 || !leavesIf(b, rest[0], b.Text(err)+" != nil") {
+		switch {
+		case len(rest) > 0 && syntax.LeavesIf(rest[0], b.Text(err)+" != nil"):
+			req.ready, rest = rest[0], rest[1:]
+		case len(rest) == 0 || !req.isReadBy(rest[0]):
 			return req, false
 		}
-		req.ready, rest = rest[0], rest[1:]
 	}
 	for ; len(rest) > 0 && strings.HasPrefix(b.Text(rest[0]), req.name.Name()+`.Header.Set("`); rest = rest[1:] {
 		req.ready = rest[0]
@@ -109,10 +111,10 @@ func (req request) isPlain() bool {
 	return true
 }
 
-// leavesIf reports whether a statement does nothing but go elsewhere on a condition.
-func leavesIf(b *edit.Builder, stmt ast.Stmt, cond string) bool {
-	check, ok := stmt.(*ast.IfStmt)
-	return ok && check.Init == nil && check.Else == nil && b.Text(check.Cond) == cond && syntax.Leaves(check.Body)
+// isReadBy reports whether a statement is a call that reads a field of the request, and so takes it not to be nil.
+func (req request) isReadBy(stmt ast.Stmt) bool {
+	_, calls := stmt.(*ast.ExprStmt)
+	return calls && syntax.Has(stmt, func(field *ast.SelectorExpr) bool { return syntax.Variable(req.Info, field.X) == req.name })
 }
 
 // namesWrite reports whether a call is given POST or PATCH as a constant.

@@ -43,7 +43,8 @@
 // there; other hosts cannot. A gRPC call whose function makes it a context that
 // never ends gets a deadline of its own.
 //
-// There is no fix where the code shows an event stream or a long poll.
+// There is no fix where the code shows an event stream or a long poll, or hands
+// on a reply message by message to a callback or a channel.
 //
 // # What is not reported
 //

@@ -42,7 +42,7 @@
 // There is no fix where giving up could pass for success or do damage: the
 // function has no error to return, a caller drops that error, or a return would
 // skip a clean-up or the rest of a batch. Nor is there one where a service
-// reconnects until its context ends.
+// reconnects until its context ends, or an attempt follows a stream of messages.
 //
 // # What is not reported
 //

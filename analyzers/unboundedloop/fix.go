@@ -19,7 +19,7 @@ import (
 // fix counts the attempts, and returns the last failure when there have been too many.
 func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	c := cycle.Of(b, f.Retry)
-	if c == nil || !c.Answers(f) || c.EndsBatch() || c.Unheeded() || c.Supervised() {
+	if c == nil || !c.Answers(f) || c.EndsBatch() || c.Unheeded() || c.Supervised() || c.Resubscribes() {
 		return nil
 	}
 	c.NameError()

@@ -30,7 +30,11 @@ func (r *Route) Shared() bool {
 
 // Carry declares a value at the start of the route, and returns its name at the site.
 // It passes the value down through the helpers on the way, whose other callers are not affected.
+// It splits one helper at most: a chain of twins is a change of design, which is the author's to make.
 func (r *Route) Carry(v Value) (name string) {
+	if splits := slices.DeleteFunc(slices.Clone(r.hops), func(h hop) bool { return h.variant == "" || h.passed != nil }); len(splits) > 1 {
+		r.b.Spoil()
+	}
 	if r.Start != nil {
 		name = r.b.Fresh(r.Start.Pos(), v.Name)
 		r.b.Declare(r.Start, v.commented(name+" := "+v.Make(r.Start.Pos())))

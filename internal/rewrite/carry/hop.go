@@ -141,8 +141,11 @@ func addArg(b *edit.Builder, call *ast.CallExpr, index int, arg string) {
 func extend[N ast.Node](b *edit.Builder, opening token.Pos, leading []N, length int, item string) {
 	switch {
 	case len(leading) > 0:
-		end := leading[len(leading)-1].End()
-		b.ReplaceRange(end, end+1, ", "+item+b.Between(end, end+1))
+		last, gap := leading[len(leading)-1], " "
+		if indent := b.Indent(last.Pos()); b.Between(b.LineStart(last.Pos()), b.LineEnd(last.Pos())) == indent+b.Text(last)+"," {
+			gap = "\n" + indent // each item has a line of its own
+		}
+		b.ReplaceRange(last.End(), last.End()+1, ","+gap+item+b.Between(last.End(), last.End()+1))
 	case length > 0:
 		b.ReplaceRange(opening, opening+1, "("+item+", ")
 	default:

@@ -11,6 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/send"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
@@ -86,5 +87,13 @@ func (c *Cycle) Supervised() bool {
 	return heeds && slices.ContainsFunc(c.Retry.Site.Path()[:len(c.Retry.Site.Path())-1], func(site *engine.Site) bool {
 		loop := edit.Innermost[*ast.ForStmt](c.Files.Path(c.Files.PosOf(site)))
 		return loop != nil && loop.Cond == nil
+	})
+}
+
+// Resubscribes reports whether an attempt may follow a stream of messages until that breaks.
+// Its failures may then lie days apart, so their count tells nothing of an outage.
+func (c *Cycle) Resubscribes() bool {
+	return slices.ContainsFunc(c.Retry.Op.Site.Path()[c.frame:], func(site *engine.Site) bool {
+		return send.TrafficOf(c.Files).IsFeed(c.Files.PosOf(site))
 	})
 }

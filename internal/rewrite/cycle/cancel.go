@@ -2,6 +2,7 @@ package cycle
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -87,7 +88,7 @@ func (c *Cycle) returnsCause(exit ast.Stmt, ctx string) bool {
 
 // hasOwnError reports whether the function gives up with a sentinel, or with an error of a type that it picks.
 func (c *Cycle) hasOwnError() bool {
-	flow := c.Under(c.Retry.Outcomes...)
+	flow, end := c.Under(c.Retry.Outcomes...), c.endOfFailure()
 	givesUp := func(ret *ast.ReturnStmt) bool {
 		return c.Loop == nil || !c.Contains(ret.Pos()) || slices.ContainsFunc(c.PathTo(ret), func(node ast.Node) bool {
 			check, ok := node.(*ast.IfStmt)
@@ -96,11 +97,25 @@ func (c *Cycle) hasOwnError() bool {
 		})
 	}
 	recasts := func(s *ast.AssignStmt) bool {
-		return c.Loop != nil && s.Pos() > c.end && syntax.Is(c.Info.TypeOf(s.Lhs[0]), syntax.Error) && c.HasIdentity(s.Rhs[0])
+		return c.Loop != nil && c.end < s.Pos() && s.Pos() < end && syntax.Is(c.Info.TypeOf(s.Lhs[0]), syntax.Error) && c.HasIdentity(s.Rhs[0])
 	}
 	return syntax.Has(c.Body, recasts) || syntax.Has(c.Body, func(ret *ast.ReturnStmt) bool {
-		return ret.Pos() > c.Attempt.End() && len(ret.Results) > 0 && flow.Runs(ret) && givesUp(ret) && c.HasIdentity(ret.Results[len(ret.Results)-1])
+		return c.Attempt.End() < ret.Pos() && ret.Pos() < end && len(ret.Results) > 0 &&
+			flow.Runs(ret) && givesUp(ret) && c.HasIdentity(ret.Results[len(ret.Results)-1])
 	})
+}
+
+// endOfFailure returns the position that a failed retry does not get past: the end of the
+// check that follows its loop and leaves on the attempt's error, or else that of the function.
+func (c *Cycle) endOfFailure() token.Pos {
+	if c.Loop != nil {
+		for _, stmt := range c.Sequel() {
+			if err := c.Result(stmt.Pos(), syntax.Error); err != nil && syntax.LeavesIf(stmt, err.Name()+" != nil") {
+				return stmt.End()
+			}
+		}
+	}
+	return c.Body.End()
 }
 
 // HasIdentity reports whether an error is, or wraps, a package's variable or a value of a concrete type, which errors.Is or errors.As can find.

@@ -49,7 +49,7 @@ func (c *Cycle) skippable(stmt ast.Stmt) bool {
 	return c.idle(stmt) || calls && !c.releases(stmt) && !edit.Contains(stmt, c.Attempt.Pos())
 }
 
-var logging = regexp.MustCompile(`^(F?[pP]rint|Log|Debug|Info|Warn|Warning|Error|Msg)(f|ln|w|Context)?$`)
+var logging = regexp.MustCompile(`^(F?[pP]rint|Log|Debug|Info|Warn|Warning|Error|Msg)(f|ln|w|Context)?$|^(log|debug|info|warn)f$`)
 
 // Logs reports whether a statement is a call that writes to a log.
 func (c *Cycle) Logs(stmt ast.Stmt) bool {
@@ -65,7 +65,7 @@ func logs(info *types.Info, call *ast.CallExpr) bool {
 	return ok && logging.MatchString(fn.Name())
 }
 
-var promising = regexp.MustCompile(`(?i)retry(ing| in| after)|try(ing)? again|reconnecting`)
+var promising = regexp.MustCompile(`(?i)retry(ing| in| after| .*%d/%d)|try(ing)? again|reconnecting`)
 
 // announces reports whether a statement logs that another attempt is to come,
 // in a function that can tell its caller of the failure instead.

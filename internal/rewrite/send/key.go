@@ -75,10 +75,10 @@ func attach(b *edit.Builder, key string, call *ast.CallExpr) {
 	switch req := Arg(b, call, syntax.Request); {
 	case b.Mentions(call, "Keyed", "KeyedRequest"):
 		b.Spoil()
-	case ByClient(b, call) && !taken:
-		WrapClient(b, call, b.Kit(call.Pos(), "Keyed")+"("+key+", ", b.WrapOutside)
 	case req != nil:
 		b.WrapOutside(req, b.Kit(call.Pos(), "KeyedRequest")+"("+key+", ", ")")
+	case ByClient(b, call) && !taken:
+		WrapClient(b, call, b.Kit(call.Pos(), "Keyed")+"("+key+", ", b.WrapOutside)
 	default:
 		b.Spoil()
 	}

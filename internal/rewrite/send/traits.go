@@ -2,6 +2,7 @@ package send
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"regexp"
 	"slices"
@@ -15,6 +16,7 @@ type traits uint8
 
 const (
 	patient  traits = 1 << iota // the server may rightly be silent for as long as it likes
+	feed                        // a reply is handed on message by message, for as long as it lasts
 	lengthy                     // a request may take long: it moves a file, or asks for slow work
 	deadline                    // a context may have a deadline of its own
 	budget                      // a loop watches the clock, and one attempt must not use up its time
@@ -29,6 +31,7 @@ var (
 	lengthyWord      = regexp.MustCompile(`(?i)download|upload|archive|artifact|backup|blob|export|stream|completion|generate|\.(zip|t?gz|tar)\b`)
 	lengthyCall      = regexp.MustCompile(`^(os|io/ioutil)\.(Create|Open|OpenFile|WriteFile)$|^io\.Pipe$|^mime/multipart\.NewWriter$`)
 	deadlineCall     = regexp.MustCompile(`^context\.With(Timeout|Deadline)`)
+	messageCall      = regexp.MustCompile(`^\(\*bufio\.(Reader|Scanner)\)\.(Read(Bytes|String|Line|Slice)|Scan)$|^\(\*encoding/json\.Decoder\)\.Decode$`)
 	clockCall        = regexp.MustCompile(`^(time\.(Since|Until)|\(time\.Time\)\.(After|Before|Sub))$`)
 )
 
@@ -96,6 +99,8 @@ func ownTraits(info *types.Info, fn *ast.FuncDecl) (found traits) {
 			add(deadline, deadlineCall.MatchString(callee))
 			add(budget, clockCall.MatchString(callee) && slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.ForStmt); return ok }))
 			add(budget, name != nil && (name.Name == "NewExponentialBackOff" || name.Name == "WithMaxDuration"))
+		case *ast.ForStmt:
+			add(feed|patient, relaysMessages(info, n) && syntax.Has(fn.Body, func(e ast.Expr) bool { return syntax.Is(info.TypeOf(e), syntax.Response) }))
 		case *ast.KeyValueExpr:
 			add(patient, holdingParameter.MatchString(syntax.String(info, n.Key)))
 		case *ast.SelectorExpr:
@@ -112,6 +117,16 @@ func ownTraits(info *types.Info, fn *ast.FuncDecl) (found traits) {
 }
 
 var pathLike = regexp.MustCompile(`^\S*/\S*$`)
+
+// relaysMessages reports whether a loop reads lines or values, and hands them to a callback or a channel.
+func relaysMessages(info *types.Info, loop *ast.ForStmt) bool {
+	reads := func(call *ast.CallExpr) bool { return messageCall.MatchString(syntax.Callee(info, call)) }
+	callsBack := func(call *ast.CallExpr) bool { return len(call.Args) > 0 && syntax.Variable(info, call.Fun) != nil }
+	return syntax.Has(loop, reads) && (syntax.Has(loop, callsBack) || syntax.Has(loop, func(*ast.SendStmt) bool { return true }))
+}
+
+// IsFeed reports whether the requests of the function that holds a position may open a stream of messages.
+func (t *Traffic) IsFeed(pos token.Pos) bool { return t.traits[t.files.DeclAt(pos)]&feed != 0 }
 
 // IsPatient reports whether the requests of the function that holds a node may be long polls or event streams.
 func (t *Traffic) IsPatient(node ast.Node) bool {

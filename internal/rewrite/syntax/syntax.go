@@ -126,6 +126,12 @@ func Leaves(block *ast.BlockStmt) bool {
 	return false
 }
 
+// LeavesIf reports whether a statement does nothing but go elsewhere on a condition.
+func LeavesIf(stmt ast.Stmt, cond string) bool {
+	check, ok := stmt.(*ast.IfStmt)
+	return ok && check.Init == nil && check.Else == nil && types.ExprString(check.Cond) == cond && Leaves(check.Body)
+}
+
 // Literal returns the composite literal that an expression is, or takes the address of. Else it returns nil.
 func Literal(e ast.Expr) *ast.CompositeLit {
 	if address, ok := e.(*ast.UnaryExpr); ok {

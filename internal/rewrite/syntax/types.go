@@ -78,9 +78,9 @@ func IsBackground(info *types.Info, e ast.Expr) bool {
 	return ok && (Callee(info, call) == "context.Background" || Callee(info, call) == "context.TODO")
 }
 
-// IsError reports whether a type implements error.
+// IsError reports whether a type implements error. The invalid type, which the name of a package has, does not.
 func IsError(t types.Type) bool {
-	return t != nil && types.AssignableTo(t, types.Universe.Lookup("error").Type())
+	return t != nil && t != types.Typ[types.Invalid] && types.AssignableTo(t, types.Universe.Lookup("error").Type())
 }
 
 // Int returns the value of an expression that is a constant integer, and 0 for any other.

@@ -11,6 +11,7 @@ import (
 
 var retries = map[string]func(context.Context, string) error{
 	"Sleep": Sleep, "Receive": Receive, "PerAttempt": PerAttempt, "OnlyUseOfTime": OnlyUseOfTime,
+	"NoIdentity": NoIdentity, "OwnErrorAfterSuccess": OwnErrorAfterSuccess,
 	"NoErrorResult": withError(NoErrorResult), "WatchesItself": withError(WatchesItself),
 }
 

@@ -3,6 +3,7 @@ package ctxsleep
 import (
 	"context"
 	"errors"
+	"fmt"
 	"time"
 )
 
@@ -45,4 +46,30 @@ func WrappedAfterwards(ctx context.Context, url string) (err error) {
 		err = gaveUp{err}
 	}
 	return err
+}
+
+func NoIdentity(ctx context.Context, url string) error {
+	for range 4 {
+		if ping(ctx, url) == nil {
+			return nil
+		}
+		time.Sleep(pause())
+	}
+	return fmt.Errorf("no answer from %s", url)
+}
+
+func OwnErrorAfterSuccess(ctx context.Context, url string) (err error) {
+	for range 4 {
+		if err = ping(ctx, url); err == nil {
+			break
+		}
+		time.Sleep(pause())
+	}
+	if err != nil {
+		return err
+	}
+	if time.Now().IsZero() {
+		return ErrBusy
+	}
+	return nil
 }

@@ -38,3 +38,24 @@ func insist(url string) (err error) {
 	}
 	return err
 }
+
+func CountsItsWaits(url string, limit int) (err error) {
+	const seconds = 2
+	for waited := 0; waited < limit; waited = waited + seconds {
+		if err = touch(url); err == nil {
+			return nil
+		}
+		time.Sleep(seconds * time.Second) // no fix
+	}
+	return err
+}
+
+func NoUnit(url string) (err error) {
+	for range 3 {
+		if err = touch(url); err == nil {
+			return nil
+		}
+		time.Sleep(10) // no fix
+	}
+	return err
+}

@@ -82,3 +82,19 @@ func AlsoPolls(url string) error {
 	}
 	return errGaveUp
 }
+
+func Submit(url string) bool { return Transmit(url + "/orders") }
+
+func Transmit(url string) bool {
+	return answered(client.Post(url, "text/plain", strings.NewReader("pay")))
+}
+
+func ChainOfSharedHelpers(url string) error {
+	for range 3 {
+		if Submit(url) { // no fix
+			return nil
+		}
+		pause()
+	}
+	return errGaveUp
+}

@@ -1,0 +1,29 @@
+package unboundedloop
+
+import (
+	"bufio"
+	"time"
+)
+
+// follow hands on each line of a reply that has no end.
+func follow(url string, handle func(string)) error {
+	resp, err := client.Get(url)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	lines := bufio.NewScanner(resp.Body)
+	for lines.Scan() {
+		handle(lines.Text())
+	}
+	return lines.Err()
+}
+
+func Resubscribe(url string, handle func(string)) error {
+	for { // no fix
+		if err := follow(url, handle); err == nil {
+			return nil
+		}
+		time.Sleep(pause())
+	}
+}
