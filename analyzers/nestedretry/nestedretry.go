@@ -19,6 +19,9 @@ var Analyzer = rule.Define(rule.Rule{
 })
 
 func judge(r *retry.Retry) finding.Verdict {
+	if r.Success.Twice {
+		return finding.Verdict{Verdict: retry.No("an attempt repeats the request after a success too", r.Request.Send)}
+	}
 	return finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
 		if !t.Repeats || r.Repairs(o) {
 			return finding.Beside

@@ -26,6 +26,8 @@ type Trial struct {
 	Lingers bool         // the cycle goes on turning without a second attempt
 	RunsOut bool         // after some attempts, the loop's own condition ends it
 	Repeats bool         // a retry further in runs the operation again, and whenever it does, so does this one
+	// Twice says that the first attempt is certain to send the same request more than once.
+	Twice bool
 
 	Endless  bool    // on some reply, nothing ever leaves the cycle
 	End      End     // what does leave it, in the end
@@ -196,6 +198,7 @@ func (t *trial) Perform(c *engine.Call, op known.Op) (watched bool) {
 	if s.Sent {
 		if op.Request.Target == s.target && tries == 1 {
 			t.repeated |= s.worlds
+			t.Twice = t.repeated == everyWorld
 		}
 	} else if tries++; tries <= plainTurns {
 		if len(t.Attempts) < tries {

@@ -26,3 +26,15 @@ func loopWithinLoop(u string) {
 		}
 	}
 }
+
+// An attempt that asks twice, whatever the first answer was, retries nothing.
+func asksTwice(u string) (err error) {
+	for range 3 {
+		fetch(u)
+		if err = fetch(u); err == nil {
+			break
+		}
+		pause()
+	}
+	return err
+}
