@@ -59,8 +59,8 @@
 //
 // Code that no HTTP handler and no go statement in a loop leads to, and a store that
 // each goroutine has for itself. A claim before the work, even with no second lookup.
-// A lock or a semaphore from the lookup to the write, or a callback of something that
-// is given the key, such as singleflight. An insert whose failure rolls the work back.
+// A lock, a row lock or a semaphore from the lookup to the write, or a callback of something
+// that is given the key, such as singleflight. An insert whose failure rolls the work back.
 // Work that only reads, or is given the key itself. Code out of sight that receives
 // the key before the work.
 //
