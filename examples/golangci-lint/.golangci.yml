@@ -10,7 +10,7 @@ linters:
         description: Reports unsafe retry code.
         original-url: https://github.com/retrylint/retrylint
         settings: # the keys of .retrylint.yml, which golangci-lint does not read
-          enable: [] # run only these rules; empty means those that are on by default
+          enable: [] # run only these rules; empty means all
           disable: [] # do not run these
           exclude: [] # files that get no findings
           keys: [] # further names of idempotency keys

@@ -48,11 +48,7 @@ func (a *app) help(args []string) error {
 func (a *app) ruleList() string {
 	var b strings.Builder
 	for _, r := range a.analyzers {
-		summary := manual.Summary(r)
-		if !settings.OnByDefault(r) {
-			summary += " (off by default)"
-		}
-		fmt.Fprintf(&b, "  %-14s %s\n", r.Name, summary)
+		fmt.Fprintf(&b, "  %-14s %s\n", r.Name, manual.Summary(r))
 	}
 	return b.String()
 }

@@ -75,7 +75,7 @@ func (f *File) check(all []*analysis.Analyzer) error {
 		check func(string) error
 	}{
 		{"enable", f.Enable, func(name string) error {
-			if name == allRules || name == defaultRules {
+			if name == allRules {
 				return nil
 			}
 			return isRule(name)

@@ -7,27 +7,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 )
 
-// The words that stand for several rules in enable.
-const (
-	allRules     = "all"
-	defaultRules = "default"
-)
-
-// optIn marks the rules that require it. A mark among the requirements outlasts any copying of an analyzer.
-var optIn = &analysis.Analyzer{
-	Name: "retryoptin",
-	Doc:  "mark a rule of retrylint as off by default",
-	Run:  func(*analysis.Pass) (any, error) { return nil, nil },
-}
-
-// OffByDefault marks a rule as one that runs only if the user asks for it, and returns it.
-func OffByDefault(rule *analysis.Analyzer) *analysis.Analyzer {
-	rule.Requires = append(rule.Requires, optIn)
-	return rule
-}
-
-// OnByDefault reports whether a rule runs unless it is turned off.
-func OnByDefault(rule *analysis.Analyzer) bool { return !named(rule.Requires, optIn.Name) }
+// allRules stands for every rule in enable.
+const allRules = "all"
 
 func named(analyzers []*analysis.Analyzer, name string) bool {
 	return slices.ContainsFunc(analyzers, func(a *analysis.Analyzer) bool { return a.Name == name })
@@ -55,6 +36,5 @@ func (f *File) rules(all []*analysis.Analyzer, switches Switches) ([]*analysis.A
 }
 
 func (f *File) enables(rule *analysis.Analyzer) bool {
-	return slices.Contains(f.Enable, rule.Name) || slices.Contains(f.Enable, allRules) ||
-		OnByDefault(rule) && (len(f.Enable) == 0 || slices.Contains(f.Enable, defaultRules))
+	return len(f.Enable) == 0 || slices.Contains(f.Enable, rule.Name) || slices.Contains(f.Enable, allRules)
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
-var rules = []*analysis.Analyzer{{Name: "one"}, {Name: "two"}, settings.OffByDefault(&analysis.Analyzer{Name: "rare"})}
+var rules = []*analysis.Analyzer{{Name: "one"}, {Name: "two"}, {Name: "rare"}}
 
 func read(t *testing.T, text string, switches settings.Switches) (settings.Choice, error) {
 	p := clitest.NewProject(t, "", "")
@@ -55,11 +55,10 @@ func TestRules(t *testing.T) {
 		switches settings.Switches
 		want     string
 	}{
-		{"", nil, "[one two]"},
-		{"# nothing yet\n", nil, "[one two]"},
-		{"enable:\n", nil, "[one two]"},
+		{"", nil, "[one two rare]"},
+		{"# nothing yet\n", nil, "[one two rare]"},
+		{"enable:\n", nil, "[one two rare]"},
 		{"enable: [rare]", nil, "[rare]"},
-		{"enable: [default, rare]", nil, "[one two rare]"},
 		{"enable: [all]\ndisable: [one]", nil, "[two rare]"},
 		{"", settings.Switches{"rare": true}, "[rare]"},
 		{"disable: [one]", settings.Switches{"one": true}, "[one]"},
