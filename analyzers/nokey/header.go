@@ -30,30 +30,69 @@ type request struct {
 // setHeader sets the key in the outermost function that gets the new request into a variable. It returns nil if there is none.
 func setHeader(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 	for _, site := range f.Request.Made.Path() {
-		req, ok := requestAt(b, site)
-		if !ok {
-			continue
+		if req, ok := requestAt(b, site); ok {
+			return req.addKey(f, site)
 		}
-		var tests []string
-		if !namesWrite(b, req.made) && !namesWrite(b, b.CallAt(f.Request.Made)) {
-			is := func(method string) string {
-				return req.name.Name() + ".Method == " + b.Std(req.made.Pos(), "net/http", method)
-			}
-			tests = append(tests, is("MethodPost")+" || "+is("MethodPatch"))
-		}
-		switch route := carry.To(b, f.Retry, site); {
-		case route != nil && route.Bypass == nil && (!route.Direct() || edit.Contains(route.Cycle, req.made.Pos())):
-			name := route.Carry(key(b))
-			if route.Shared() {
-				tests = append(tests, name+` != ""`)
-			}
-			req.set("", name, tests)
-		case req.servesOnly(f):
-			req.set(send.Proviso+"\n", send.NewKey(b, req.made.Pos()), tests)
-		}
-		return b.Fix(title)
+	}
+	if req, ok := requestSent(b, f); ok {
+		return req.addKey(f, f.Request.Send)
 	}
 	return nil
+}
+
+// addKey gets a key to a site beside the request, and sets the header there.
+func (req request) addKey(f *finding.Fault, site *engine.Site) *analysis.SuggestedFix {
+	b := req.Builder
+	var tests []string
+	if !namesWrite(b, req.made) && !namesWrite(b, b.CallAt(f.Request.Made)) {
+		is := func(method string) string {
+			return req.name.Name() + ".Method == " + b.Std(req.made.Pos(), "net/http", method)
+		}
+		tests = append(tests, is("MethodPost")+" || "+is("MethodPatch"))
+	}
+	switch route := carry.To(b, f.Retry, site); {
+	case route != nil && route.Bypass == nil && (!route.Direct() || edit.Contains(route.Cycle, req.made.Pos())):
+		name := route.Carry(key(b))
+		if route.Shared() {
+			tests = append(tests, name+` != ""`)
+		}
+		req.set("", name, tests)
+	case req.servesOnly(f):
+		req.set(send.Proviso+"\n", send.NewKey(b, req.made.Pos()), tests)
+	}
+	return b.Fix(title)
+}
+
+// requestSent returns a write that a function makes in one of several ways, as it is just before its one send.
+func requestSent(b *edit.Builder, f *finding.Fault) (req request, ok bool) {
+	call := b.CallAt(f.Request.Send)
+	if call == nil {
+		return req, false
+	}
+	req = request{Builder: b, name: syntax.Variable(b.Info, send.Arg(b, call, syntax.Request))}
+	above := b.PointBefore(edit.Statement(b.PathTo(call))).Before()
+	if req.name == nil || req.name.Kind() != types.LocalVar || len(above) == 0 || !startsNil(b, req.name) {
+		return req, false
+	}
+	req.ready = above[len(above)-1]
+	for _, use := range b.Uses(req.name) {
+		if use.Pos() > call.End() || b.Scope(use) != b.Scope(call) {
+			return req, false
+		}
+		if assignment, ok := b.PathTo(use)[1].(*ast.AssignStmt); ok {
+			req.made, _ = assignment.Rhs[0].(*ast.CallExpr)
+			if !namesWrite(b, req.made) || !strings.HasPrefix(syntax.Callee(b.Info, req.made), "net/http.NewRequest") {
+				return req, false
+			}
+		}
+	}
+	return req, req.made != nil && req.ownsHeaders()
+}
+
+// startsNil reports whether a variable is declared with no value.
+func startsNil(b *edit.Builder, v *types.Var) bool {
+	spec, ok := b.Files.Path(v.Pos())[1].(*ast.ValueSpec)
+	return ok && spec.Values == nil
 }
 
 // requestAt returns the request that the call at a site makes, if nothing else there decides its headers.
@@ -67,7 +106,7 @@ func requestAt(b *edit.Builder, site *engine.Site) (req request, ok bool) {
 		return req, false
 	}
 	req.name, req.ready = syntax.Variable(b.Info, assignment.Lhs[0]), assignment
-	if req.name == nil || req.name.Kind() != types.LocalVar || !syntax.Is(req.name.Type(), syntax.Request) || !req.isPlain() {
+	if req.name == nil || req.name.Kind() != types.LocalVar || !syntax.Is(req.name.Type(), syntax.Request) || !req.isSole() || !req.ownsHeaders() {
 		return req, false
 	}
 	rest := b.PointBefore(assignment).After()[1:]
@@ -85,24 +124,27 @@ func requestAt(b *edit.Builder, site *engine.Site) (req request, ok bool) {
 	return req, true
 }
 
-// isPlain reports whether the function makes one request, knows nothing of keys, and neither is given its headers nor replaces them.
-func (req request) isPlain() bool {
+// isSole reports whether the function makes no other request in the same way.
+func (req request) isSole() bool {
+	callee := syntax.Callee(req.Info, req.made)
+	for node := range ast.Preorder(req.Files.DeclAt(req.made.Pos())) {
+		if call, ok := node.(*ast.CallExpr); ok && call != req.made && syntax.Callee(req.Info, call) == callee && callee != "" {
+			return false
+		}
+	}
+	return true
+}
+
+// ownsHeaders reports whether the function knows nothing of keys, and neither is given the request's headers nor replaces them.
+func (req request) ownsHeaders() bool {
 	for param := range req.Info.TypeOf(req.made.Fun).Underlying().(*types.Signature).Params().Variables() {
 		if typ := param.Type().Underlying(); strings.HasPrefix(typ.String(), "map[string]") || strings.HasPrefix(typ.String(), "[]") && typ.String() != "[]byte" {
 			return false
 		}
 	}
-	callee := syntax.Callee(req.Info, req.made)
 	for node := range ast.Preorder(req.Files.DeclAt(req.made.Pos())) {
-		switch n := node.(type) {
-		case *ast.CallExpr:
-			if n != req.made && syntax.Callee(req.Info, n) == callee && callee != "" {
-				return false
-			}
-		case *ast.AssignStmt:
-			if strings.HasSuffix(req.Text(n.Lhs[0]), ".Header") {
-				return false
-			}
+		if assignment, ok := node.(*ast.AssignStmt); ok && strings.HasSuffix(req.Text(assignment.Lhs[0]), ".Header") {
+			return false
 		}
 		if e, ok := node.(ast.Expr); ok && strings.Contains(strings.ToLower(syntax.String(req.Info, e)), "idempoten") {
 			return false

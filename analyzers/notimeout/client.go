@@ -39,16 +39,12 @@ func bound(b *edit.Builder, made ast.Expr) *analysis.SuggestedFix {
 		return nil
 	}
 	if all && len(sends) > 0 && !slices.ContainsFunc(sends, func(s *ast.CallExpr) bool { return !traffic.IsBrief(s) }) {
-		if timeout := send.Timeout(b, made.Pos()); literal != nil {
-			b.AddField(literal, "Timeout", timeout)
-		} else {
-			b.Replace(made, "&"+b.Std(made.Pos(), "net/http", "Client")+"{Timeout: "+timeout+"}")
-		}
+		setTimeout(b, made)
 		return b.Fix(giveTimeout)
 	}
 
 	// The bound is a transport, so no code may replace that, or expect it to have its old type.
-	expected := traffic.ReadsTransport || sets("Transport") && (!all || b.Files.Unseen("Transport"))
+	expected := traffic.ReadsTransport || (sets("Transport") || isConstructor(b.Info, made)) && (!all || b.Files.Unseen("Transport"))
 	if traffic.SetsTransport || expected || !syntax.Is(b.Info.TypeOf(made), syntax.Client) {
 		return nil
 	}
@@ -59,7 +55,28 @@ func bound(b *edit.Builder, made ast.Expr) *analysis.SuggestedFix {
 	return b.Fix(boundStall)
 }
 
-// madeAt returns the literal or the call of new that makes a fault's client,
+// setTimeout gives the client that an expression makes a Timeout.
+func setTimeout(b *edit.Builder, made ast.Expr) {
+	timeout := send.Timeout(b, made.Pos())
+	switch assignment, _ := edit.Statement(b.PathTo(made)).(*ast.AssignStmt); {
+	case syntax.Literal(made) != nil:
+		b.AddField(syntax.Literal(made), "Timeout", timeout)
+	case !isConstructor(b.Info, made):
+		b.Replace(made, "&"+b.Std(made.Pos(), "net/http", "Client")+"{Timeout: "+timeout+"}")
+	case assignment != nil && assignment.Rhs[0] == made && syntax.Is(b.Info.TypeOf(assignment.Lhs[0]), syntax.Client):
+		b.InsertAfter(assignment, b.Text(assignment.Lhs[0])+".Timeout = "+timeout)
+	default:
+		b.Spoil()
+	}
+}
+
+// isConstructor reports whether an expression is a call of a function that returns a client.
+func isConstructor(info *types.Info, e ast.Expr) bool {
+	call, ok := e.(*ast.CallExpr)
+	return ok && syntax.Callee(info, call) != "" && syntax.Is(info.TypeOf(call), syntax.Client)
+}
+
+// madeAt returns the literal, the call of new or that of another package's constructor that makes a fault's client,
 // or the one place where the package picks http.DefaultClient for it. Else it returns nil.
 func madeAt(b *edit.Builder, f *finding.Fault) ast.Expr {
 	if f.Request.DefaultClient {
@@ -68,6 +85,11 @@ func madeAt(b *edit.Builder, f *finding.Fault) ast.Expr {
 			return nil
 		}
 		return picks[0]
+	}
+	if made := f.Request.Client; made != nil && !b.Files.PosOf(made).IsValid() {
+		if call := b.CallAt(made.Caller); call != nil && isConstructor(b.Info, call) {
+			return call
+		}
 	}
 	var found []ast.Expr
 	pos := b.PosAt(f.Request.Client)

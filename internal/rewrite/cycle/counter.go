@@ -124,7 +124,10 @@ func (c *Cycle) HasNext() string {
 	if c.Info.Types[test.Y].Value == nil && !c.isHeaders(syntax.Variable(c.Info, test.Y)) {
 		return ""
 	}
+	_, literal := test.Y.(*ast.BasicLit)
 	switch count, limit := c.Text(test.X), c.Text(test.Y); {
+	case test.Op == token.LSS && step.Tok == token.INC && literal:
+		return fmt.Sprint(count, " < ", syntax.Int(c.Info, test.Y)-1)
 	case test.Op == token.LSS && step.Tok == token.INC:
 		return count + "+1 < " + limit
 	case test.Op == token.LEQ && step.Tok == token.INC:

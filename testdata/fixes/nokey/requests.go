@@ -56,3 +56,23 @@ func ParametersOnTheirOwnLines(url string) error {
 		)
 	})
 }
+
+func upload(url string, packed bool) bool {
+	var req *http.Request
+	var err error
+	if packed {
+		req, err = http.NewRequest(http.MethodPost, url, strings.NewReader("p"))
+	} else {
+		req, err = http.NewRequest(http.MethodPost, url, strings.NewReader("pay"))
+	}
+	if err != nil {
+		return false
+	}
+	req.Header.Add("Accept", "text/plain")
+
+	return answered(client.Do(req))
+}
+
+func MadeInTwoWays(url string) error {
+	return retry(func() bool { return upload(url, len(url) > 80) })
+}
