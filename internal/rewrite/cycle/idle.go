@@ -61,8 +61,8 @@ func (c *Cycle) Logs(stmt ast.Stmt) bool {
 }
 
 func logs(info *types.Info, call *ast.CallExpr) bool {
-	fn, ok := typeutil.Callee(info, call).(*types.Func)
-	return ok && logging.MatchString(fn.Name())
+	callee := typeutil.Callee(info, call)
+	return callee != nil && logging.MatchString(callee.Name())
 }
 
 var promising = regexp.MustCompile(`(?i)retry(ing| in| after| .*%d/%d)|try(ing)? again|reconnecting`)

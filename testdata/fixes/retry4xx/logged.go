@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-func debugf(format string, args ...any) { log.Printf(format, args...) }
+var debugf = log.Printf
 
 func AnnouncedByNumber(url string) (err error) {
 	for try := 0; try < 4; try++ {
