@@ -197,7 +197,7 @@ func (b oneMessage) Turn(in []*state) ([]*state, []engine.Exit) {
 func (d *delivery) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*state) {
 	at := fr.Site(cond).ID()
 	// The first delivery, with no entry, took at most one side of a test of what the entry holds.
-	ofEntry := d.first != nil && sides[0] != nil && sides[1] != nil && !(d.first.branches[engine.Hash(at, 0)] && d.first.branches[engine.Hash(at, 1)])
+	ofEntry := d.first != nil && sides[0] != nil && sides[1] != nil && (!d.first.branches[engine.Hash(at, 0)] || !d.first.branches[engine.Hash(at, 1)])
 	for side, st := range sides {
 		if st == nil || len(storyOf(st).events) == 0 {
 			continue

@@ -38,7 +38,7 @@ func (d *delivery) unread(c *engine.Call, usual runner) []*state {
 	case serve.InFramework(c.Name), label == "WriteHeader", asksStatus(c),
 		slices.ContainsFunc(c.Sig.Args, serve.Responds) && (standard || d.keyIn(c.State, c.Args...) == 0):
 		return d.answer(c)
-	case standard && !(c.Sig.Fallible() && (d.known.Remote(c.Name) || acts.MatchString(c.Name))):
+	case standard && (!c.Sig.Fallible() || !d.known.Remote(c.Name) && !acts.MatchString(c.Name)):
 		d.mountAll(c)
 		return usual(c)
 	}

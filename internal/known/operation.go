@@ -186,7 +186,7 @@ func rpcTable() table {
 			}
 			st.Result = c.Alloc(st, c.Site, "call", engine.RecordOf(nil,
 				engine.Field{Name: callType + ".Error", Value: st.Result}, engine.Field{Name: callType + ".Done", Value: done}))
-			c.World.send(st, done, st.Result)
+			c.send(st, done, st.Result)
 		}
 		return out
 	}}}

@@ -29,7 +29,7 @@ type keeper struct {
 // Perform implements [known.Scenario].
 func (k *keeper) Perform(c *engine.Call, op known.Op) (watched bool) {
 	watched = k.trial.Perform(c, op)
-	if s := storyOf(c.State); watched && s.Tries <= k.through && k.Trial.Outcome.Status != 0 {
+	if s := storyOf(c.State); watched && s.Tries <= k.through && k.Outcome.Status != 0 {
 		s.trail.body, k.sent, k.epoch, k.resp = body{known.Open, c.Frame.Depth}, c.Site, k.lab.m.Epoch, engine.Zero
 	}
 	return watched

@@ -76,7 +76,7 @@ func TestWhatIsNoRetryHasAReason(t *testing.T) {
 		r := tried(t, function)
 		assert.Equal(t, engine.No, r.Answer, function)
 		assert.Equal(t, want.shape, r.Shape, function)
-		assert.Regexp(t, want.reason, r.Verdict.String(), function)
+		assert.Regexp(t, want.reason, r.String(), function)
 	}
 }
 

@@ -45,7 +45,7 @@ var parts = sync.OnceValues(func() (map[string]part, error) {
 // namesOf returns what a file declares and what it leaves to other files, as far as it parses.
 func namesOf(source []byte) (declares, needs []string) {
 	file, _ := parser.ParseFile(token.NewFileSet(), "", source, 0)
-	//nolint:staticcheck // the parser's own resolution suffices, and needs no compiled imports
+	// The parser's own resolution suffices, and needs no compiled imports.
 	scope, unresolved := file.Scope, file.Unresolved
 	if scope != nil {
 		declares = slices.Sorted(maps.Keys(scope.Objects))

@@ -34,7 +34,7 @@ func (e *explanation) answers(indent int, all []*finding.Fault) {
 		return cmp.Or(rank[a.Answer]-rank[b.Answer], strings.Compare(a.Rule, b.Rule))
 	})
 	for _, f := range all {
-		text := f.Verdict.String()
+		text := f.String()
 		if f.Answer == engine.Yes {
 			text += "; " + e.fate(f)
 		}

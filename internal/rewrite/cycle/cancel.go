@@ -16,7 +16,7 @@ import (
 // The callers of a function that gives up with an error of its own may test for that, so they must go on getting it.
 func (c *Cycle) Cancel(p edit.Point, ctx, cause string, inSelect bool) (stmt string, ok bool) {
 	switch exit := c.ownExit(p, ctx); {
-	case exit != nil && !(c.CanReturn(p) && c.returnsCause(exit, ctx)):
+	case exit != nil && (!c.CanReturn(p) || !c.returnsCause(exit, ctx)):
 		return "", true
 	case c.CanReturn(p) && (exit != nil || !c.hasOwnError()):
 		return c.Return(p.Pos(), cause), true

@@ -27,10 +27,10 @@ func (t *Traffic) readsWhole(e ast.Expr, seen map[*types.Var]bool) bool {
 	case *ast.ParenExpr:
 		return t.readsWhole(user, seen)
 	case *ast.SelectorExpr:
-		switch name := user.Sel.Name; {
-		case name == "Body":
+		switch name := user.Sel.Name; name {
+		case "Body":
 			return t.readsWhole(user, seen)
-		case name == "Decode":
+		case "Decode":
 			return !t.inLoopSince(e, path)
 		default:
 			return name == "Close" || name == "Cookies" || name == "Location" || syntax.Variable(t.info, user) != nil
