@@ -23,7 +23,7 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 		waits := slices.DeleteFunc(f.Retry.Waits(o), func(w known.Wait) bool { return !takesTime(w) || limitsAttempt(f, w) })
 		jittered := false
 		for _, w := range waits {
-			jittered = addJitter(b, f, w) || jittered
+			jittered = len(f.Waits) > 0 && addJitter(b, f, w) || jittered
 		}
 		if len(waits) == 0 {
 			hasty = append(hasty, o)

@@ -21,6 +21,8 @@ var Analyzer = rule.Define(rule.Rule{
 	Advice: "wait for a random time that grows with each attempt",
 })
 
+const noWait = "there is no wait between the attempts"
+
 func judge(r *retry.Retry) finding.Verdict {
 	v := finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
 		if o.Hinted() {
@@ -32,7 +34,7 @@ func judge(r *retry.Retry) finding.Verdict {
 		if r.Repairs(o) {
 			return retry.No("it repairs what was wrong before it tries again", r.Site)
 		}
-		if waits := ownWaits(r.Waits(o)); slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Most > 0 || w.Server }) {
+		if waits := ownWaits(usual(r.Waits(o), t)); slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Most > 0 || w.Server }) {
 			return judgeWaits(waits)
 		}
 		for _, paths := range t.Attempts[1:] {
@@ -40,11 +42,32 @@ func judge(r *retry.Retry) finding.Verdict {
 				return retry.Unknown("code out of sight may wait between the attempts", r.Site)
 			}
 		}
-		return retry.Yes("there is no wait between the attempts", r.Site)
+		return retry.Yes(noWait, r.Site)
 	}).Or("it tries again only when the server asks it to")
-	v.Waits = ownWaits(v.Waits)
+	if v.Waits = outermost(r, ownWaits(v.Waits)); v.Reason == noWait {
+		v.Waits = nil
+	}
 	v.Option = r.AnyWait(func(w known.Wait) bool { return w.Random || w.Hidden })
 	return v
+}
+
+// usual leaves out the sound waits that only a particular reply gets, if other replies are retried too.
+func usual(waits []known.Wait, t *retry.Trial) []known.Wait {
+	rare := len(waits) > 0 && retry.Every(waits, func(w known.Wait) bool { return w.Rare })
+	others := t.Usual && !retry.Every(t.Again(), func(a retry.Attempt) bool { return a.Unusual })
+	if rare && others && judgeWaits(waits).Answer != engine.Yes {
+		return nil
+	}
+	return waits
+}
+
+// outermost leaves out the waits within an attempt, if there are any between the attempts.
+func outermost(r *retry.Retry, waits []known.Wait) []known.Wait {
+	between := slices.DeleteFunc(slices.Clone(waits), func(w known.Wait) bool { return r.Site.Toward(w.Site)[0].Same(r.Calls()[0]) })
+	if len(between) == 0 {
+		return waits
+	}
+	return between
 }
 
 // ownWaits returns the waits that pace the retry. A rate limiter is not one, and nor is a semaphore beside a timer.

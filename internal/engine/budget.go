@@ -17,6 +17,8 @@ const (
 	useSteps = 24_000
 	// helperSteps is that of any other call. It covers a backoff or a classifier of errors, and no parser.
 	helperSteps = 1500
+	// judgeSteps is that of a helper which is given the reply. Many take its body apart before they look at its status.
+	judgeSteps = 4000
 	// storeSteps is that of a function that is run to see what it stores: a constructor, with its options.
 	storeSteps = 8000
 	// stepsPerRegister is allowed on top for the length of a run's first function, so that a long one is run to its end.
@@ -49,6 +51,9 @@ func (r *run) exhausted() bool { return r.steps > min(r.budget.stop, runSteps) }
 
 // spent reports whether the run has no steps left for following calls.
 func (m *Machine) spent() bool { return m.run.steps > min(m.run.budget.follow, runSteps/2) }
+
+// Taken returns the steps of the present run.
+func (m *Machine) Taken() int { return m.run.steps }
 
 // Renew gives the run a new budget, as for one more turn of a cycle, unless it has been given up.
 func (m *Machine) Renew() {
@@ -112,20 +117,23 @@ func (c *Call) Consult(callee *Code) []*State {
 	if c.InHelper() {
 		return c.Follow(callee)
 	}
-	needed := c.EffectsOf(callee)&(Waits|Sends) == Waits ||
-		len(c.Sig.Results) > 0 && slices.ContainsFunc(c.Args, func(v *Value) bool { return v.Has(Reply) })
+	judges := len(c.Sig.Results) > 0 && slices.ContainsFunc(c.Args, func(v *Value) bool { return v.Has(Reply) })
+	needed := judges || c.EffectsOf(callee)&(Waits|Sends) == Waits
 	if c.run.costs[callee] == unfinished || !needed && (c.run.budget.spare < 0 || c.tooDear(callee)) || c.run.budget.spare < -useSteps/4 {
 		return c.giveUp(callee, StepLimit, true)
 	}
-	began := c.run.steps
-	out, cost := c.under(helperBudget(began), callee)
+	began, steps := c.run.steps, helperSteps
+	if judges {
+		steps = judgeSteps
+	}
+	out, cost := c.under(helperBudget(began, steps), callee)
 	c.run.budget.spare -= c.run.steps - began
 	c.run.costs[callee] = max(c.run.costs[callee], cost)
 	return out
 }
 
-func helperBudget(now int) budget {
-	b := newBudget(now, helperSteps)
+func helperBudget(now, steps int) budget {
+	b := newBudget(now, steps)
 	b.helper = true
 	return b
 }
@@ -138,7 +146,7 @@ func (c *Call) tooDear(callee *Code) bool {
 	if callee.cost == 0 {
 		callee.cost = 1
 		c.Run(Bystander{}, longAgo, func() {
-			c.run.budget, c.run.blind = helperBudget(0), true
+			c.run.budget, c.run.blind = helperBudget(0, helperSteps), true
 			args := UnknownArgs(callee, len(callee.Params)+callee.Captures)
 			c.runFrame(newFrame(callee, nil, nil, args), &State{regs: registersOf(args)})
 			if callee.cost += c.run.steps; c.run.exhausted() {

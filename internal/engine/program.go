@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -85,6 +86,29 @@ func (m *Machine) Method(typ, name string) (ir.Method, Answer) {
 	elem, isPointer := strings.CutPrefix(typ, "*")
 	method, ok := dir.Method[elem+"."+name]
 	return method, AnswerOf(ok && (isPointer || !method.Pointer))
+}
+
+// Implementations returns the types that have the methods of an interface of the user's, in its own package and in the home package.
+func Implementations(prog Program, iface string) (types []string) {
+	path, _ := ir.Split(iface)
+	if !prog.Own(path) {
+		return nil
+	}
+	theirs := prog.Package(path)
+	at := slices.IndexFunc(theirs.Interfaces, func(d ir.Declared) bool { return d.Name == iface && len(d.Methods) > 0 })
+	if at < 0 {
+		return nil
+	}
+	methods := theirs.Interfaces[at].Methods
+	for _, dir := range slices.Compact([]*ir.Directory{theirs, prog.Home()}) {
+		for _, m := range dir.Methods {
+			typ, ok := strings.CutSuffix(m.Name, "."+methods[0])
+			if ok && !slices.ContainsFunc(methods, func(name string) bool { return dir.ByName[typ+"."+name] == nil }) {
+				types = append(types, typ)
+			}
+		}
+	}
+	return types
 }
 
 // implements tells whether the dynamic type of a value has all the given methods.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known/serve"
 )
@@ -163,26 +164,9 @@ func (x *index) callees(fn *ir.Func) []string {
 // maxImplementations is how many types of one interface are each run. An interface that more of them have is no store's.
 const maxImplementations = 4
 
-// implementations returns the user's types that have the methods of an interface, in its own package and in the home package.
-func (x *index) implementations(iface string) (types []string) {
-	path, _ := ir.Split(iface)
-	if !x.prog.Own(path) {
-		return nil
-	}
-	theirs := x.prog.Package(path)
-	at := slices.IndexFunc(theirs.Interfaces, func(d ir.Declared) bool { return d.Name == iface && len(d.Methods) > 0 })
-	if at < 0 {
-		return nil
-	}
-	methods := theirs.Interfaces[at].Methods
-	for _, dir := range slices.Compact([]*ir.Directory{theirs, x.prog.Home()}) {
-		for _, m := range dir.Methods {
-			typ, ok := strings.CutSuffix(m.Name, "."+methods[0])
-			if ok && !serve.StandsIn(typ) && !slices.ContainsFunc(methods, func(name string) bool { return dir.ByName[typ+"."+name] == nil }) {
-				types = append(types, typ)
-			}
-		}
-	}
+// implementations returns those of an interface that may be a store.
+func (x *index) implementations(iface string) []string {
+	types := slices.DeleteFunc(engine.Implementations(x.prog, iface), serve.StandsIn)
 	if len(types) > maxImplementations {
 		return nil
 	}

@@ -103,7 +103,7 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 	case *ssa.Convert, *ssa.MultiConvert:
 		in.Op = Convert
 	case *ssa.BinOp:
-		in.Op, in.Token, in.Type.Kind = Binary, instr.Op, l.typeOf(instr.X.Type()).Kind
+		in.Op, in.Token, in.Type.Kind = Binary, instr.Op, l.resultKind(instr.X.Type())
 		if t, ok := instr.Type().Underlying().(*types.Basic); ok && (t.Kind() == types.Int32 || t.Kind() == types.Uint32) {
 			in.Type.Name = types.Typ[t.Kind()].Name() // it overflows sooner
 		}
@@ -164,7 +164,7 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 	case *ssa.Return:
 		in.Op = Return
 		if n := len(instr.Results); n > 0 {
-			in.Type.Kind = l.typeOf(instr.Results[n-1].Type()).Kind
+			in.Type.Kind = l.fn.Results[n-1].Kind
 		}
 	case *ssa.Panic:
 		in.Op = Panic
@@ -234,9 +234,7 @@ func (l *lowerer) call(in *Instr, call *ssa.CallCommon) {
 	for _, arg := range args {
 		in.Call.Args = append(in.Call.Args, l.typeOf(arg.Type()))
 	}
-	for result := range call.Signature().Results().Variables() {
-		in.Call.Results = append(in.Call.Results, l.typeOf(result.Type()))
-	}
+	in.Call.Results = l.results(call.Signature())
 	if sig := call.Signature(); sig.Variadic() {
 		if list, ok := sig.Params().At(sig.Params().Len() - 1).Type().(*types.Slice); ok {
 			in.Call.Variadic = l.typeOf(list.Elem()).Name

@@ -23,7 +23,7 @@ func Lower(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *typ
 	built := prog.CreatePackage(pkg, files, info, false)
 	built.Build()
 
-	l := &lowerer{fset: fset, isKey: isKey, unit: &Unit{Path: pkg.Path()}, types: map[types.Type]Type{}}
+	l := &lowerer{fset: fset, isKey: isKey, unit: &Unit{Path: pkg.Path()}, types: map[types.Type]Type{}, owners: owners(pkg.Scope())}
 	l.function(built.Func("init"))
 	for _, file := range files {
 		for _, decl := range file.Decls {
@@ -45,10 +45,11 @@ func Lower(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *typ
 }
 
 type lowerer struct {
-	fset  *token.FileSet
-	unit  *Unit
-	isKey func(name string) bool
-	types map[types.Type]Type
+	fset   *token.FileSet
+	unit   *Unit
+	isKey  func(name string) bool
+	types  map[types.Type]Type
+	owners map[*types.Struct]*types.TypeName
 
 	// Of the function being lowered.
 	fn       *Func
@@ -84,9 +85,7 @@ func (l *lowerer) function(fn *ssa.Function) {
 		l.operand(p)
 		l.fn.Params, l.fn.Vars = append(l.fn.Params, l.typeOf(p.Type())), append(l.fn.Vars, p.Name())
 	}
-	for result := range fn.Signature.Results().Variables() {
-		l.fn.Results = append(l.fn.Results, l.typeOf(result.Type()))
-	}
+	l.fn.Results = l.results(fn.Signature)
 	for _, v := range fn.FreeVars {
 		l.operand(v)
 		l.fn.Vars = append(l.fn.Vars, v.Name())
@@ -141,6 +140,25 @@ func (l *lowerer) typeOf(t types.Type) Type {
 		l.types[t] = typ
 	}
 	return typ
+}
+
+// results returns the types of a function's results. The methods of an error that return one only amend it.
+func (l *lowerer) results(sig *types.Signature) (results []Type) {
+	for result := range sig.Results().Variables() {
+		results = append(results, l.typeOf(result.Type()))
+	}
+	if n := len(results) - 1; n >= 0 && (sig.Recv() == nil || !isError(sig.Recv().Type())) {
+		results[n].Kind = l.resultKind(sig.Results().At(n).Type())
+	}
+	return results
+}
+
+// resultKind returns the kind of a value that is returned last or compared. There, a program's own type of error does the work of "error".
+func (l *lowerer) resultKind(t types.Type) Kind {
+	if isError(t) {
+		return Error
+	}
+	return l.typeOf(t).Kind
 }
 
 // dynamicType is typeOf for a type that must be told from all others.

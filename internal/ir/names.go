@@ -86,7 +86,27 @@ func (l *lowerer) fieldName(t types.Type, i int) string {
 	if !ok {
 		return "."
 	}
+	if owner := l.owners[s]; owner != nil && !s.Field(i).Exported() {
+		t = owner.Type()
+	}
 	return typeName(t) + "." + l.wireName(s, i)
+}
+
+// owners returns the type in whose declaration each struct of a package is spelt out. After
+// "type Users service", a *service may be converted to a *Users, so their fields need one name.
+func owners(scope *types.Scope) map[*types.Struct]*types.TypeName {
+	all := map[*types.Struct]*types.TypeName{}
+	for _, name := range scope.Names() {
+		obj, ok := scope.Lookup(name).(*types.TypeName)
+		if !ok || obj.IsAlias() {
+			continue
+		}
+		s, ok := obj.Type().Underlying().(*types.Struct)
+		if ok && s.NumFields() > 0 && obj.Pos() < s.Field(0).Pos() && (all[s] == nil || all[s].Pos() < obj.Pos()) {
+			all[s] = obj
+		}
+	}
+	return all
 }
 
 func (l *lowerer) wireName(s *types.Struct, i int) string {
@@ -198,6 +218,17 @@ func kindOf(t types.Type, name string) Kind {
 		}
 	}
 	return Other
+}
+
+var errorInterface = types.Universe.Lookup("error").Type().Underlying().(*types.Interface)
+
+// isError reports whether a type is one of errors, of which nil is none.
+func isError(t types.Type) bool {
+	switch t.Underlying().(type) {
+	case *types.Pointer, *types.Interface:
+		return types.Implements(t, errorInterface)
+	}
+	return false
 }
 
 func basicKind(t *types.Basic) Kind {

@@ -110,11 +110,14 @@ func joinErrors(c call) *value {
 
 // makesError reports whether a function out of sight makes or wraps an error, and does not fail with one.
 func makesError(sig *ir.Signature, name string) bool {
-	if len(sig.Results) != 1 || !sig.Fallible() || len(sig.Args) == 0 {
+	if len(sig.Results) != 1 || !sig.Fallible() {
 		return false
 	}
+	if sig.Results[0].Name != "error" && strings.HasPrefix(name, "New") {
+		return true
+	}
 	return slices.ContainsFunc(sig.Args, func(t ir.Type) bool { return t.Kind == ir.Error }) ||
-		strings.Contains(name, "Error") && len(sig.Args) > 1 || name == "New" || name == "Newf"
+		strings.Contains(name, "Error") && len(sig.Args) > 1 || (name == "New" || name == "Newf") && len(sig.Args) > 0
 }
 
 // foreignError is an error made out of sight. It is nil if the errors that it is made from are.

@@ -75,6 +75,7 @@ type History struct {
 	// Deadline is the time limit that the path last checked, in nanoseconds, with a sign for how that came out.
 	Deadline      float64
 	ByReply       bool // the reply decided a branch
+	Unusual       bool // it held a particular code or text
 	OtherOp       bool // another remote operation ran
 	Rekeyed       bool // a field for a key was given a random value after the operation
 	MayHaveWaited bool // code out of sight ran that may have waited
@@ -145,7 +146,7 @@ func (h *History) Include(other *History) {
 		h.addWait(w)
 	}
 	h.Waited = max(h.Waited, other.Waited)
-	h.Rekeyed = h.Rekeyed || other.Rekeyed
+	h.Rekeyed, h.Unusual = h.Rekeyed || other.Rekeyed, h.Unusual && other.Unusual
 	h.ByReply, h.OtherOp, h.MayHaveWaited = h.ByReply || other.ByReply, h.OtherOp || other.OtherOp, h.MayHaveWaited || other.MayHaveWaited
 }
 

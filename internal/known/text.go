@@ -31,6 +31,9 @@ func textTable() table {
 		"net/http.CanonicalHeaderKey net/textproto.CanonicalMIMEHeaderKey strings.TrimRight strings.TrimSuffix": plain(func(c call) *value {
 			return c.Args[0] // near enough, for names and URLs
 		}),
+		"strings.Trim":       trim(strings.Trim),
+		"strings.TrimLeft":   trim(strings.TrimLeft),
+		"strings.TrimPrefix": trim(strings.TrimPrefix),
 		"net.JoinHostPort": plain(func(c call) *value {
 			return c.Concat(c.Site, c.Concat(c.Site, c.Args[0], engine.Text(":")), c.Args[1])
 		}),
@@ -82,6 +85,19 @@ func mapText(f func(*value) string) model {
 		}
 		result := engine.Derive(c.Name, v)
 		result.Str = v.Text()
+		return result
+	})
+}
+
+// trim makes a model of a function that cuts the ends off a string. What is known of the rest stays known.
+func trim(f func(s, cut string) string) model {
+	return plain(func(c call) *value {
+		s, cut := c.Args[0], c.Args[1]
+		if s.Kind == engine.Constant && cut.Kind == engine.Constant {
+			return engine.Text(f(s.Str, cut.Str)).After(s)
+		}
+		result := engine.Derive(c.Name, s, cut)
+		result.Str = f(s.Text(), cut.Str)
 		return result
 	})
 }

@@ -96,6 +96,9 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 	case strings.HasPrefix(method, "Error") && makesError(c.Sig, method):
 		return c.Returns(c.foreignError()) // a logger that returns what it has logged
 	}
+	if typ := c.soleSender(iface.Name, method); typ != "" {
+		return d.Invoke(target.Boxed("*"+typ), method, args)
+	}
 
 	result := c.summary()
 	if c.Sig.Fallible() && !slices.Contains(localVerbs, method) && (!result.Has(engine.Reply) || c.scenario().Place(c.Call) == Watched) {
@@ -112,6 +115,24 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 	}
 	c.expose(result.Taint)
 	return c.guess(result)
+}
+
+// soleSender returns the type that an interface of the user's is taken to hold where that is not seen: the
+// only one that has it, if the method sends. A type that is running wraps some other. It returns "" if there is none.
+func (c call) soleSender(iface, method string) string {
+	if method == "" || c.InHelper() || !c.Sig.Fallible() {
+		return ""
+	}
+	types, ok := c.implementations[iface]
+	if !ok {
+		types = engine.Implementations(c.Program, iface)
+		c.implementations[iface] = types
+	}
+	if len(types) != 1 || c.EffectsOf(c.Named(types[0]+"."+method))&engine.Sends == 0 ||
+		c.Site.Innermost(func(s *engine.Site) bool { return strings.HasPrefix(s.Func.Name, types[0]+".") }) != nil {
+		return ""
+	}
+	return types[0]
 }
 
 // advances matches the methods whose names promise another result each time.

@@ -19,6 +19,7 @@ type Wait struct {
 	Hidden   bool // code out of sight sets it, and may have drawn it at random
 	Limiter  bool // it is part of the next attempt, and holds that back until its turn has come
 	Wrapped  bool // it is computed from a number that has overflowed
+	Rare     bool // only a particular code or text in the reply leads to it
 	Ticker   bool
 	Wakes    bool // a context or a stop channel ends it early
 }
@@ -94,7 +95,7 @@ func (w *World) wait(h *History, site *engine.Site, timer, d *value, wakes bool)
 	// What is left until some time that the code has stored may be until a server's reset, or a rate limiter's turn.
 	stored := d.Has(engine.Clock) && !d.Capped
 	h.addWait(Wait{
-		Site: site, Set: timer.Site, Most: max(d.Most(), 0), Exact: d.Kind == engine.Constant, Ticker: timer.Str == tickerSort, Wakes: wakes,
+		Site: site, Set: timer.Site, Most: max(d.Most(), 0), Exact: d.Kind == engine.Constant, Ticker: timer.Str == tickerSort, Wakes: wakes, Rare: h.Unusual,
 		Random: d.Has(engine.Random), Server: d.Has(server | engine.Reply), Uncapped: timer.Base.Has(engine.Uncapped), Wrapped: d.Has(engine.Wrapped),
 		Hidden: d.Has(perhapsDrawn) || stored, Limiter: d.Has(engine.Clock) && !h.Sent && site.Caller != w.stage().Frame.Call,
 	})

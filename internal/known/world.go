@@ -33,12 +33,13 @@ type World struct {
 	calm     calm
 	scratch  History // of a path that has no story
 
-	matched     map[match]bool
-	manners     map[string]manner
-	keyNames    map[string]string
-	clients     map[string]bool // whether a struct type holds a client
-	keyTexts    map[string]keyPlace
-	configurers func() []*ir.Func
+	matched         map[match]bool
+	manners         map[string]manner
+	keyNames        map[string]string
+	clients         map[string]bool // whether a struct type holds a client
+	keyTexts        map[string]keyPlace
+	implementations map[string][]string // of each interface
+	configurers     func() []*ir.Func
 }
 
 // New returns a machine for a program, and its world.
@@ -51,7 +52,7 @@ func NewBehind(prog engine.Program, s *settings.Settings, front func(*World) eng
 	w := &World{
 		settings: s, keys: words.Keys(s.Keys),
 		matched: map[match]bool{}, manners: map[string]manner{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{},
-		clients: map[string]bool{},
+		clients: map[string]bool{}, implementations: map[string][]string{},
 	}
 	w.m, w.configurers = engine.New(prog, front(w)), sync.OnceValue(w.findConfigurers)
 	return w.m, w

@@ -1,6 +1,7 @@
 package retry
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -13,7 +14,7 @@ type Tally struct {
 	Attempts float64
 	Requests float64 // those of retries further in included
 	Waited   float64 // in nanoseconds
-	Longest  float64 // of the waits
+	Longest  float64 // of the waits that no context ends
 }
 
 func (a Tally) max(b Tally) Tally {
@@ -27,17 +28,21 @@ func (s *story) tally() Tally {
 	return Tally{Attempts: float64(s.Tries), Requests: float64(s.sent), Waited: s.Waited}
 }
 
-// maxCounted is the most attempts that are counted. It is a little over the cap of 100 that code often has.
-const maxCounted = 110
+// How many attempts are counted. Each is a little over a cap that code often has.
+const (
+	alwaysCounted = 12  // past that, a count gets the steps of a trial
+	maxCounted    = 110 // unless a constant is seen to end them
+)
 
 // Count runs the cycle until it gives up on an operation that always has the given outcome.
 // Like Fit and Worst, it may be called from any goroutine.
 func (r *Retry) Count(o known.Outcome) Tally {
 	r.lab.mu.Lock()
 	defer r.lab.mu.Unlock()
-	ended := false
+	ended, end := false, cmp.Or(r.Trials[o], r.Success).End
+	constant := end.Site != nil && !end.Stopped && end.By&^engine.Volatile == engine.Limit
 	t := r.run(o, func(t *trial, states []*engine.State) {
-		for turn := 0; turn <= maxCounted && len(states) > 0; turn++ {
+		for turn := 0; len(states) > 0 && (turn <= alwaysCounted || r.lab.m.Taken() < trialSteps && (constant || turn <= maxCounted)); turn++ {
 			states = t.turn(states)
 		}
 		ended = len(states) == 0

@@ -2,6 +2,7 @@ package retry
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -130,10 +131,13 @@ func (r *Retry) retried(o known.Outcome) (Shape, Verdict) {
 		return Once, No("no failure leads to another attempt", r.Op.Site)
 	}
 	same := failure.Same()
-	if same.Answer == engine.No {
+	if same.Answer == engine.No && (len(success.Again()) > 0 || !failure.comesRound()) {
 		return Series, same
 	}
-	if len(waitsOf(failure.Again())) == 0 {
+	if len(waitsOf(failure.Again())) == 0 && same.Answer != engine.No {
+		if failure.fallsBack() {
+			return Series, No("it asks once more, in another way", r.Site)
+		}
 		if i := slices.IndexFunc(failure.Again(), func(a Attempt) bool { return a.Picked != nil }); i >= 0 {
 			return Series, No("each turn takes another element, with no wait between", failure.Again()[i].Picked)
 		}
@@ -250,6 +254,27 @@ func (t *Trial) Same() Verdict {
 		}
 	}
 	return verdict
+}
+
+// comesRound reports whether attempts that differ are at one operation all the same.
+// They go round some servers without end, or they wait and tell one server their count.
+func (t *Trial) comesRound() bool {
+	path := func(a Attempt) string {
+		path, _, _ := strings.Cut(a.URL, "?")
+		return path
+	}
+	return Every(t.Again(), func(a Attempt) bool {
+		return a.Moved != nil && (a.Moved.How == engine.Element && t.Endless ||
+			a.Moved.How == engine.Counted && len(a.Waits) > 0 && a.URL != "" && path(a) == path(t.Attempts[0][0]))
+	})
+}
+
+// fallsBack reports whether the cycle counts nothing, and makes just one more attempt, which is unlike the first: a GET after a HEAD, say.
+func (t *Trial) fallsBack() bool {
+	first := t.Attempts[0][0]
+	return !t.counts && len(t.Attempts) == 2 && Every(t.Again(), func(a Attempt) bool {
+		return a.Target != first.Target || !slices.Equal(a.Methods, first.Methods) || a.Headers != first.Headers && t.Singled && a.Key == nil
+	})
 }
 
 // movedSince reports whether an attempt goes on to something else. A call that is tried as a whole may well be told its count.

@@ -35,6 +35,9 @@ func (t *trial) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *e
 			s.picked = fr.Site(in)
 		}
 	}
+	if fr == t.cycle.Frame && in.Op == ir.Binary && result.Moved != nil && result.Moved.How == engine.Counted {
+		t.counts = true
+	}
 	return result
 }
 
@@ -114,6 +117,7 @@ func (t *trial) Fork(cond *engine.Value, holds, fails *engine.State) {
 	}
 	a.worlds, b.worlds = a.worlds&worlds, b.worlds&^worlds
 	a.usual, b.usual = a.usual&usual, b.usual&^usual
+	a.Unusual, b.Unusual = a.Unusual || usual == 0, b.Unusual || usual == everyWorld
 	if cond.Has(engine.Reply) && !cond.Has(engine.Volatile) {
 		a.replies, b.replies = a.replies&worlds, b.replies&^worlds
 	}

@@ -37,6 +37,7 @@ type Trial struct {
 	Gap      *engine.Gap // the first code that it left out, and that may have changed its course
 
 	whole    bool
+	counts   bool // the cycle's function changes a counter
 	branches map[token.Pos]Sides
 }
 
@@ -212,7 +213,9 @@ func (t *trial) Perform(c *engine.Call, op known.Op) (watched bool) {
 		t.Trial.Repeats = t.repeated != 0 && t.repeated&^t.worlds == 0
 	}
 	for _, w := range s.Waits {
-		t.tally.Longest = max(t.tally.Longest, w.Most)
+		if !w.Wakes {
+			t.tally.Longest = max(t.tally.Longest, w.Most)
+		}
 	}
 	s.History = known.History{Phase: known.Phase{Tries: tries, Sent: true}, Waited: s.Waited}
 	s.picked, s.epoch = nil, c.Epoch

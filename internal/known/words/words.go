@@ -85,12 +85,13 @@ var (
 	// Pacing matches the other headers by which a server sets the wait.
 	Pacing = regexp.MustCompile(`(?i)rate-?limit|retry|reset|backoff`)
 
-	// Mutation and Query match the operations of GraphQL, bare or in JSON.
+	// Mutation matches a write in GraphQL, bare or in JSON.
 	Mutation = regexp.MustCompile(`(^|"query"\s*:\s*")\s*mutation\b[\w\s]*[({]`)
-	Query    = regexp.MustCompile(`(^|"query"\s*:\s*")\s*query\b[\w\s]*[({]`)
+	// Query matches a read there.
+	Query = regexp.MustCompile(`(^|"query"\s*:\s*")\s*query\b[\w\s]*[({]`)
 
 	// ReadPath matches the paths to which a POST changes nothing, unless HoldPath does too.
-	ReadPath = regexp.MustCompile(`(?i)((^|[/:._-])(\w*token|tokens?info|m?search|query|query_range|graphql|lookup|introspect|refresh|login|auth|authorize|authenticate|authorize_account|validate|verify)|(^|[/:.])(list|count)|/(\w+_)?(list|get|describe)_\w+)/?(\.json)?(\?|$)`)
+	ReadPath = regexp.MustCompile(`(?i)((^|[/:._-])(\w*token|tokens?info|m?search|query|query_range|graphql|lookup|introspect|refresh|login|auth|authorize|authenticate|authorize_account|validate|verify)|(^|[/:.])(list|count|get|exists|retrieve|peek|find)|/(\w+_)?(list|get|describe)_\w+)/?(\.json)?(\?|$)`)
 
 	// HoldPath matches the paths that authorize a payment, which puts a hold on it.
 	HoldPath = regexp.MustCompile(`(?i)(^|[^/])/[^/?]*(order|payment|charge|transaction|checkout|card)[^?]*authorize`)

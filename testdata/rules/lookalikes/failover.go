@@ -44,3 +44,25 @@ func eachHostThrice(hosts []string) net.Conn {
 	}
 	return nil
 }
+
+func otherNetwork(addr string) (net.Conn, error) {
+	network := "udp"
+	for {
+		conn, err := net.Dial(network, addr)
+		if err == nil || network == "tcp" {
+			return conn, err
+		}
+		network = "tcp"
+	}
+}
+
+func otherMethod(url string) error {
+	method := "HEAD"
+	for {
+		_, err := send(method, url, nil)
+		if err == nil || method == "GET" {
+			return err
+		}
+		method = "GET"
+	}
+}
