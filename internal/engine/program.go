@@ -88,8 +88,9 @@ func (m *Machine) Method(typ, name string) (ir.Method, Answer) {
 	return method, AnswerOf(ok && (isPointer || !method.Pointer))
 }
 
-// Implementations returns the types that have the methods of an interface of the user's, in its own package and in the home package.
-func Implementations(prog Program, iface string) (types []string) {
+// Implementations returns the types that have the methods of an interface of the user's, in its own
+// package, in the home package, and in those of the user's that some other types are from.
+func Implementations(prog Program, iface string, others ...ir.Type) (types []string) {
 	path, _ := ir.Split(iface)
 	if !prog.Own(path) {
 		return nil
@@ -100,7 +101,13 @@ func Implementations(prog Program, iface string) (types []string) {
 		return nil
 	}
 	methods := theirs.Interfaces[at].Methods
-	for _, dir := range slices.Compact([]*ir.Directory{theirs, prog.Home()}) {
+	dirs := slices.Compact([]*ir.Directory{theirs, prog.Home()})
+	for _, t := range others {
+		if path, _ := ir.Split(t.Name); prog.Own(path) && !slices.Contains(dirs, prog.Package(path)) {
+			dirs = append(dirs, prog.Package(path))
+		}
+	}
+	for _, dir := range dirs {
 		for _, m := range dir.Methods {
 			typ, ok := strings.CutSuffix(m.Name, "."+methods[0])
 			if ok && !slices.ContainsFunc(methods, func(name string) bool { return dir.ByName[typ+"."+name] == nil }) {

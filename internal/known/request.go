@@ -254,6 +254,9 @@ func (c call) describe(req *value) *Request {
 	}
 	c.describeHeaders(r, target, c.Content(c.State, c.Get(c.State, req, requestHeader)))
 	r.Target, r.Moved = target.ID, target.Moved
+	if r.Made != nil && !r.Made.Own() && c.matches(words.Tunnel, r.Made.Func.Name) {
+		r.Methods = nil
+	}
 	r.Harmless, r.Probe = c.harmless(r), !r.Writes() && c.matches(words.ProbePath, r.URL)
 	return r
 }

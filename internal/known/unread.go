@@ -123,10 +123,10 @@ func (c call) soleSender(iface, method string) string {
 	if method == "" || c.InHelper() || !c.Sig.Fallible() {
 		return ""
 	}
-	types, ok := c.implementations[iface]
+	types, ok := c.implementations[c.Name]
 	if !ok {
-		types = engine.Implementations(c.Program, iface)
-		c.implementations[iface] = types
+		types = engine.Implementations(c.Program, iface, slices.Concat(c.Sig.Args, c.Sig.Results)...)
+		c.implementations[c.Name] = types
 	}
 	if len(types) != 1 || c.EffectsOf(c.Named(types[0]+"."+method))&engine.Sends == 0 ||
 		c.Site.Innermost(func(s *engine.Site) bool { return strings.HasPrefix(s.Func.Name, types[0]+".") }) != nil {
@@ -273,6 +273,9 @@ func (c call) mayBeCancelled() bool {
 	return false
 }
 
+// chores matches the names of the methods that tidy up or keep count between attempts.
+var chores = regexp.MustCompile(`^(Reset|Rewind|Clear|Close|Stop|Release|Unlock|Rollback|Inc|Incr|Increment|Add|Mark|Observe)$`)
+
 // mayWait notes a call that could be a backoff out of sight. One that returns an object is not, nor is
 // one that is given text or the request, unless it may also end the retry.
 func (c call) mayWait() {
@@ -281,7 +284,7 @@ func (c call) mayWait() {
 	}
 	builds := func(t ir.Type) bool { return t.Kind != ir.Error && t.Kind != ir.Bool }
 	paces := slices.ContainsFunc(c.Sig.Args, func(t ir.Type) bool { return t.Kind == ir.Context || t.Kind == ir.Duration })
-	if place := c.scenario().Place(c.Call); place == Aside || place == Within && !paces {
+	if place := c.scenario().Place(c.Call); place == Aside || place == Within && !paces || !paces && c.matches(chores, ir.Last(c.Name)) {
 		return
 	}
 	decides := c.past().Sent && c.Sig.Fallible() && paces
@@ -290,8 +293,14 @@ func (c call) mayWait() {
 	}
 }
 
+// loggers matches the paths of the logging libraries, which only read what they are given.
+var loggers = regexp.MustCompile(`/(logrus|zap|zerolog|log15|glog|klog|logr|go-hclog|go-logging|seelog)(/|$)`)
+
 // expose hands the arguments to code out of sight, which may change what they point to.
 func (c call) expose(t engine.Taint) {
+	if path, _ := ir.Split(c.Name); c.matches(loggers, path) {
+		return
+	}
 	t = t&(engine.Reply|engine.Volatile) | engine.Hidden
 	for i, arg := range c.Args {
 		var typ string

@@ -38,7 +38,7 @@ type World struct {
 	keyNames        map[string]string
 	clients         map[string]bool // whether a struct type holds a client
 	keyTexts        map[string]keyPlace
-	implementations map[string][]string // of each interface
+	implementations map[string][]string // by the method of an interface
 	configurers     func() []*ir.Func
 }
 

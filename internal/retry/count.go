@@ -39,8 +39,7 @@ const (
 func (r *Retry) Count(o known.Outcome) Tally {
 	r.lab.mu.Lock()
 	defer r.lab.mu.Unlock()
-	ended, end := false, cmp.Or(r.Trials[o], r.Success).End
-	constant := end.Site != nil && !end.Stopped && end.By&^engine.Volatile == engine.Limit
+	ended, constant := false, cmp.Or(r.Trials[o], r.Success).End.constant()
 	t := r.run(o, func(t *trial, states []*engine.State) {
 		for turn := 0; len(states) > 0 && (turn <= alwaysCounted || r.lab.m.Taken() < trialSteps && (constant || turn <= maxCounted)); turn++ {
 			states = t.turn(states)

@@ -126,8 +126,9 @@ func (l *Loop) tryCall(call *engine.Site, ops []known.Op) (tried []*Retry) {
 	// That the call can fail though the operation succeeds shows a poll only if the reply is asked how far a job has come.
 	decides := func(r *Retry) bool {
 		pending := slices.ContainsFunc(r.Success.Again(), func(a Attempt) bool { return a.Pending })
-		signal := r.Shape == Once && r.Op.Kind == known.Exchange && whole.onSignal(known.Failed)
-		return r.Shape == Retrying || r.Shape == Series || pending || r == tried[0] && (r.Shape == Worker || signal)
+		signal := r.Shape != Unclear && r.Op.Kind <= known.Remote && whole.onSignal(known.Failed)
+		supervised := r.Shape == Worker && !whole.counted()
+		return r.Shape == Retrying || r.Shape == Series || pending || r == tried[0] && (supervised || signal)
 	}
 	if whole != nil && whole.Answer == engine.Yes && !slices.ContainsFunc(tried, decides) {
 		whole.deeper = tried[0]

@@ -174,6 +174,11 @@ func (r *Retry) onSignal(o known.Outcome) bool {
 	return t != nil && !t.Certain && t.AsksOwn
 }
 
+// counted reports whether a constant count ends the retry, as none does a supervisor.
+func (r *Retry) counted() bool {
+	return slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool { return r.Trials[o].End.constant() })
+}
+
 // pacedApart reports whether a poll holds a retry: a failure has a wait of
 // its own, or skips the poll's. With no waits at all, it only checks the reply.
 func pacedApart(polls, repeats []Attempt) bool {

@@ -63,6 +63,11 @@ type End struct {
 	Stopped bool // it is a stop signal, or the end of a context
 }
 
+// constant reports whether the test is of a count against a constant.
+func (e End) constant() bool {
+	return e.Site != nil && !e.Stopped && e.By&^(engine.Volatile|engine.Limit) == 0
+}
+
 // A trial is one that is running.
 type trial struct {
 	engine.Bystander

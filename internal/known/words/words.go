@@ -96,6 +96,9 @@ var (
 	// HoldPath matches the paths that authorize a payment, which puts a hold on it.
 	HoldPath = regexp.MustCompile(`(?i)(^|[^/])/[^/?]*(order|payment|charge|transaction|checkout|card)[^?]*authorize`)
 
+	// Tunnel matches the functions of protocols that send every call as a POST, be it a read or a write.
+	Tunnel = regexp.MustCompile(`(?i)(json|xml|/)-?rpc|soap|winrm|thrift`)
+
 	// ProbePath matches the paths of health checks.
 	ProbePath = regexp.MustCompile(`(?i)[/_](health[a-z_-]*|ready[a-z]*|readiness|live(z|ness)?|ping)(/[a-z]*)?(\?|$)`)
 
@@ -119,7 +122,7 @@ var (
 	Success = regexp.MustCompile(`(?i)^(success|ok|0+|200)$`)
 
 	// Progress matches the texts that tell how far a job has come.
-	Progress = regexp.MustCompile(`(?i)pending|slow_down|in.?progress|running|queued|processing|ready|\byet\b|\bstill\b|\bdone\b|complete|finished|succeeded|\bactive\b|waiting|provision`)
+	Progress = regexp.MustCompile(`(?i)pending|slow_down|in.?progress|running|queued|processing|(^|[^l])ready|\byet\b|\bstill\b|\bdone\b|complete|finished|succeeded|\bactive\b|waiting|provision`)
 )
 
 // MatchesPath reports whether the path of a URL with holes ends in a pattern, in which * stands for any one segment.

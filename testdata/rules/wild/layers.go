@@ -156,3 +156,38 @@ func (u *Users) Get(url string) {
 		time.Sleep(u.sdk.pause) // want `no jitter.*\(fixeddelay\)`
 	}
 }
+
+// A Form is made anew for each attempt.
+type Form interface{ Reset() }
+
+func ResetsItsForm(form Form, addr string) (conn net.Conn, err error) {
+	for range 3 { // want `no wait.*\(fixeddelay\)`
+		if conn, err = net.Dial("tcp", addr); err == nil {
+			break
+		}
+		form.Reset()
+	}
+	return conn, err
+}
+
+var errAbsent = errors.New("absent")
+
+func lookFor(addr string, names []string) error {
+	if _, err := net.LookupHost(addr); err != nil {
+		return err
+	}
+	if len(names) == 0 {
+		return errAbsent
+	}
+	return nil
+}
+
+func AwaitsItsOwnSignal(addr string, names []string) (err error) {
+	for range 60 {
+		if err = lookFor(addr, names); !errors.Is(err, errAbsent) {
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
