@@ -26,6 +26,9 @@ func judge(r *retry.Retry) finding.Verdict {
 		if !t.Repeats || r.Repairs(o) {
 			return finding.Beside
 		}
+		if r.Whole && r.Gap() != nil {
+			return retry.Unknown("the call was not read, so the two retries may be for different failures", r.Op.Site)
+		}
 		return retry.Yes("one attempt sends the request several times", r.Request.Send)
 	}).Or("nothing further in retries the same failure")
 }

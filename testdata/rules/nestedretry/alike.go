@@ -1,5 +1,7 @@
 package nestedretry
 
+import "errors"
+
 func thrice(try func() error) (err error) {
 	for range 3 {
 		if err = try(); err == nil {
@@ -37,4 +39,24 @@ func asksTwice(u string) (err error) {
 		pause()
 	}
 	return err
+}
+
+var errLoggedOut = errors.New("logged out")
+
+// Each failure goes back to one step or to the other, so nothing multiplies.
+func steps(u string) {
+login:
+	if fetch(u+"/login") != nil {
+		pause()
+		goto login
+	}
+order:
+	switch err := fetch(u + "/order"); err {
+	case nil:
+	case errLoggedOut:
+		goto login
+	default:
+		pause()
+		goto order
+	}
 }
