@@ -52,9 +52,9 @@
 //
 // Stops when retrykit.Hopeless holds for the status, after the code has dealt
 // with the response, and spares a status that the code has plans for. An error
-// that a callee in the same package makes is given a note of its status. A
-// status in a table of those to retry is taken out of it, unless a comment
-// explains it.
+// that a callee in the same package makes is given a note of its status, unless
+// the package's tests compare errors by value. A status in a table of those to
+// retry is taken out of it, unless a comment explains it.
 //
 // There is no fix where the code's conditions name each status that it retries,
 // where the retry cannot learn the status, or where stopping early could pass

@@ -1,15 +1,21 @@
 package retry4xx
 
 import (
+	"bytes"
 	"go/ast"
 	"go/types"
+	"regexp"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // canWrap reports whether no code can tell an error from a wrapping of it, as == or a type assertion could.
 func (s stopper) canWrap(err ast.Expr) bool {
+	if edit.Index(s.Files, testsCompareErrors) {
+		return false
+	}
 	if call, ok := err.(*ast.CallExpr); ok {
 		return syntax.MakesError(s.Info, call)
 	}
@@ -19,6 +25,19 @@ func (s stopper) canWrap(err ast.Expr) bool {
 	}
 	sentinel := syntax.Variable(s.Info, err)
 	return sentinel != nil && s.isPrivate(sentinel, isTested)
+}
+
+type comparedByValue bool
+
+var deepComparison = regexp.MustCompile(`(Equal|EqualValues|Exactly|Diff)\((.*, )?\w*[eE]rr[,)].*`)
+
+// testsCompareErrors reports whether the package's tests hold an error against an equal one,
+// as reflect.DeepEqual and testify's Equal do. Those see any wrapping.
+func testsCompareErrors(files *edit.Files) comparedByValue {
+	withError := func(call []byte) bool { return !bytes.Contains(call, []byte("nil")) }
+	return comparedByValue(slices.ContainsFunc(files.UnseenSources(), func(source []byte) bool {
+		return slices.ContainsFunc(deepComparison.FindAll(source, -1), withError)
+	}))
 }
 
 // isPrivate reports whether a sentinel or a type is the package's own, and has no use of some kind.

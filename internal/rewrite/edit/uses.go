@@ -2,12 +2,8 @@ package edit
 
 import (
 	"go/ast"
-	"go/scanner"
 	"go/token"
 	"go/types"
-	"os"
-	"path/filepath"
-	"strings"
 )
 
 // useIndex has the identifiers that refer to something, by where that is declared.
@@ -57,34 +53,4 @@ func CalledName(call *ast.CallExpr) *ast.Ident {
 	}
 	name, _ := fun.(*ast.Ident)
 	return name
-}
-
-type unseenNames map[string]bool
-
-// Unseen reports whether a name occurs in the Go files of the package's directory that are not among the files:
-// its tests, and the code for other platforms. They may use or declare it, and a fix must not break them.
-func (fs *Files) Unseen(name string) bool { return Index(fs, scanUnseen)[name] }
-
-func scanUnseen(fs *Files) unseenNames {
-	names, seen := unseenNames{}, map[string]bool{}
-	var dir string
-	for _, f := range fs.list {
-		name := fs.Pass.Fset.Position(f.Package).Filename // cgo's output gives the name of its source
-		dir, seen[filepath.Base(name)], seen[filepath.Base(f.lines.Name())] = filepath.Dir(name), true, true
-	}
-	entries, _ := os.ReadDir(dir) // what cannot be read cannot be built either
-	for _, entry := range entries {
-		if seen[entry.Name()] || !strings.HasSuffix(entry.Name(), ".go") {
-			continue
-		}
-		source, _ := os.ReadFile(filepath.Join(dir, entry.Name()))
-		var s scanner.Scanner
-		s.Init(token.NewFileSet().AddFile("", -1, len(source)), source, nil, 0)
-		for _, tok, text := s.Scan(); tok != token.EOF; _, tok, text = s.Scan() {
-			if tok == token.IDENT {
-				names[text] = true
-			}
-		}
-	}
-	return names
 }
