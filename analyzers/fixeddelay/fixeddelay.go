@@ -45,7 +45,7 @@ func judge(r *retry.Retry) finding.Verdict {
 		return retry.Yes(noWait, r.Site)
 	}).Or("it tries again only when the server asks it to")
 	if v.Waits = outermost(r, ownWaits(v.Waits)); v.Reason == noWait {
-		v.Waits = nil
+		v.Waits = slices.DeleteFunc(v.Waits, func(w known.Wait) bool { return w.Rare })
 	}
 	v.Option = r.AnyWait(func(w known.Wait) bool { return w.Random || w.Hidden })
 	return v
