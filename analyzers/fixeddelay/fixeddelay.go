@@ -44,7 +44,7 @@ func judge(r *retry.Retry) finding.Verdict {
 		}
 		return retry.Yes(noWait, r.Site)
 	}).Or("it tries again only when the server asks it to")
-	if v.Waits = outermost(r, ownWaits(v.Waits)); v.Reason == noWait {
+	if v.Waits = r.Outermost(ownWaits(v.Waits)); v.Reason == noWait {
 		v.Waits = slices.DeleteFunc(v.Waits, func(w known.Wait) bool { return w.Rare })
 	}
 	v.Option = r.AnyWait(func(w known.Wait) bool { return w.Random || w.Hidden })
@@ -59,15 +59,6 @@ func usual(waits []known.Wait, t *retry.Trial) []known.Wait {
 		return nil
 	}
 	return waits
-}
-
-// outermost leaves out the waits within an attempt, if there are any between the attempts.
-func outermost(r *retry.Retry, waits []known.Wait) []known.Wait {
-	between := slices.DeleteFunc(slices.Clone(waits), func(w known.Wait) bool { return r.Site.Toward(w.Site)[0].Same(r.Calls()[0]) })
-	if len(between) == 0 {
-		return waits
-	}
-	return between
 }
 
 // ownWaits returns the waits that pace the retry. A rate limiter is not one, and nor is a semaphore beside a timer.

@@ -25,6 +25,18 @@ func Disowns(fr *engine.Frame, cond *ir.Instr) (side int, ok bool) {
 	return side, k == ir.Const{} || k.Num == http.StatusOK || words.Success.MatchString(k.Str)
 }
 
+// Absolves reports whether a condition tests that field for the range of HTTP's failures, as in
+// "task.Code >= 400". It returns the side on which there is none, whatever else the code may be.
+func Absolves(fr *engine.Frame, cond *ir.Instr) (side int, ok bool) {
+	if cond.Op != ir.Binary || cond.Token != token.GEQ && cond.Token != token.LSS || cond.Args[1] >= 0 {
+		return 0, false
+	}
+	if cond.Token == token.GEQ {
+		side = 1
+	}
+	return side, fr.Consts[^cond.Args[1]].Num == http.StatusBadRequest && words.Fault.MatchString(fieldRead(fr, fr.Def(cond.Args[0])))
+}
+
 // fieldRead returns the bare name of the field that an instruction reads, or "".
 func fieldRead(fr *engine.Frame, in *ir.Instr) string {
 	if in.Op == ir.Load {

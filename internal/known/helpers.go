@@ -25,6 +25,14 @@ func helperTable() table {
 			file := c.Alloc(c.State, c.Site, "", c.Digest(c.State, "file", c.Args[0]).Tainted(engine.Hidden))
 			return engine.TupleOf(file, c.mayFail())
 		}),
+		// That a file is not there yet is no failure: it is why the code goes on to fetch it.
+		"os.Stat os.Lstat": plain(func(c call) *value {
+			info, err := c.Digest(c.State, c.Name, c.Args[0]).Tainted(engine.Hidden|engine.Volatile), c.mayFail()
+			if !c.past().Sent {
+				err = c.Fresh(c.Site, engine.Hidden|engine.Volatile)
+			}
+			return engine.TupleOf(info, err)
+		}),
 		"sync.Once.Do": {run: func(c call) []*state {
 			once := engine.HashText(c.Args[0].ID, "once")
 			if c.State.Fact(once) != nil {

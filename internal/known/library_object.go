@@ -178,7 +178,7 @@ func (c libraryCall) change(obj *value, does lib.Call) *value {
 		if does.In != "" {
 			in = c.own(obj, does.In)
 		}
-		c.SetEntry(c.State, c.Site, in, c.valueOf(does.In, does.Name), c.valueOf(does.In, does.Value))
+		c.put(in, c.valueOf(does.In, does.Name), c.valueOf(does.In, does.Value))
 	case lib.PutAll:
 		c.copyEntries(c.own(obj, lib.Knob(does)), c.Args[1])
 	}

@@ -79,7 +79,7 @@ type Key struct {
 
 func requestTable() table {
 	entry := func(c call) *value {
-		c.SetEntry(c.State, c.Site, c.Args[0], canonical(c.Args[1]), c.Args[2])
+		c.put(c.Args[0], canonical(c.Args[1]), c.Args[2])
 		return engine.Zero
 	}
 	return table{
@@ -138,6 +138,16 @@ func requestTable() table {
 		"net/url.URL.ResolveReference": plain(func(c call) *value {
 			return c.newURL(c.Concat(c.Site, c.urlText(c.Args[0]), c.urlText(c.Args[1])))
 		}),
+	}
+}
+
+// userAgent is the header that a client varies in order to ask for the same thing again.
+const userAgent = "User-Agent"
+
+// put sets a header or a parameter. The user agent is left out, since it is no part of what is asked for.
+func (c call) put(in, name, v *value) {
+	if name.Str != userAgent {
+		c.SetEntry(c.State, c.Site, in, name, v)
 	}
 }
 
@@ -271,7 +281,7 @@ func (c call) describeHeaders(r *Request, target, header *value) {
 	for ; header != nil; header = header.Base {
 		for _, f := range slices.Backward(header.Fields) {
 			name := strings.TrimPrefix(f.Name, engine.TextKey)
-			if f.Value.Has(engine.Picked) && name != "User-Agent" && c.keys.Header(name) == words.NoKey {
+			if f.Value.Has(engine.Picked) && name != userAgent && c.keys.Header(name) == words.NoKey {
 				entry := c.Digest(c.State, name, f.Value)
 				target.ID += entry.ID
 				target.Inherit(entry)

@@ -162,7 +162,7 @@ func (r *Retry) retried(o known.Outcome) (Shape, Verdict) {
 		}
 		return Series, No("it takes the same way after a failure as after success", r.Site)
 	}
-	if slices.ContainsFunc(success.Exits, func(e Exit) bool { return ownExit(e) && e.ByReply }) && pacedApart(polls, failure.Again()) {
+	if slices.ContainsFunc(success.Exits, func(e Exit) bool { return ownExit(e) && e.ByReply }) && r.pacedApart(polls, failure.Again()) {
 		return Retrying, retrying
 	}
 	return Poll, No("it repeats after success too, until something else ends it", r.Site)
@@ -181,8 +181,8 @@ func (r *Retry) counted() bool {
 
 // pacedApart reports whether a poll holds a retry: a failure has a wait of
 // its own, or skips the poll's. With no waits at all, it only checks the reply.
-func pacedApart(polls, repeats []Attempt) bool {
-	pollWaits, failWaits := waitsOf(polls), waitsOf(repeats)
+func (r *Retry) pacedApart(polls, repeats []Attempt) bool {
+	pollWaits, failWaits := waitsOf(polls), r.Outermost(waitsOf(repeats))
 	if len(pollWaits) == 0 {
 		return len(failWaits) > 0 || !slices.ContainsFunc(polls, func(a Attempt) bool { return a.Pending || a.MayHaveWaited })
 	}

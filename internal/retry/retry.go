@@ -78,6 +78,15 @@ func waitsOf(attempts []Attempt) (waits []known.Wait) {
 	return waits
 }
 
+// Outermost leaves out the waits within an attempt, if there are any between the attempts.
+func (r *Retry) Outermost(waits []known.Wait) []known.Wait {
+	between := slices.DeleteFunc(slices.Clone(waits), func(w known.Wait) bool { return r.Site.Toward(w.Site)[0].Same(r.Calls()[0]) })
+	if len(between) == 0 {
+		return waits
+	}
+	return between
+}
+
 // Surely reports whether nothing unknown can keep the retry from trying again after an outcome.
 func (r *Retry) Surely(o known.Outcome) bool {
 	return slices.Contains(r.Outcomes, o) && r.Trials[o].Certain

@@ -26,7 +26,8 @@ func (t *trial) Call(c *engine.Call, callee *engine.Code) []*engine.State {
 
 // Step implements [engine.Observer].
 func (t *trial) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
-	if fr == t.cycle.Frame && (in.Op == ir.IndexAddr || in.Op == ir.Index || in.Op == ir.Next) {
+	// An element that is drawn at random is no step through a list. It counts only where it reaches the request.
+	if fr == t.cycle.Frame && (in.Op == ir.Next || (in.Op == ir.IndexAddr || in.Op == ir.Index) && !fr.Operand(st, in.Args[1]).Has(engine.Random)) {
 		taken := result
 		if in.Op == ir.Next {
 			taken = engine.Extract(result, 1)
@@ -146,6 +147,9 @@ func (t *trial) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State)
 	}
 	if side, ok := known.Disowns(fr, cond); ok && forked && storyOf(sides[side]).end.By&engine.Reply != 0 {
 		storyOf(sides[side]).Rejected = true
+	}
+	if side, ok := known.Absolves(fr, cond); ok && forked && storyOf(sides[side]).end.By&engine.Reply != 0 {
+		storyOf(sides[side]).Rejected = false
 	}
 	if forked && t.doubted && t.Doubt == nil {
 		t.Doubt = fr.Site(cond).Innermost(func(s *engine.Site) bool { return s.Own() })

@@ -117,8 +117,10 @@ var (
 	// Throttled matches the texts by which a server says that it is asked too much.
 	Throttled = regexp.MustCompile(`(?i)rate.?limit|too many requests|throttl`)
 
-	// Fault matches the names of the fields in which a reply tells what has gone wrong. Success matches those, and the texts, by which it tells that nothing has.
-	Fault   = regexp.MustCompile(`(?i)^((err|error|ret|result|return)?_?(code|no)|err|error|ret|(err|error)?(msg|message))$`)
+	// Fault matches the names of the fields in which a reply tells what has gone wrong.
+	Fault = regexp.MustCompile(`(?i)^((err|error|ret|result|return)?_?(code|no)|err|error|ret|(err|error)?(msg|message))$`)
+
+	// Success matches the fields and the texts by which it tells that nothing has.
 	Success = regexp.MustCompile(`(?i)^(success|ok|0+|200)$`)
 
 	// Progress matches the texts that tell how far a job has come.

@@ -1,6 +1,10 @@
 package lookalikes
 
 import (
+	"encoding/json"
+	"errors"
+	"io"
+	"math/rand/v2"
 	"net/http"
 	"time"
 )
@@ -55,5 +59,47 @@ func awaitBuild(u string) error {
 			return nil
 		}
 		time.Sleep(time.Minute)
+	}
+}
+
+func awaitTask(u string) error {
+	for {
+		reply, err := send("GET", u, nil)
+		if err != nil {
+			return err
+		}
+		var task struct{ Code int }
+		if err := json.Unmarshal(reply, &task); err != nil {
+			return err
+		}
+		if task.Code == http.StatusOK {
+			return nil
+		}
+		if task.Code >= http.StatusBadRequest {
+			return errors.New("the task failed")
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func askPatiently(u string) (reply []byte, err error) {
+	for range 3 {
+		var resp *http.Response
+		if resp, err = client.Get(u); err == nil {
+			defer resp.Body.Close()
+			return io.ReadAll(resp.Body)
+		}
+		time.Sleep(rand.N(time.Second))
+	}
+	return nil, err
+}
+
+// The waits of the retry within each turn do not make a retry of the poll.
+func awaitThroughARetry(u string) {
+	for {
+		if state, _ := askPatiently(u); string(state) == "done" {
+			return
+		}
+		time.Sleep(time.Second)
 	}
 }
