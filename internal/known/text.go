@@ -5,6 +5,7 @@ import (
 	"math"
 	"net/http"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -178,12 +179,16 @@ var verb = regexp.MustCompile(`%[-+# 0-9.*\[\]]*[a-zA-Z%]`)
 
 // format is Sprintf, as a series of concatenations.
 func (c call) format(layout, list *value) *value {
-	args, ok := c.Elements(c.State, list)
-	if !ok || layout.Kind != engine.Constant || strings.Contains(layout.Str, "%[") {
+	if layout.Kind != engine.Constant || strings.Contains(layout.Str, "%[") {
 		return c.Digest(c.State, "format", layout, list)
 	}
+	spans := verb.FindAllStringIndex(layout.Str, -1)
+	args, ok := c.Elements(c.State, list)
+	if !ok {
+		args = slices.Repeat([]*value{c.Digest(c.State, "operand", list)}, len(spans))
+	}
 	result, at := engine.Zero, 0
-	for _, span := range verb.FindAllStringIndex(layout.Str, -1) {
+	for _, span := range spans {
 		result = c.Concat(c.Site, result, engine.Text(layout.Str[at:span[0]]))
 		at = span[1]
 		switch letter := layout.Str[at-1]; {

@@ -309,9 +309,9 @@ func (t *Trial) accepted() bool {
 }
 
 // goingOn returns the attempts that follow a success. A reply that the code
-// makes an error of is no success, unless that error says a job is pending.
+// makes an error of is no success, unless that error says a job is pending, or is made whatever the reply.
 func (t *Trial) goingOn() []Attempt {
-	return slices.DeleteFunc(slices.Clone(t.Again()), func(a Attempt) bool { return a.Rejected && !a.Pending })
+	return slices.DeleteFunc(slices.Clone(t.Again()), func(a Attempt) bool { return a.Rejected && !a.Pending && !t.Certain })
 }
 
 // canFinish reports whether success can end the cycle, as it cannot a worker's or a supervisor's.

@@ -56,3 +56,15 @@ func notifyAllTwice(u string, messages iter.Seq[[]byte]) {
 		}
 	}
 }
+
+func refuse(u string) error {
+	_, _ = send("DELETE", u, nil)
+	return errors.New("the message is empty")
+}
+
+// The error of refuse is made whatever the reply, so it is no failure of the request.
+func refuseAll(u string, count int) {
+	for i := 0; i < count; i++ {
+		_ = refuse(u)
+	}
+}

@@ -213,3 +213,19 @@ func CallerRewinds(ctx context.Context, u string, body io.Reader, rewind func() 
 		}
 	}
 }
+
+func escaped(layout string, args ...any) string {
+	parts := make([]any, len(args))
+	for i, arg := range args {
+		parts[i] = url.PathEscape(fmt.Sprint(arg))
+	}
+	return fmt.Sprintf(layout, parts...)
+}
+
+func SearchesAnEscapedPath(ctx context.Context, index string) {
+	for range 3 {
+		if _, err := call(ctx, "POST", escaped("https://example.com/%s/search", index), nil); err == nil || !rest(ctx) {
+			return
+		}
+	}
+}
