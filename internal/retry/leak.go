@@ -148,6 +148,9 @@ func (r *Retry) Leak(o known.Outcome) (leak *Leak, whole bool) {
 	k := &keeper{through: 1}
 	whole = r.look(o, &k.look, k, func(states []*engine.State) {
 		states, _ = k.step(states)
+		if !slices.ContainsFunc(states, func(st *engine.State) bool { return unsettled(st) != nil }) {
+			return
+		}
 		states, exits := k.step(states)
 		for _, e := range exits {
 			states = append(states, e.State)

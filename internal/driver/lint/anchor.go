@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/ast/astutil"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // An Anchor describes a place by its code. It holds no line number, layout or message, which all
@@ -20,7 +20,7 @@ type Anchor struct {
 }
 
 func anchorAt(file *ast.File, words tokens, pos token.Pos) Anchor {
-	path, _ := astutil.PathEnclosingInterval(file, pos, pos+1)
+	path := syntax.Enclosing(file, pos)
 	text, start := code(file, path, pos)
 	before, after := words.around(int(start - file.FileStart))
 	return Anchor{declaration(path), text, before, after}

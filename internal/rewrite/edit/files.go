@@ -11,12 +11,12 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"sort"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/ast/astutil"
 
+	"github.com/retrylint/retrylint/internal/rewrite/kitpath"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -31,6 +31,7 @@ type Files struct {
 	paths   map[token.Pos][]ast.Node
 	names   map[ast.Node]map[string]bool
 	indexes map[reflect.Type]any
+	kits    map[string]kitpath.Kit // by directory
 }
 
 type file struct {
@@ -44,13 +45,13 @@ type file struct {
 func Open(pass *analysis.Pass) *Files {
 	fs := &Files{
 		Pass: pass, byLines: map[*token.File]*file{}, paths: map[token.Pos][]ast.Node{},
-		names: map[ast.Node]map[string]bool{}, indexes: map[reflect.Type]any{},
+		names: map[ast.Node]map[string]bool{}, indexes: map[reflect.Type]any{}, kits: map[string]kitpath.Kit{},
 	}
-	for _, syntax := range pass.Files {
-		f := &file{File: syntax, lines: pass.Fset.File(syntax.FileStart)}
+	for _, tree := range pass.Files {
+		f := &file{File: tree, lines: pass.Fset.File(tree.FileStart)}
 		isTest := strings.HasSuffix(f.lines.Name(), "_test.go")
 		if !isTest || settings.Of(pass).Tests {
-			f.common = !settings.Of(pass).OneFile && !isTest && !ast.IsGenerated(syntax) && f.inEveryBuild()
+			f.common = !settings.Of(pass).OneFile && !isTest && !ast.IsGenerated(tree) && f.inEveryBuild()
 			fs.list, fs.byLines[f.lines] = append(fs.list, f), f
 		}
 	}
@@ -124,23 +125,13 @@ func (fs *Files) DeclAt(pos token.Pos) ast.Decl {
 	if f == nil {
 		return nil
 	}
-	i := sort.Search(len(f.Decls), func(i int) bool { return f.Decls[i].End() > pos })
-	if i == len(f.Decls) || f.Decls[i].Pos() > pos {
-		return nil
-	}
-	return f.Decls[i]
+	return syntax.DeclAt(f.File, pos)
 }
 
 // Path returns the nodes that enclose a position, innermost first and the file last. It returns nil outside the files.
 func (fs *Files) Path(pos token.Pos) []ast.Node {
 	if f := fs.at(pos); f != nil && fs.paths[pos] == nil {
-		narrowed := *f.File
-		if decl := fs.DeclAt(pos); decl != nil {
-			narrowed.Decls = []ast.Decl{decl}
-		}
-		path, _ := astutil.PathEnclosingInterval(&narrowed, pos, pos+1)
-		path[len(path)-1] = f.File
-		fs.paths[pos] = path
+		fs.paths[pos] = syntax.Enclosing(f.File, pos)
 	}
 	return slices.Clone(fs.paths[pos])
 }

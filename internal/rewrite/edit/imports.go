@@ -21,7 +21,12 @@ const kitName = "retrykit"
 func (b *Builder) Kit(pos token.Pos, member string) string {
 	kit := settings.Of(b.Pass).Helper
 	if m := b.Pass.Module; kit == "" && m != nil && m.Path != "" {
-		found := kitpath.For(filepath.Dir(b.Pass.Fset.File(pos).Name()))
+		dir := filepath.Dir(b.Pass.Fset.File(pos).Name())
+		found, ok := b.Files.kits[dir]
+		if !ok {
+			found = kitpath.For(dir)
+			b.Files.kits[dir] = found
+		}
 		kit, b.usesCopy = found.Path, found.Owner != ""
 	}
 	if kit == "" || kit == b.Pass.Pkg.Path() {
@@ -81,10 +86,12 @@ func (b *Builder) qualified(pos token.Pos, importPath, pkgName, member string) s
 func (b *Builder) addImport(file *ast.File, importPath, spec string) {
 	var last, block *ast.GenDecl
 	for _, decl := range file.Decls {
-		if d, ok := decl.(*ast.GenDecl); ok && d.Tok == token.IMPORT {
-			if last = d; block == nil && len(d.Specs) > 0 && d.Rparen.IsValid() && b.beginsLine(d.Specs[0].Pos()) && b.beginsLine(d.Rparen) {
-				block = d
-			}
+		d, ok := decl.(*ast.GenDecl)
+		if !ok || d.Tok != token.IMPORT {
+			break
+		}
+		if last = d; block == nil && len(d.Specs) > 0 && d.Rparen.IsValid() && b.beginsLine(d.Specs[0].Pos()) && b.beginsLine(d.Rparen) {
+			block = d
 		}
 	}
 	switch {
