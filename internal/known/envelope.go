@@ -3,6 +3,7 @@ package known
 import (
 	"go/token"
 	"net/http"
+	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -25,8 +26,8 @@ func Disowns(fr *engine.Frame, cond *ir.Instr) (side int, ok bool) {
 	return side, k == ir.Const{} || k.Num == http.StatusOK || words.Success.MatchString(k.Str)
 }
 
-// Absolves reports whether a condition tests that field for the range of HTTP's failures, as in
-// "task.Code >= 400". It returns the side on which there is none, whatever else the code may be.
+// Absolves reports whether a condition sends every failing code in a reply's body to a return, as in
+// "if task.Code >= 400". It returns the other side, on which the code tells of no failure.
 func Absolves(fr *engine.Frame, cond *ir.Instr) (side int, ok bool) {
 	if cond.Op != ir.Binary || cond.Token != token.GEQ && cond.Token != token.LSS || cond.Args[1] >= 0 {
 		return 0, false
@@ -34,7 +35,16 @@ func Absolves(fr *engine.Frame, cond *ir.Instr) (side int, ok bool) {
 	if cond.Token == token.GEQ {
 		side = 1
 	}
-	return side, fr.Consts[^cond.Args[1]].Num == http.StatusBadRequest && words.Fault.MatchString(fieldRead(fr, fr.Def(cond.Args[0])))
+	return side, fr.Consts[^cond.Args[1]].Num == http.StatusBadRequest &&
+		words.Fault.MatchString(fieldRead(fr, fr.Def(cond.Args[0]))) && returnsOn(fr, cond, 1-side)
+}
+
+// returnsOn reports whether one side of a branch returns with no further test.
+func returnsOn(fr *engine.Frame, cond *ir.Instr, side int) bool {
+	last := func(b ir.Block) *ir.Instr { return &b.Instrs[len(b.Instrs)-1] }
+	return slices.ContainsFunc(fr.Blocks, func(b ir.Block) bool {
+		return last(b).Op == ir.If && last(b).Args[0] == cond.Dst && last(fr.Blocks[b.Succs[side]]).Op == ir.Return
+	})
 }
 
 // fieldRead returns the bare name of the field that an instruction reads, or "".

@@ -25,13 +25,13 @@ func helperTable() table {
 			file := c.Alloc(c.State, c.Site, "", c.Digest(c.State, "file", c.Args[0]).Tainted(engine.Hidden))
 			return engine.TupleOf(file, c.mayFail())
 		}),
-		// That a file is not there yet is no failure: it is why the code goes on to fetch it.
+		// That a file is not there yet is no failure: it is why the code goes on to fetch it. Each turn gets the same answer.
 		"os.Stat os.Lstat": plain(func(c call) *value {
-			info, err := c.Digest(c.State, c.Name, c.Args[0]).Tainted(engine.Hidden|engine.Volatile), c.mayFail()
-			if !c.past().Sent {
-				err = c.Fresh(c.Site, engine.Hidden|engine.Volatile)
+			file, err := c.Digest(c.State, c.Name, c.Args[0]), c.mayFail()
+			if !c.stage().Open && !c.past().Sent {
+				err = engine.NewUnknown(engine.HashText(file.ID, "absent"), engine.Hidden)
 			}
-			return engine.TupleOf(info, err)
+			return engine.TupleOf(file.Tainted(engine.Hidden|engine.Volatile), err)
 		}),
 		"sync.Once.Do": {run: func(c call) []*state {
 			once := engine.HashText(c.Args[0].ID, "once")

@@ -144,9 +144,9 @@ func requestTable() table {
 // userAgent is the header that a client varies in order to ask for the same thing again.
 const userAgent = "User-Agent"
 
-// put sets a header or a parameter. The user agent is left out, since it is no part of what is asked for.
+// put sets a header or a parameter. A user agent that is one of a list is left out, since it is no part of what is asked for.
 func (c call) put(in, name, v *value) {
-	if name.Str != userAgent {
+	if !strings.EqualFold(name.Str, userAgent) || !v.Has(engine.Picked) {
 		c.SetEntry(c.State, c.Site, in, name, v)
 	}
 }

@@ -149,7 +149,7 @@ func (r *Retry) Leak(o known.Outcome) (leak *Leak, whole bool) {
 	whole = r.look(o, &k.look, k, func(states []*engine.State) {
 		states, _ = k.step(states)
 		if !slices.ContainsFunc(states, func(st *engine.State) bool { return unsettled(st) != nil }) {
-			return
+			return // only the first response is followed, and nothing opens it again
 		}
 		states, exits := k.step(states)
 		for _, e := range exits {

@@ -308,10 +308,11 @@ func (t *Trial) accepted() bool {
 	return len(t.Again()) == 0 && slices.ContainsFunc(t.Exits, func(e Exit) bool { return !e.Rejected })
 }
 
-// goingOn returns the attempts that follow a success. A reply that the code
-// makes an error of is no success, unless that error says a job is pending, or is made whatever the reply.
+// goingOn returns the attempts that follow a success. A reply that the code makes an error of is no
+// success, unless that error says a job is pending, or is made whatever the reply and is worth no wait.
 func (t *Trial) goingOn() []Attempt {
-	return slices.DeleteFunc(slices.Clone(t.Again()), func(a Attempt) bool { return a.Rejected && !a.Pending && !t.Certain })
+	regardless := t.Certain && len(waitsOf(t.Again())) == 0
+	return slices.DeleteFunc(slices.Clone(t.Again()), func(a Attempt) bool { return a.Rejected && !a.Pending && !regardless })
 }
 
 // canFinish reports whether success can end the cycle, as it cannot a worker's or a supervisor's.

@@ -26,8 +26,7 @@ func (t *trial) Call(c *engine.Call, callee *engine.Code) []*engine.State {
 
 // Step implements [engine.Observer].
 func (t *trial) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
-	// An element that is drawn at random is no step through a list. It counts only where it reaches the request.
-	if fr == t.cycle.Frame && (in.Op == ir.Next || (in.Op == ir.IndexAddr || in.Op == ir.Index) && !fr.Operand(st, in.Args[1]).Has(engine.Random)) {
+	if fr == t.cycle.Frame && (in.Op == ir.IndexAddr || in.Op == ir.Index || in.Op == ir.Next) {
 		taken := result
 		if in.Op == ir.Next {
 			taken = engine.Extract(result, 1)

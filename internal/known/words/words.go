@@ -120,7 +120,7 @@ var (
 	// Fault matches the names of the fields in which a reply tells what has gone wrong.
 	Fault = regexp.MustCompile(`(?i)^((err|error|ret|result|return)?_?(code|no)|err|error|ret|(err|error)?(msg|message))$`)
 
-	// Success matches the fields and the texts by which it tells that nothing has.
+	// Success matches the fields and the texts by which a reply tells that all went well.
 	Success = regexp.MustCompile(`(?i)^(success|ok|0+|200)$`)
 
 	// Progress matches the texts that tell how far a job has come.
