@@ -45,7 +45,8 @@
 // a status, a false, an open response or a default; giving up that is logged, or
 // handed to a callback, a field or a channel; a stop by cancellation; a function
 // that goes on to other remote work; and a return that the last attempt cannot
-// reach. What each failed attempt logs does not count.
+// reach. What each failed attempt logs does not count. Nor is a retry reported
+// whose attempts run through a hook in a field, since that may supply the error.
 //
 // # When to ignore it
 //

@@ -8,6 +8,7 @@ import (
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/finding/rule"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 )
@@ -22,6 +23,9 @@ var Analyzer = rule.Define(rule.Rule{
 func judge(r *retry.Retry) finding.Verdict {
 	if r.Reporter() == nil {
 		return finding.Verdict{Verdict: retry.No("the function has no error result, or is a library's", r.Site)}
+	}
+	if i := slices.IndexFunc(r.Calls(), isHook); i >= 0 {
+		return finding.Verdict{Verdict: retry.Unknown("a hook runs each attempt, and may make an error of it", r.Calls()[i])}
 	}
 	if coarse := r.Coarse(); coarse != nil {
 		if v := judge(coarse); v.Answer == engine.No {
@@ -38,6 +42,16 @@ func judge(r *retry.Retry) finding.Verdict {
 		}
 		return verdicts[t]
 	}).Or("it tries again only after it has mended something")
+}
+
+// isHook reports whether a call hands a function to one that is held in a field, where another may take its place.
+func isHook(call *engine.Site) bool {
+	in := call.Instr
+	if in.Op != ir.CallValue || !slices.ContainsFunc(in.Call.Args[1:], func(t ir.Type) bool { return t.Kind == ir.Function }) {
+		return false
+	}
+	callee := call.Func.Def(in.Args[0])
+	return callee.Op == ir.Load && call.Func.Def(callee.Args[0]).Op == ir.FieldAddr
 }
 
 const (
