@@ -51,7 +51,7 @@ func isHook(call *engine.Site) bool {
 		return false
 	}
 	callee := call.Func.Def(in.Args[0])
-	return callee.Op == ir.Load && call.Func.Def(callee.Args[0]).Op == ir.FieldAddr
+	return callee.Op == ir.Load && call.Func.FieldRead(callee) != ""
 }
 
 const (

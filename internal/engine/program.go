@@ -76,6 +76,17 @@ func (c *Code) Def(op ir.Operand) *ir.Instr {
 	return c.defs[op]
 }
 
+// FieldRead returns the name of the field that an instruction reads or takes the address of, or "".
+func (c *Code) FieldRead(in *ir.Instr) string {
+	if in.Op == ir.Load {
+		in = c.Def(in.Args[0])
+	}
+	if in.Op != ir.Field && in.Op != ir.FieldAddr {
+		return ""
+	}
+	return in.Name
+}
+
 // Method returns how a type comes by a method, if it is in sight, and tells whether it has it.
 func (m *Machine) Method(typ, name string) (ir.Method, Answer) {
 	path, _ := ir.Split(typ)

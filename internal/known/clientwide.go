@@ -11,10 +11,10 @@ import (
 // one over none. They are the same for every operation, and so hold no idempotency key. For any other range it returns nil.
 func (w *World) clientWide(fr *engine.Frame, in *ir.Instr, st *state, over *value) *value {
 	load := fr.Def(in.Args[0])
-	if !strings.Contains(strings.ToLower(fieldRead(fr, load)), "header") || load.Op != ir.Load || engine.Closed(w.m.Content(st, over)) {
+	field := fr.FieldRead(load)
+	if !strings.Contains(strings.ToLower(ir.Last(field)), "header") || load.Op != ir.Load || engine.Closed(w.m.Content(st, over)) {
 		return nil
 	}
-	field := fr.Def(load.Args[0]).Name
 	if owner := field[:strings.LastIndexByte(field, '.')]; strings.Contains(ir.Last(owner), "Req") || !w.isClient(owner) {
 		return nil
 	}

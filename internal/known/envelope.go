@@ -14,9 +14,9 @@ import (
 // status does not, as in "reply.Code != 0" or "reply.Success". It returns the side on which there is one.
 func Disowns(fr *engine.Frame, cond *ir.Instr) (side int, ok bool) {
 	if cond.Op != ir.Binary {
-		return 1, words.Success.MatchString(fieldRead(fr, cond))
+		return 1, words.Success.MatchString(ir.Last(fr.FieldRead(cond)))
 	}
-	if cond.Token != token.EQL && cond.Token != token.NEQ || cond.Args[1] >= 0 || !words.Fault.MatchString(fieldRead(fr, fr.Def(cond.Args[0]))) {
+	if cond.Token != token.EQL && cond.Token != token.NEQ || cond.Args[1] >= 0 || !testsFault(fr, cond) {
 		return 0, false
 	}
 	k := fr.Consts[^cond.Args[1]]
@@ -35,8 +35,12 @@ func Absolves(fr *engine.Frame, cond *ir.Instr) (side int, ok bool) {
 	if cond.Token == token.GEQ {
 		side = 1
 	}
-	return side, fr.Consts[^cond.Args[1]].Num == http.StatusBadRequest &&
-		words.Fault.MatchString(fieldRead(fr, fr.Def(cond.Args[0]))) && returnsOn(fr, cond, 1-side)
+	return side, fr.Consts[^cond.Args[1]].Num == http.StatusBadRequest && testsFault(fr, cond) && returnsOn(fr, cond, 1-side)
+}
+
+// testsFault reports whether the left side of a comparison is a field that is named for what has gone wrong.
+func testsFault(fr *engine.Frame, cond *ir.Instr) bool {
+	return words.Fault.MatchString(ir.Last(fr.FieldRead(fr.Def(cond.Args[0]))))
 }
 
 // returnsOn reports whether one side of a branch returns with no further test.
@@ -45,15 +49,4 @@ func returnsOn(fr *engine.Frame, cond *ir.Instr, side int) bool {
 	return slices.ContainsFunc(fr.Blocks, func(b ir.Block) bool {
 		return last(b).Op == ir.If && last(b).Args[0] == cond.Dst && last(fr.Blocks[b.Succs[side]]).Op == ir.Return
 	})
-}
-
-// fieldRead returns the bare name of the field that an instruction reads, or "".
-func fieldRead(fr *engine.Frame, in *ir.Instr) string {
-	if in.Op == ir.Load {
-		in = fr.Def(in.Args[0])
-	}
-	if in.Op != ir.Field && in.Op != ir.FieldAddr {
-		return ""
-	}
-	return ir.Last(in.Name)
 }

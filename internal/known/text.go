@@ -179,15 +179,18 @@ var verb = regexp.MustCompile(`%[-+# 0-9.*\[\]]*[a-zA-Z%]`)
 
 // format is Sprintf, as a series of concatenations.
 func (c call) format(layout, list *value) *value {
+	if layout.Kind != engine.Constant || strings.Contains(layout.Str, "%[") {
+		return c.Digest(c.State, "format", layout, list)
+	}
 	spans := verb.FindAllStringIndex(layout.Str, -1)
 	args, ok := c.Elements(c.State, list)
 	if !ok {
 		// Operands that cannot be told apart all stand for each, unless one of them changes.
 		all := c.Digest(c.State, "operand", list)
-		args, ok = slices.Repeat([]*value{all}, len(spans)), all.Drawn == nil && (all.Moved == nil || !all.Moved.Carried)
-	}
-	if !ok || layout.Kind != engine.Constant || strings.Contains(layout.Str, "%[") {
-		return c.Digest(c.State, "format", layout, list)
+		if all.Drawn != nil || all.Moved != nil && all.Moved.Carried {
+			return c.Digest(c.State, "format", layout, list)
+		}
+		args = slices.Repeat([]*value{all}, len(spans))
 	}
 	result, at := engine.Zero, 0
 	for _, span := range spans {

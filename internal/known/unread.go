@@ -186,14 +186,10 @@ func (c call) calledField() string {
 	if c.Site.Instr.Op != ir.CallValue {
 		return ""
 	}
-	def := c.Frame.Def(c.Site.Instr.Args[0])
-	if def.Op == ir.Load {
-		def = c.Frame.Def(def.Args[0])
+	if field := c.Frame.FieldRead(c.Frame.Def(c.Site.Instr.Args[0])); field != "" {
+		return ShortName(field)
 	}
-	if def.Op != ir.Field && def.Op != ir.FieldAddr {
-		return ""
-	}
-	return ShortName(def.Name)
+	return ""
 }
 
 // collectors are the methods that only hand over the result of the call that made their receiver.

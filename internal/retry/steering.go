@@ -144,11 +144,12 @@ func (t *trial) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State)
 	if forked && storyOf(sides[0]).Tries == 0 && storyOf(sides[0]).end.By&(engine.Volatile|engine.Limit) == 0 && cond.Type.Kind == ir.String {
 		t.guards[fr.Site(cond).ID()] = true
 	}
-	if side, ok := known.Disowns(fr, cond); ok && forked && storyOf(sides[side]).end.By&engine.Reply != 0 {
-		storyOf(sides[side]).Rejected = true
-	}
-	if side, ok := known.Absolves(fr, cond); ok && forked && storyOf(sides[side]).end.By&engine.Reply != 0 {
-		storyOf(sides[side]).Rejected = false
+	if forked && storyOf(sides[0]).end.By&engine.Reply != 0 {
+		if side, ok := known.Disowns(fr, cond); ok {
+			storyOf(sides[side]).Rejected = true
+		} else if side, ok := known.Absolves(fr, cond); ok {
+			storyOf(sides[side]).Rejected = false
+		}
 	}
 	if forked && t.doubted && t.Doubt == nil {
 		t.Doubt = fr.Site(cond).Innermost(func(s *engine.Site) bool { return s.Own() })
