@@ -10,7 +10,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
-	"github.com/retrylint/retrylint/internal/finding/rule"
+	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // Analyzer reports waits between attempts that ignore the retry's context.

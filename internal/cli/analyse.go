@@ -45,7 +45,7 @@ func (a *app) jobs(t target, overlay map[string][]byte) (jobs []lint.Job, leftOu
 
 // analyse runs the rules on the target, with the files of overlay in place of those on disk.
 func (a *app) analyse(t target, overlay map[string][]byte) (*lint.Result, error) {
-	return a.do(t, overlay, func(*lint.Job) {})
+	return a.do(t, overlay, func(job *lint.Job) { job.Settings.SkipFixChecks = true })
 }
 
 // do analyses the target, once adjust has had its say in each job.

@@ -27,7 +27,7 @@ func (a *app) lint(args []string) error {
 	if o.fix || o.diff {
 		return a.fix(o, accepted)
 	}
-	result, err := a.analyse(o.target, nil)
+	result, err := a.do(o.target, nil, func(job *lint.Job) { job.Settings.SkipFixChecks = o.format != "json" })
 	if err != nil {
 		return err
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/cli"
 	"github.com/retrylint/retrylint/internal/finding"
-	"github.com/retrylint/retrylint/internal/finding/rule"
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )

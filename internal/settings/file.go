@@ -27,6 +27,9 @@ type File struct {
 	Helper     string   `json:"helper"`
 	Timeout    string   `json:"timeout"`
 	Attempts   *int     `json:"attempts"`
+
+	UnsafeFixes    bool     `json:"unsafe-fixes"`
+	KeyedEndpoints []string `json:"keyed-endpoints"`
 }
 
 // Choose returns what the file and the switches ask for, among all rules. Its patterns start from root.
@@ -35,6 +38,7 @@ func (f *File) Choose(root string, all []*analysis.Analyzer, switches Switches) 
 		return Choice{}, err
 	}
 	s := Settings{Strict: f.Strict, Tests: f.Tests, Helper: f.Helper, Keys: f.Keys, Idempotent: f.Idempotent}
+	s.UnsafeFixes, s.KeyedEndpoints = f.UnsafeFixes, f.KeyedEndpoints
 	if len(f.Exclude) > 0 {
 		s.Exclude, s.Root = f.Exclude, root
 	}
@@ -84,6 +88,7 @@ func (f *File) check(all []*analysis.Analyzer) error {
 		{"exclude", f.Exclude, checkPattern},
 		{"keys", f.Keys, checkKey},
 		{"idempotent", f.Idempotent, checkIdempotent},
+		{"keyed-endpoints", f.KeyedEndpoints, checkEndpoint},
 		{"helper", given(f.Helper), module.CheckImportPath},
 		{"timeout", given(f.Timeout), checkTimeout},
 	} {
@@ -126,6 +131,16 @@ var pathOrFunction = regexp.MustCompile(`^(/[^\s?]+|([\w.~+/-]+\.)?[\pL_][\pL\pN
 func checkIdempotent(entry string) error {
 	if !pathOrFunction.MatchString(entry) {
 		return fmt.Errorf("%q is neither a URL path, such as /v1/search, nor a function, such as billing.Client.Quote", entry)
+	}
+	return nil
+}
+
+// hostName matches a host's name, such as api.stripe.com.
+var hostName = regexp.MustCompile(`^[\w-]+(\.[\w-]+)+$`)
+
+func checkEndpoint(entry string) error {
+	if !hostName.MatchString(entry) && !pathOrFunction.MatchString(entry) {
+		return fmt.Errorf("%q is not a host, such as api.stripe.com, a URL path, such as /v1/charges, or a function, such as billing.Client.Charge", entry)
 	}
 	return nil
 }

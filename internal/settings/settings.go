@@ -20,6 +20,10 @@ type Settings struct {
 	Keys       []string // further names of idempotency keys
 	Idempotent []string // what is safe to repeat: URL paths, which start with a slash, and functions
 
+	UnsafeFixes    bool     // fixes are offered even if they rest on something that only the user knows
+	SkipFixChecks  bool     // the run neither prints nor applies fixes, so it does not pay for checking them
+	KeyedEndpoints []string // what honours an idempotency key: hosts, and paths and functions as in Idempotent
+
 	Timeout  time.Duration // the bound that fixes give a request; 0 leaves it to them
 	Attempts int           // the cap that fixes give a retry; 0 leaves it to them
 	OneFile  bool          // a fix may edit only the file of its finding
@@ -40,6 +44,7 @@ func (s Settings) Digest() string {
 func (s *Settings) Register(flags *flag.FlagSet) {
 	flags.BoolVar(&s.Strict, "strict", s.Strict, "do not count a caller's context as a bound")
 	flags.BoolVar(&s.Tests, "tests", s.Tests, "report in _test.go files too")
+	flags.BoolVar(&s.UnsafeFixes, "unsafe-fixes", s.UnsafeFixes, "include the fixes that need your decision")
 	flags.StringVar(&s.Helper, "helper", s.Helper, "import `path` of retrykit in fixes (default <module>/internal/retrykit)")
 }
 

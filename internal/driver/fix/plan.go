@@ -11,7 +11,7 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/kitcopy"
 	"github.com/retrylint/retrylint/internal/driver/lint"
-	"github.com/retrylint/retrylint/internal/finding/rule"
+	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // maxRounds is how often one file may be edited before its fixes are taken to feed each other.

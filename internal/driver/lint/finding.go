@@ -9,7 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
-	"github.com/retrylint/retrylint/internal/finding/rule"
+	"github.com/retrylint/retrylint/internal/rule"
 )
 
 // A Finding is a diagnostic of a package.
@@ -26,7 +26,8 @@ type Diagnostic struct {
 	Send                    rule.Send
 	Place                   Place
 	Position, End           token.Position // as the compiler would give them, obeying //line comments
-	Fix                     *Fix           // nil where no edit is safe
+	Fix                     *Fix           // nil if there is none, or if it is unsafe and those were not asked for
+	HasUnsafeFix            bool           // whether or not it was asked for
 }
 
 // A Fix is the edits that mend a finding.

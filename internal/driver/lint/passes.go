@@ -13,7 +13,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/finding"
-	"github.com/retrylint/retrylint/internal/finding/rule"
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -76,6 +76,7 @@ func (ps *passes) report(rules []*analysis.Analyzer) *report {
 		for _, d := range ps.diagnostics[a] {
 			plain, f := l.diagnostic(a.Name, d), findings[key{d.Pos, d.Message}]
 			plain.Cause, plain.Identity, plain.Send = f.Cause, f.Identity, f.Send
+			plain.HasUnsafeFix = f.Fix != nil && f.Unsafe
 			rep.Diagnostics = append(rep.Diagnostics, plain)
 		}
 		for _, r := range result.Repeats {

@@ -32,6 +32,10 @@ type Finding struct {
 	Identity string                 // the same for findings in several packages that one edit mends
 	Fix      *analysis.SuggestedFix // nil where no edit is safe
 	Send     Send                   // zero unless the fault is that of a send alone
+
+	// Unsafe says that the fix rests on something that only the user knows, which its message names.
+	// Such a fix is part of the diagnostic only if the settings ask for it.
+	Unsafe bool
 }
 
 // A Send names a call of a client in the user's code, in the same way in every package's analysis.
@@ -90,7 +94,7 @@ func report(pass *analysis.Pass, result Result) Result {
 				f.Fix = nil // its edits would be to cgo's output
 			}
 			f.Message = printable.Line(f.Message)
-			pass.Report(f.diagnostic())
+			pass.Report(f.diagnostic(settings.Of(pass).UnsafeFixes))
 			result.Findings = append(result.Findings, f)
 		}
 	}
@@ -107,9 +111,9 @@ func distinct(findings []Finding) []Finding {
 	return slices.CompactFunc(sorted, func(a, b Finding) bool { return compare(a, b) == 0 })
 }
 
-func (f Finding) diagnostic() analysis.Diagnostic {
+func (f Finding) diagnostic(unsafeFixes bool) analysis.Diagnostic {
 	d := analysis.Diagnostic{Pos: f.Pos, End: f.End, Message: f.Message}
-	if f.Fix != nil {
+	if f.Fix != nil && (unsafeFixes || !f.Unsafe) {
 		d.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}
 	}
 	return d
