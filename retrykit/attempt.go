@@ -23,17 +23,17 @@ type attempt struct {
 	newKey bool // the key was made for this call, and goes out for the first time
 
 	// The connections that net/http asked for and got, and the responses that
-	// began on them; accessed atomically. They include those of any request that
-	// an inner transport makes with the same context, such as for a token.
-	sought, got, replies int32
+	// began on them. They include those of any request that an inner transport
+	// makes with the same context, such as for a token.
+	sought, got, replies atomic.Int32
 }
 
 func newAttempt(req *http.Request, timeout time.Duration) *attempt {
 	a := new(attempt)
-	a.trace.GotConn = func(httptrace.GotConnInfo) { atomic.AddInt32(&a.got, 1) }
-	a.trace.GotFirstResponseByte = func() { atomic.AddInt32(&a.replies, 1) }
+	a.trace.GotConn = func(httptrace.GotConnInfo) { a.got.Add(1) }
+	a.trace.GotFirstResponseByte = func() { a.replies.Add(1) }
 	if !repeatable(req) {
-		a.trace.GetConn = func(string) { atomic.AddInt32(&a.sought, 1) }
+		a.trace.GetConn = func(string) { a.sought.Add(1) }
 	}
 	a.watch(httptrace.WithClientTrace(req.Context(), &a.trace), req, timeout)
 	preventReplay(&a.req)
@@ -59,7 +59,7 @@ func conditional(header http.Header) bool {
 // does for a GET when a reused connection breaks. Each time left a connection
 // without a reply, as did the attempt itself if it ended in an error.
 func (a *attempt) replays(err error) int {
-	unanswered := int(atomic.LoadInt32(&a.got) - atomic.LoadInt32(&a.replies))
+	unanswered := int(a.got.Load() - a.replies.Load())
 	if err != nil {
 		unanswered--
 	}
@@ -70,7 +70,7 @@ func (a *attempt) replays(err error) int {
 // dial error is no such proof, since it can follow a replay. Nor is silence
 // from the trace, which another kind of transport may ignore.
 func (a *attempt) neverLeft() bool {
-	return atomic.LoadInt32(&a.sought) > 0 && atomic.LoadInt32(&a.got) == 0
+	return a.sought.Load() > 0 && a.got.Load() == 0
 }
 
 // failure judges an error, or a response with a status of 400 or more.
@@ -107,7 +107,7 @@ func (a *attempt) bodies() []*upload {
 // bodyFailed reports whether reading the request's body gave an error.
 func (a *attempt) bodyFailed() bool {
 	for _, u := range a.bodies() {
-		if atomic.LoadInt32(&u.failed) != 0 {
+		if u.failed.Load() {
 			return true
 		}
 	}

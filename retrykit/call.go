@@ -3,6 +3,7 @@ package retrykit
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"time"
 )
@@ -176,4 +177,16 @@ func (c *call) ended(ctx context.Context) Reason {
 
 func (c *call) giveUp(ctx context.Context, reason Reason) error {
 	return &Error{Reason: reason, Attempts: c.attempts, Err: withCause(ctx, c.last.err)}
+}
+
+// withCause adds to err, which may be nil, the cause that ctx was ended with.
+func withCause(ctx context.Context, err error) error {
+	switch cause := context.Cause(ctx); {
+	case cause == nil, cause == ctx.Err(), errors.Is(err, cause):
+		return err
+	case err == nil:
+		return cause
+	default:
+		return fmt.Errorf("%w (%w)", err, cause)
+	}
 }

@@ -1,8 +1,8 @@
 //go:build go1.21
-// +build go1.21
 
 // The constraint lets a copy of this file use generics in a module whose go line
-// is older. A file without one keeps to the language and library of Go 1.16.
+// is older. A file without one keeps to the language of Go 1.16, and may use the
+// standard library of Go 1.21.
 
 package retrykit
 

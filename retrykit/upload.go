@@ -60,7 +60,7 @@ type upload struct {
 
 	reading        chan struct{} // full during a Read; a wait for a mutex would stop the clock of testing/synctest
 	closing        sync.Once
-	closed, failed int32 // accessed atomically
+	closed, failed atomic.Bool
 }
 
 func (w *watchdog) newUpload(body io.ReadCloser) *upload {
@@ -74,20 +74,20 @@ func (w *watchdog) newUpload(body io.ReadCloser) *upload {
 func (u *upload) Read(p []byte) (int, error) {
 	u.reading <- struct{}{}
 	defer func() { <-u.reading }()
-	if atomic.LoadInt32(&u.closed) != 0 {
+	if u.closed.Load() {
 		return 0, http.ErrBodyReadAfterClose
 	}
 	u.watchdog.set(&u.watchdog.filling, true)
 	defer u.watchdog.set(&u.watchdog.filling, false)
 	n, err := u.body.Read(p)
-	if err != nil && err != io.EOF && atomic.LoadInt32(&u.closed) == 0 {
-		atomic.StoreInt32(&u.failed, 1)
+	if err != nil && err != io.EOF && !u.closed.Load() {
+		u.failed.Store(true)
 	}
 	return n, err
 }
 
 func (u *upload) Close() (err error) {
-	atomic.StoreInt32(&u.closed, 1)
+	u.closed.Store(true)
 	u.closing.Do(func() { err = u.body.Close() })
 	return err
 }

@@ -59,10 +59,10 @@ func namesOf(source []byte) (declares, needs []string) {
 // choose returns the parts that declare the wanted names and all that those
 // need, each after its needs. It looks for none of the names that are given.
 func choose(all map[string]part, wanted, given []string) (chosen []string) {
-	declaredIn := map[string][]string{} // build constraints can give a name two files
-	for _, file := range slices.Sorted(maps.Keys(all)) {
-		for _, name := range all[file].declares {
-			declaredIn[name] = append(declaredIn[name], file)
+	declaredIn := map[string]string{}
+	for file, part := range all {
+		for _, name := range part.declares {
+			declaredIn[name] = file
 		}
 	}
 	for _, name := range given {
@@ -72,12 +72,10 @@ func choose(all map[string]part, wanted, given []string) (chosen []string) {
 	var visit func(names []string)
 	visit = func(names []string) {
 		for _, name := range names {
-			for _, file := range declaredIn[name] {
-				if !seen[file] {
-					seen[file] = true
-					visit(all[file].needs)
-					chosen = append(chosen, file)
-				}
+			if file, ok := declaredIn[name]; ok && !seen[file] {
+				seen[file] = true
+				visit(all[file].needs)
+				chosen = append(chosen, file)
 			}
 		}
 	}
