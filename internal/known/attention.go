@@ -9,6 +9,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/guess"
 	"github.com/retrylint/retrylint/internal/known/words"
 )
 
@@ -22,6 +23,9 @@ type Attention struct {
 	ReadsBody bool
 	Duplicate bool // the error was tested for that of a row which is there already
 	AsksOwn   bool // the error was compared with one of the user's own
+
+	// Guesses are those that applied during the run.
+	Guesses []*guess.Guess
 
 	pivots []float64 // the numbers that the status was compared with
 	exact  bool      // the status was used in some other way
@@ -118,7 +122,7 @@ func (w *World) says(st *state, in, what *value) engine.Answer {
 		}
 	case o.Status != 0 && w.matches(words.Network, what.Str):
 		return engine.No
-	case w.matches(words.Throttled, what.Str):
+	case w.guesses(guess.ThrottledText, what.Str):
 		if !s.fails() || o != Failed && o.Class != Throttled && o.Status != http.StatusForbidden && o.Status != http.StatusServiceUnavailable {
 			return engine.No
 		}
@@ -129,4 +133,20 @@ func (w *World) says(st *state, in, what *value) engine.Answer {
 		w.history(st).Pending = true
 	}
 	return engine.Maybe
+}
+
+// guesses reports whether a guess applies to a name or a text. If it does, the run notes that it rests on the guess.
+func (w *World) guesses(g *guess.Guess, text string) bool {
+	if !g.Matches(text) {
+		return false
+	}
+	w.stage().Rely(g)
+	return true
+}
+
+// Rely notes that the run rests on a guess.
+func (a *Attention) Rely(g *guess.Guess) {
+	if !slices.Contains(a.Guesses, g) {
+		a.Guesses = append(a.Guesses, g)
+	}
 }

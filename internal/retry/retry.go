@@ -2,11 +2,13 @@ package retry
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/known/guess"
 )
 
 // A Retry is a cycle, tried on one of its operations. Its verdict tells whether it is one.
@@ -52,6 +54,15 @@ func (r *Retry) Gap() *engine.Gap {
 		}
 	}
 	return gap
+}
+
+// Guesses returns the guesses that applied in any of the trials.
+func (r *Retry) Guesses() []*guess.Guess {
+	trials := append(slices.Collect(maps.Values(r.Trials)), r.Success)
+	return slices.DeleteFunc(guess.All(), func(g *guess.Guess) bool {
+		applied := func(t *Trial) bool { return t != nil && slices.Contains(t.Guesses, g) }
+		return g != r.Guess && !slices.ContainsFunc(trials, applied)
+	})
 }
 
 // Calls returns those that lead from the cycle's function to the operation, outermost first.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/known/guess"
 )
 
 // A Verdict answers a question about the code, and says why.
@@ -12,23 +13,40 @@ type Verdict struct {
 	Answer engine.Answer
 	Reason string       // a clause in lower case
 	Where  *engine.Site // the place that decides; may be nil
+	Guess  *guess.Guess // the guess that decides; nil if the code does
 }
 
 // Yes returns a verdict that something is so.
-func Yes(reason string, where *engine.Site) Verdict { return Verdict{engine.Yes, reason, where} }
+func Yes(reason string, where *engine.Site) Verdict {
+	return Verdict{Answer: engine.Yes, Reason: reason, Where: where}
+}
 
 // No returns a verdict that it is not.
-func No(reason string, where *engine.Site) Verdict { return Verdict{engine.No, reason, where} }
+func No(reason string, where *engine.Site) Verdict {
+	return Verdict{Answer: engine.No, Reason: reason, Where: where}
+}
 
 // Unknown returns a verdict that the code does not show.
-func Unknown(reason string, where *engine.Site) Verdict { return Verdict{engine.Maybe, reason, where} }
+func Unknown(reason string, where *engine.Site) Verdict {
+	return Verdict{Answer: engine.Maybe, Reason: reason, Where: where}
+}
 
-// String gives the reason, with its place.
+// By returns the verdict as one that a guess decides.
+func (v Verdict) By(g *guess.Guess) Verdict {
+	v.Guess = g
+	return v
+}
+
+// String gives the reason, with its place and its guess.
 func (v Verdict) String() string {
-	if v.Where == nil || v.Where.Source.Line == 0 {
-		return v.Reason
+	text := v.Reason
+	if v.Where != nil && v.Where.Source.Line != 0 {
+		text += fmt.Sprintf(" (%s)", v.Where)
 	}
-	return fmt.Sprintf("%s (%s)", v.Reason, v.Where)
+	if v.Guess != nil {
+		text += ", by the guess " + v.Guess.ID
+	}
+	return text
 }
 
 // Every reports whether a test holds for all the items.

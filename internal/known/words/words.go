@@ -114,9 +114,6 @@ var (
 	// Network matches the texts by which a connection's failure is told.
 	Network = regexp.MustCompile(`(?i)connection|timeout|timed out|\beof\b|broken pipe|\btls\b|\bdial\b|no such host|network|deadline exceeded|context canceled|certificate|x509|goaway`)
 
-	// Throttled matches the texts by which a server says that it is asked too much.
-	Throttled = regexp.MustCompile(`(?i)rate.?limit|too many requests|throttl`)
-
 	// Fault matches the names of the fields in which a reply tells what has gone wrong.
 	Fault = regexp.MustCompile(`(?i)^((err|error|ret|result|return)?_?(code|no)|err|error|ret|(err|error)?(msg|message))$`)
 

@@ -116,6 +116,9 @@ func (e *explanation) use(u *retry.Use) {
 			}
 			e.trials(r)
 		}
+		for _, g := range r.Guesses() {
+			e.line(2, "the guess %s applied: %s", g.ID, g.Reason)
+		}
 		if gap := r.Gap(); gap != nil {
 			e.line(2, "some code was left out: %s", gap)
 		}

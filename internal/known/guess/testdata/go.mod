@@ -1,0 +1,3 @@
+module example.com/guesses
+
+go 1.25.0
