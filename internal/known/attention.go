@@ -123,6 +123,7 @@ func (w *World) says(st *state, in, what *value) engine.Answer {
 	case o.Status != 0 && w.matches(words.Network, what.Str):
 		return engine.No
 	case w.guesses(guess.ThrottledText, what.Str):
+		s.exact = true // the answer depends on the status, so this trial stands for no other
 		if !s.fails() || o != Failed && o.Class != Throttled && o.Status != http.StatusForbidden && o.Status != http.StatusServiceUnavailable {
 			return engine.No
 		}
