@@ -111,3 +111,11 @@ func TestHostsObeyChangedSettings(t *testing.T) {
 		}
 	})
 }
+
+func TestHostsThatFailOnAnyFindingDropNotes(t *testing.T) {
+	for _, h := range []host{vet{}, golangci{}} {
+		s := newShop(t)
+		configure(h, s, "{enable: [nokey, notimeout], levels: {notimeout: note}, fail: warning}")
+		assert.ElementsMatch(t, command{"-nokey"}.findings(s), h.findings(s), "%T", h)
+	}
+}

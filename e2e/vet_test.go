@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -19,7 +20,12 @@ func (v vet) run(s *shop, args ...string) clitest.Outcome {
 }
 
 func (v vet) findings(s *shop) []finding {
-	return s.parseJSON(succeed(s.t, v.run(s, "-json", "./...")))
+	found := s.parseJSON(succeed(s.t, v.run(s, "-json", "./...")))
+	for i, f := range found {
+		_, message, _ := strings.Cut(f.Message, ": ") // after the level
+		found[i].Message = strings.TrimSuffix(message, " ("+f.Rule+")")
+	}
+	return found
 }
 
 func (v vet) fix(s *shop) { succeed(s.t, v.run(s, "-fix", "./...")) }
@@ -30,11 +36,12 @@ func TestVetTakesTheCommandsFlags(t *testing.T) {
 	assert.ElementsMatch(t, command(flags).findings(s), vet(flags).findings(s))
 }
 
-// Go 1.26 reuses what it cached for a package as an import, which has no findings, when it is named later.
-func TestNonceDefeatsVetsCache(t *testing.T) {
+// Go 1.26 would reuse what it cached for a package as an import, which has no findings, when it is named later.
+func TestVetReportsAPackageThatWasAnImportBefore(t *testing.T) {
 	s := newShop(t)
-	s.exits(vet{"-nonce=1"}.run(s, "./cmd/shop"), 1)
-	assert.Contains(t, s.exits(vet{"-nonce=2"}.run(s, "./stock"), 1).Stderr, "PUT /levels is retried")
+	assert.NotContains(t, s.exits(vet{}.run(s, "./cmd/shop"), 1).Stderr, "stock.go:")
+	assert.Regexp(t, `stock.go:\d+:\d+: (note|warning): PUT /levels is retried .* \(\w+\)`, s.exits(vet{}.run(s, "./stock"), 1).Stderr)
+	agrees(vet{}, s, "after runs on single packages")
 }
 
 func TestGoFixMakesVetsEdits(t *testing.T) {

@@ -3,7 +3,7 @@
 package plugin
 
 import (
-	"cmp"
+	"errors"
 	"os"
 
 	"github.com/golangci/plugin-module-register/register"
@@ -31,12 +31,16 @@ func newLinter(raw any) (register.LinterPlugin, error) {
 	if err != nil {
 		return nil, err
 	}
-	root := cmp.Or(settings.Above(dir, ".golangci.yml", ".golangci.yaml", ".golangci.toml", ".golangci.json"), dir)
+	if c.Baseline != "" {
+		return nil, errors.New("baseline: only the retrylint command reads one; golangci-lint has issues.new-from-rev")
+	}
+	root := configDir(dir, os.Args[1:])
 	choice, err := (*settings.File)(&c).Choose(root, analyzers.All(), nil)
 	if err != nil {
 		return nil, err
 	}
-	choice.OneFile = true // golangci-lint would drop a fix's other edits, and make the rest
+	choice.OneFile = true      // golangci-lint would drop a fix's other edits, and make the rest
+	choice.Least = choice.Fail // golangci-lint fails on any finding
 	return linter(choice.Bind(choice.Rules)), nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rule"
 )
@@ -17,6 +18,7 @@ import (
 // Analyzer reports responses that lead to another attempt and are never closed.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "bodyleak", Retry: judge, Place: place, OfPlace: true},
+	Level:    level.Warning,
 	Doc:      doc, Message: message, Fix: fix,
 	Advice: "close the body before the next attempt",
 })

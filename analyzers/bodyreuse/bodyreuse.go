@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -15,6 +16,7 @@ import (
 // Analyzer reports retries that send a body which the first attempt used up.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "bodyreuse", Retry: judge, Place: finding.AtAttempt},
+	Level:    level.Error,
 	Doc:      doc, Message: message, Fix: fix,
 	Advice: "keep the bytes, or open the source again, and make a new reader for each attempt",
 })

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -16,7 +17,8 @@ import (
 // Analyzer reports waits between attempts that ignore the retry's context.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "ctxsleep", Retry: judge, Place: finding.AtWait, OfPolicy: true, Clears: finding.Unexported},
-	Doc:      doc, Message: message, Fix: fix,
+	Level:    level.Warning, Mild: mild,
+	Doc: doc, Message: message, Fix: fix,
 	Advice: "end the wait, and the retry, when the context ends",
 })
 

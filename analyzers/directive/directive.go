@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/finding/ignore"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings"
 )
@@ -27,7 +28,7 @@ func New(rules []*analysis.Analyzer) *analysis.Analyzer {
 			for file := range rule.Files(pass) {
 				for _, d := range ignore.Directives(pass.Fset, file) {
 					if fault := faultOf(d, known); fault != "" {
-						pass.Report(analysis.Diagnostic{Pos: d.Pos, Message: fault})
+						rule.Report(pass, analysis.Diagnostic{Pos: d.Pos, Message: fault}, level.Warning)
 					}
 				}
 			}

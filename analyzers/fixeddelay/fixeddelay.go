@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -17,7 +18,8 @@ import (
 // Analyzer reports retries whose waits have no jitter.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "fixeddelay", Retry: judge, Place: place, OfPolicy: true, Clears: clears},
-	Doc:      doc, Message: message, Spares: hurried, Fix: fix,
+	Level:    level.Warning, Mild: mild,
+	Doc: doc, Message: message, Spares: hurried, Fix: fix,
 	Advice: "wait for a random time that grows with each attempt",
 })
 

@@ -8,6 +8,7 @@ import (
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/handler"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rule"
 )
@@ -15,6 +16,7 @@ import (
 // Analyzer reports idempotency records that are saved under the request's context.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "keyctx", Gate: judge, Place: place},
+	Level:    level.Error,
 	Doc:      doc, Message: message, Cause: phrase.Gate, Fix: fix,
 	Advice: "save it under context.WithoutCancel, with a timeout",
 })

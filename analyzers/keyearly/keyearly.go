@@ -8,6 +8,7 @@ import (
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/handler"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rule"
 )
@@ -15,6 +16,7 @@ import (
 // Analyzer reports idempotency keys that stay marked when their work has failed.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "keyearly", Gate: judge, Place: finding.AtEvent},
+	Level:    level.Error,
 	Doc:      doc, Message: message, Cause: phrase.Gate,
 	Advice: "release the key when the work fails, as retrylint's idempotency middleware does",
 })

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -16,6 +17,7 @@ import (
 // Analyzer reports idempotency keys that change between the attempts of one operation.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "keyinloop", Retry: judge, Place: place},
+	Level:    level.Error,
 	Doc:      doc, Message: message, Fix: fix,
 	Advice: "make the key once, before the first attempt, and pass it in",
 })

@@ -7,6 +7,7 @@ import (
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/handler"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rule"
 )
@@ -14,6 +15,7 @@ import (
 // Analyzer reports idempotency checks that concurrent duplicates can both pass.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "keyrace", Gate: judge, Place: finding.AtEvent},
+	Level:    level.Error,
 	Doc:      doc, Message: message, Cause: phrase.Gate,
 	Advice: "claim the key in one atomic step before the work, as retrylint's idempotency middleware does",
 })

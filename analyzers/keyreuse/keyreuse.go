@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -14,6 +15,7 @@ import (
 // Analyzer reports different operations that carry one idempotency key.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "keyreuse", Send: judgeSend, Series: judgeSeries, Place: place, Clears: never},
+	Level:    level.Error,
 	Doc:      doc, Message: message, Cause: cause,
 })
 

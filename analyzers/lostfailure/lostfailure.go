@@ -9,6 +9,7 @@ import (
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rule"
 )
@@ -16,6 +17,7 @@ import (
 // Analyzer reports retries that give up and return a nil error.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "lostfailure", Retry: judge, Place: place, OfPlace: true},
+	Level:    level.Error,
 	Doc:      doc, Message: message, Fix: fix,
 	Advice: "keep the last failure, and return it",
 })

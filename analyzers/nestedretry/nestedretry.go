@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -15,7 +16,8 @@ import (
 // Analyzer reports retries around code that retries the same failure.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "nestedretry", Retry: judge, Place: finding.AtAttempt},
-	Doc:      doc, Message: message,
+	Level:    level.Warning, Mild: mild,
+	Doc: doc, Message: message,
 })
 
 func judge(r *retry.Retry) finding.Verdict {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -15,6 +16,7 @@ import (
 // Analyzer reports writes that are retried without an idempotency key.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "nokey", Retry: judge, Place: finding.AtAttempt},
+	Level:    level.Error,
 	Doc:      doc, Message: message, Spares: polls, Fix: fix,
 })
 

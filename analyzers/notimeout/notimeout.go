@@ -5,6 +5,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -15,6 +16,7 @@ import (
 // Analyzer reports HTTP calls that nothing bounds.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "notimeout", Send: judge, Place: place, Clears: finding.Unexported},
+	Level:    level.Warning,
 	Doc:      doc, Message: message, Cause: cause, Spares: waitsOnPurpose, Fix: fix,
 	Advice: "give the context a deadline", Alternative: alternative,
 })

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -14,7 +15,8 @@ import (
 // Analyzer reports retries of responses that can never succeed.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "retry4xx", Retry: judge, Place: finding.AtAttempt},
-	Doc:      doc, Message: message, Spares: spares, Fix: fix,
+	Level:    level.Warning, Mild: mild,
+	Doc: doc, Message: message, Spares: spares, Fix: fix,
 	Advice: "stop on such a status, and report it",
 })
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -16,7 +17,8 @@ import (
 // Analyzer reports retries that ignore Retry-After, or obey it without a cap.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "retryafter", Retry: judge, Place: finding.AtWait, OfPolicy: true},
-	Doc:      doc, Message: message, Fix: fix,
+	Level:    level.Warning, Mild: mild,
+	Doc: doc, Message: message, Fix: fix,
 	Advice: "wait for as long as the header asks, up to a limit",
 })
 

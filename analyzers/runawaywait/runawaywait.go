@@ -9,6 +9,7 @@ import (
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rule"
 )
@@ -16,6 +17,7 @@ import (
 // Analyzer reports waits that are multiplied until they last for days, or overflow.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "runawaywait", Retry: judge, Place: place, OfPlace: true},
+	Level:    level.Warning,
 	Doc:      doc, Message: message, Fix: fix,
 	Advice: "limit what grows",
 })

@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -15,6 +16,7 @@ import (
 // Analyzer reports retries whose first attempt can use up all their time.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "timebudget", Retry: judge, Place: finding.AtAttempt},
+	Level:    level.Note,
 	Doc:      doc, Message: message,
 })
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 
 	"github.com/retrylint/retrylint/internal/finding"
@@ -15,6 +16,7 @@ import (
 // Analyzer reports retries that nothing ends.
 var Analyzer = rule.Define(rule.Rule{
 	Detector: finding.Detector{Name: "unboundedloop", Retry: judge, Place: finding.AtCycle, OfPolicy: true},
+	Level:    level.Warning,
 	Doc:      doc, Message: message, Fix: fix,
 	Advice: "cap the attempts, and report the last failure",
 })

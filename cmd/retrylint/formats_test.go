@@ -113,7 +113,7 @@ func validSARIF(t *testing.T, text string) (log sarifLog) {
 func TestSARIF(t *testing.T) {
 	p := awkward(t)
 	log := p.Run("-format", "sarif").Stdout
-	assert.Len(t, regexp.MustCompile(`"defaultConfiguration": {\s+"level": "error"`).FindAllString(log, -1), 4, "the rules on work that is done twice")
+	assert.Len(t, regexp.MustCompile(`"defaultConfiguration": {\s+"level": "error"`).FindAllString(log, -1), 8, "the rules on work that is done twice, or lost")
 	run := validSARIF(t, log).Runs[0]
 	for _, rule := range run.Tool.Driver.Rules {
 		assert.NotEmpty(t, rule.ShortDescription.Text, rule.ID)
@@ -136,7 +136,7 @@ func TestSARIF(t *testing.T) {
 
 	p.Replace("pay/größe.go", "func Charge", "// Charge has moved.\nfunc Charge")
 	moved := validSARIF(t, p.Run("-format", "sarif").Stdout).Runs[0].Results[0]
-	assert.NotEmpty(t, result.PartialFingerprints)
+	assert.NotEmpty(t, result.PartialFingerprints["primaryLocationLineHash"], "the one that GitHub reads")
 	assert.Equal(t, result.PartialFingerprints, moved.PartialFingerprints)
 }
 
@@ -145,4 +145,14 @@ func TestSARIFOfAFailedRun(t *testing.T) {
 	run := validSARIF(t, p.Run("-format", "sarif").Stdout).Runs[0]
 	assert.False(t, run.Invocations[0].ExecutionSuccessful)
 	assert.Empty(t, run.Results)
+}
+
+// GitHub refuses the whole log of a run that is not successful.
+func TestSARIFWithABrokenPackage(t *testing.T) {
+	out := newProject(t, shop+"-- broken/a.go --\npackage broken\nvar _ = nothing\n").Run("-format", "sarif")
+	assert.Equal(t, 2, out.Exit)
+	run := validSARIF(t, out.Stdout).Runs[0]
+	assert.True(t, run.Invocations[0].ExecutionSuccessful)
+	assert.Contains(t, run.Invocations[0].ToolExecutionNotifications[0].Message.Text, "cannot analyse shop/broken")
+	assert.Len(t, run.Results, 2)
 }

@@ -23,9 +23,9 @@ api/fetch.go:6:\d+: warning: .* \(notimeout\)
      6 \| return http.Get\(url\)
        \| +\^~~~~
 
-2 findings: 1 error, 1 warning; \d fixable.
-     1 nokey
-     1 notimeout
+2 findings: 1 error, 1 warning, 0 notes; \d may be fixable.
+     1 error   nokey
+     1 warning notimeout
 Learn why:  retrylint explain nokey
 Fix them:   retrylint -fix
 Defer them: retrylint -write-baseline retrylint-baseline.json
@@ -49,9 +49,23 @@ func B(url string) { client.Head(url) }
 `)
 	p.Env = []string{"NO_COLOR=1"}
 	shown := p.OnTerminal()
-	assert.Regexp(t, `^2 findings from one cause: .*a.go:5.*\n  a.go:7:`, shown)
+	assert.Regexp(t, `^2 findings about .*a.go:5.*\n  a.go:7:`, shown)
 	assert.Contains(t, shown, `// \x1b[2J`)
 	assert.NotContains(t, shown, "\x1b")
+}
+
+func TestTerminalKeepsARetryTogetherAndFoldsNotes(t *testing.T) {
+	p := newProject(t, module+"-- api/fetch.go --\n"+fetch("api")+"-- pay/charge.go --\n"+charge)
+	p.Replace("pay/charge.go", "rand.Intn(1000)", "1000")
+	p.Replace("pay/charge.go", `"math/rand"`, "")
+	p.Replace("pay/charge.go", "Timeout: time.Second", "")
+	p.Env = []string{"NO_COLOR=1"}
+
+	shown := p.OnTerminal()
+	assert.Regexp(t, `(?s)^2 findings about the retry at charge.go:12\n.*\(nokey\).*\(notimeout\).*\n\napi/fetch.go`, shown)
+	assert.NotContains(t, shown, "jitter")
+	assert.Contains(t, shown, "     1 note    fixeddelay\nSee notes:  retrylint -v\n")
+	assert.Regexp(t, `(?s)^3 findings about the retry.*note: .* no jitter.*\n\napi/fetch.go`, p.OnTerminal("-v"))
 }
 
 func TestMapFitsANarrowTerminal(t *testing.T) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 func (a *app) choose(t target, dir string) (settings.Choice, error) {
 	choice, err := settings.Read(settings.Find(dir), a.analyzers, t.switches)
 	choice.Override(t.flags)
+	choice.Fail = cmp.Or(t.fail, choice.Fail)
 	return choice, err
 }
 
@@ -38,7 +40,7 @@ func (a *app) jobs(t target, overlay map[string][]byte) (jobs []lint.Job, leftOu
 		if err != nil {
 			return nil, nil, err
 		}
-		jobs = append(jobs, lint.Job{Config: part, Settings: choice.Settings, Analyzers: choice.Rules})
+		jobs = append(jobs, lint.Job{Config: part, Settings: choice.Settings, Analyzers: choice.Rules, Fail: choice.Fail})
 	}
 	return jobs, leftOut, nil
 }

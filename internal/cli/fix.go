@@ -70,7 +70,7 @@ func (a *app) showFixes(o *options, plan *fix.Plan) error {
 	return cmp.Or(
 		a.noteGaps(o.target, plan.Left),
 		failIf(len(plan.HeldBack) > 0, errIncomplete),
-		failIf(len(plan.Files)+len(plan.Left.Findings) > 0, errFindings),
+		failIf(len(plan.Files) > 0 || slices.ContainsFunc(plan.Left.Findings, lint.Finding.Fails), errFindings),
 	)
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"flag"
 	"fmt"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/retrylint/retrylint/internal/settings"
 )
+
+const failUsage = "the least `level` that fails the run: error, warning or note (the default)"
 
 // options are the flags of a lint.
 type options struct {
@@ -26,7 +29,8 @@ func (o *options) register(flags *flag.FlagSet) {
 	o.formatFlags.register(flags, "text", "json", "sarif", "github")
 	flags.BoolVar(&o.fix, "fix", false, "apply the fixes")
 	flags.BoolVar(&o.diff, "diff", false, "print the fixes as a patch, and write nothing")
-	flags.Func("baseline", "report only the findings that `file` does not hold", fileName(&o.baseline))
+	flags.Var(&o.fail, "fail", failUsage)
+	flags.Func("baseline", "report only the findings that `file` does not hold; off for none", fileName(&o.baseline))
 	flags.Func("write-baseline", "record the findings in `file`", fileName(&o.writeBaseline))
 	flags.Func("since", "report only the findings that the git `revision` did not have", func(value string) error {
 		if value == "" || strings.HasPrefix(value, "-") || strings.HasSuffix(value, "/...") {
@@ -71,6 +75,10 @@ func (a *app) parseOptions(args []string) (*options, error) {
 	}
 	choice, err := a.choose(o.target, a.dir)
 	o.settings = choice.Settings
+	o.baseline = cmp.Or(o.baseline, a.relative(choice.Baseline))
+	if o.baseline == "off" {
+		o.baseline = ""
+	}
 	return o, err
 }
 

@@ -18,7 +18,7 @@ const helpEnding = `
   //retrylint:ignore RULE[,RULE] reason
 
 Settings for a whole team go in ` + settings.FileName + `.
-The exit status is 0 when clean, 1 on findings, and 2 when the job could not be done.
+The exit status is 0 when clean, 1 on findings at the level of -fail or above, and 2 when the job could not be done.
 The same program works as go vet -vettool and go fix -fixtool.
 Manual: ` + rule.Docs + "command.md\n"
 

@@ -43,7 +43,11 @@ func (a *app) report(o *options, result *lint.Result, accepted acceptance, fixCo
 		Dir:        a.dir,
 		Version:    version(),
 		Since:      o.since,
+		Verbose:    o.verbose,
 		FixCommand: fixCommand,
+	}
+	if !o.fix {
+		r.VerboseCommand = a.again("-v")
 	}
 	if o.baseline == "" && o.since == "" && !o.fix {
 		r.BaselineCommand = a.again("-write-baseline", "retrylint-baseline.json")
@@ -56,7 +60,7 @@ func (a *app) report(o *options, result *lint.Result, accepted acceptance, fixCo
 		return err
 	}
 	noteStale(o.baseline, stale)
-	return cmp.Or(a.noteGaps(o.target, result), failIf(len(fresh.Findings) > 0, errFindings))
+	return cmp.Or(a.noteGaps(o.target, result), failIf(slices.ContainsFunc(fresh.Findings, lint.Finding.Fails), errFindings))
 }
 
 func render(format string, r report.Report) ([]byte, error) {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/mod/module"
 
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -18,6 +19,7 @@ type target struct {
 	flags    *flag.FlagSet     // as they were parsed; they win over any settings file
 	switches settings.Switches // the rules that a flag turns on or off
 	settings settings.Settings
+	fail     level.Level // zero unless a flag sets it
 	patterns []string
 	tags     string
 	modules  bool
@@ -28,7 +30,7 @@ func (t *target) register(flags *flag.FlagSet) {
 	t.settings.Register(flags)
 	flags.StringVar(&t.tags, "tags", "", "build `tags`, separated by commas")
 	flags.BoolVar(&t.modules, "modules", false, "cover nested modules too")
-	flags.BoolVar(&t.verbose, "v", false, "list what was not analysed in full")
+	flags.BoolVar(&t.verbose, "v", false, "show notes, and list what was not analysed or judged in full")
 }
 
 // parse reads flags and patterns, in any order.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"flag"
@@ -15,6 +16,8 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/driver/outside"
+	"github.com/retrylint/retrylint/internal/level"
+	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -43,18 +46,40 @@ func vet(args []string, analyzers []*analysis.Analyzer) error {
 		if file, err = vetSettings(last, analyzers); err != nil {
 			return err
 		}
+		if err := evadeVetCache(last); err != nil {
+			return err
+		}
 	}
 	new(settings.Settings).Register(flag.CommandLine)
-	flag.String("nonce", "", "any new `value` keeps go vet from reusing its cached results")
+	var fail level.Level
+	flag.Var(&fail, "fail", failUsage)
 	choice := sync.OnceValue(func() settings.Choice { // by then unitchecker has parsed the flags
 		switches := settings.Switches{}
 		flag.Visit(func(f *flag.Flag) { switches[f.Name] = f.Value.String() == "true" })
 		choice, _ := settings.Read(file, analyzers, switches) // vetSettings has checked it
 		choice.Override(flag.CommandLine)
+		choice.Least = cmp.Or(fail, choice.Fail) // go vet fails on any finding
 		return choice
 	})
-	unitchecker.Main(settings.BindEach(analyzers, func(*analysis.Pass) settings.Choice { return choice() })...)
+	rules := settings.BindEach(analyzers, func(*analysis.Pass) settings.Choice { return choice() })
+	for _, a := range rules {
+		labelFindings(a)
+	}
+	unitchecker.Main(rules...)
 	return nil
+}
+
+// labelFindings puts the level and the rule into an analyzer's messages, since go vet prints nothing else of a diagnostic.
+func labelFindings(a *analysis.Analyzer) {
+	run := a.Run
+	a.Run = func(pass *analysis.Pass) (any, error) {
+		labelled := *pass
+		labelled.Report = func(d analysis.Diagnostic) {
+			d.Message = fmt.Sprintf("%s: %s (%s)", rule.LevelOf(d), d.Message, a.Name)
+			pass.Report(d)
+		}
+		return run(&labelled)
+	}
 }
 
 // identify prints what the go command keys its cache by. That covers the

@@ -32,6 +32,11 @@ type Fault struct {
 // Pos returns where the fault is reported.
 func (f *Fault) Pos() token.Pos { return f.At.Source.Pos() }
 
+// Endless reports whether nothing ends the fault's retry, under some outcome that shows the fault.
+func (f *Fault) Endless() bool {
+	return slices.ContainsFunc(f.Outcomes, func(o known.Outcome) bool { return f.Retry.Trials[o].Endless })
+}
+
 // Spared returns the permanent failures that a fault is not about: the code has plans for them.
 func (f *Fault) Spared() []known.Outcome {
 	return slices.DeleteFunc(slices.Clone(f.Op.Transport.Failures), func(o known.Outcome) bool {

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/level"
 )
 
 // What the Actions runner would otherwise take for part of a command.
@@ -16,30 +17,33 @@ var (
 	escapeProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
 )
 
-// shownOfAKind is how many errors, and how many warnings, GitHub shows as annotations of one step.
+// shownOfAKind is how many annotations of each kind GitHub shows for one step.
 const shownOfAKind = 10
+
+// annotations are GitHub's words for the levels.
+var annotations = map[level.Level]string{level.Error: "error", level.Warning: "warning", level.Note: "notice"}
 
 // GitHub returns the workflow commands that make GitHub Actions annotate the findings.
 // The log shows such a command without its place, so if some will get no annotation, it ends with a list of all.
 func (r Report) GitHub() []byte {
 	var out []byte
 	root := r.repository()
-	count := map[string]int{"error": len(r.Problems)}
+	count := map[level.Level]int{level.Error: len(r.Problems)}
 	for _, p := range r.Problems {
 		out = fmt.Appendf(out, "::error title=retrylint::%s\n", escapeData.Replace(Problem(root, p)))
 	}
 	for _, f := range r.Findings {
-		count[level(f)]++
+		count[f.Level]++
 		file, _ := Relative(root, f.Place.File)
 		out = fmt.Appendf(out, "::%s file=%s,%s,title=retrylint %s::%s (%[4]s)\n",
-			level(f), escapeProperty.Replace(filepath.ToSlash(file)), githubRange(f.Place), f.Rule, escapeData.Replace(f.Message))
+			annotations[f.Level], escapeProperty.Replace(filepath.ToSlash(file)), githubRange(f.Place), f.Rule, escapeData.Replace(f.Message))
 	}
-	if count["error"] > shownOfAKind || count["warning"] > shownOfAKind {
+	if max(count[level.Error], count[level.Warning], count[level.Note]) > shownOfAKind {
 		out = fmt.Appendf(out, "::notice title=retrylint::GitHub shows only %d annotations of a kind; the log of this step lists all %s\n",
 			shownOfAKind, Count(len(r.Findings), "finding"))
 		for _, f := range r.Findings {
 			at := Position(root, token.Position{Filename: f.Place.File, Line: f.Place.Line, Column: f.Place.Column})
-			out = fmt.Appendf(out, "%s\n", inert(fmt.Sprintf("%s: %s (%s)", at, f.Message, f.Rule)))
+			out = fmt.Appendf(out, "%s\n", inert(textLine(at, f)))
 		}
 	}
 	return out

@@ -15,6 +15,7 @@ type (
 	}
 	jsonDiagnostic struct {
 		Category string    `json:"category,omitempty"`
+		Level    string    `json:"level"` // our own addition
 		Posn     string    `json:"posn"`
 		End      string    `json:"end"`
 		Message  string    `json:"message"`
@@ -62,6 +63,7 @@ func (r Report) JSON() ([]byte, error) {
 func diagnosticOf(f lint.Finding) jsonDiagnostic {
 	d := jsonDiagnostic{
 		Category: f.Category,
+		Level:    f.Level.String(),
 		Posn:     f.Position.String(),
 		End:      f.End.String(),
 		Message:  f.Message,

@@ -20,18 +20,23 @@ type Report struct {
 	Version string
 	All     []lint.Finding // with those that a baseline or an earlier revision accepts
 	Since   string         // that revision
+	Verbose bool           // a terminal folds nothing
 
-	// The commands that would apply the fixes and record the findings. Each is empty if it is no next step.
-	FixCommand, BaselineCommand string
+	// The commands that would apply the fixes, record the findings and show the notes. Each is empty if it is no next step.
+	FixCommand, BaselineCommand, VerboseCommand string
 }
 
 // Text returns one line for each finding.
 func (r Report) Text() []byte {
 	var out []byte
 	for _, f := range r.Findings {
-		out = fmt.Appendf(out, "%s: %s (%s)\n", Position(r.Dir, f.Position), f.Message, f.Rule)
+		out = fmt.Appendf(out, "%s\n", textLine(Position(r.Dir, f.Position), f))
 	}
 	return out
+}
+
+func textLine(position string, f lint.Finding) string {
+	return fmt.Sprintf("%s: %s: %s (%s)", position, f.Level, f.Message, f.Rule)
 }
 
 // Position spells a position for someone who works in dir.
@@ -62,10 +67,3 @@ func Count(n int, noun string) string {
 
 // repository returns the root of the git checkout that holds the working directory, or else that directory.
 func (r Report) repository() string { return cmp.Or(settings.Above(r.Dir, ".git"), r.Dir) }
-
-func level(f lint.Finding) string {
-	if f.IsError() {
-		return "error"
-	}
-	return "warning"
-}

@@ -95,10 +95,15 @@ func (r Report) SARIF() ([]byte, error) {
 	}
 	prints := fingerprints(r.All)
 	for _, f := range r.Findings {
-		notice := sarifNotice{level(f), sarifMessage(f.Message), []sarifLocation{sarifLocationOf(root, f.Place)}}
-		run.Results = append(run.Results, sarifResult{f.Rule, index[f.Rule], notice, map[string]string{"retrylint/v1": prints[f]}})
+		notice := sarifNotice{f.Level.String(), sarifMessage(f.Message), []sarifLocation{sarifLocationOf(root, f.Place)}}
+		fingerprint := prints[placeOf(f)]
+		// GitHub reads only the first of these. The second is what other consumers have on record.
+		partial := map[string]string{"primaryLocationLineHash": fingerprint, "retrylint/v1": fingerprint}
+		run.Results = append(run.Results, sarifResult{f.Rule, index[f.Rule], notice, partial})
 	}
-	run.Invocations = []sarifInvocation{{r.Complete(), r.sarifGaps(root)}}
+	// GitHub discards all the results of a run that is not successful, so a broken package is only a notification.
+	successful := r.Complete() || len(r.Packages) > 0
+	run.Invocations = []sarifInvocation{{successful, r.sarifGaps(root)}}
 	out, err := json.MarshalIndent(sarifLog{sarifSchema, "2.1.0", []sarifRun{run}}, "", "  ")
 	return append(out, '\n'), err
 }
@@ -112,18 +117,26 @@ func sarifRuleOf(a *analysis.Analyzer) sarifRule {
 		Help:    sarifText{manual.Text(a), manual.Markdown(a)},
 		HelpURI: a.URL,
 	}
-	r.Default.Level = level(lint.Finding{Diagnostic: lint.Diagnostic{Rule: a.Name}})
+	r.Default.Level = rule.UsualLevel(a.Name).String()
 	return r
 }
 
+// reported tells a finding from the others of its run.
+type reported struct {
+	rule, message string
+	place         lint.Place
+}
+
+func placeOf(f lint.Finding) reported { return reported{f.Rule, f.Message, f.Place} }
+
 // fingerprints names findings by their code, as a baseline does, so that they stay the same when lines move
 // or a message is reworded. Twins are numbered among all findings, whether or not a baseline hides some.
-func fingerprints(findings []lint.Finding) map[lint.Finding]string {
-	prints, twins := map[lint.Finding]string{}, map[[sha256.Size]byte]int{}
+func fingerprints(findings []lint.Finding) map[reported]string {
+	prints, twins := map[reported]string{}, map[[sha256.Size]byte]int{}
 	for _, f := range findings {
 		sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{f.Package.PkgPath, f.Place.In, f.Rule, f.Place.Code}))
 		twins[sum]++
-		prints[f] = fmt.Sprintf("%.12x:%d", sum, twins[sum])
+		prints[placeOf(f)] = fmt.Sprintf("%.12x:%d", sum, twins[sum])
 	}
 	return prints
 }

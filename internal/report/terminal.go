@@ -3,18 +3,21 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/width"
 
 	"github.com/retrylint/retrylint/internal/driver/lint"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/report/printable"
 )
 
 // Escape codes for the look of text.
-const bold, faint, red, yellow = "1", "2", "1;31", "1;33"
+const bold, faint = "1", "2"
+
+// looks are those of the levels: red, yellow and cyan.
+var looks = map[level.Level]string{level.Error: "1;31", level.Warning: "1;33", level.Note: "1;36"}
 
 // A screen is text for a person to read.
 type screen struct {
@@ -23,14 +26,14 @@ type screen struct {
 	colour bool
 }
 
-// Terminal returns the findings with their source lines, the gravest first, and a summary.
+// Terminal returns the findings with their source lines, the gravest first, and a summary. Notes are only counted, unless Verbose is set.
 func (r Report) Terminal(colour bool) []byte {
 	s := &screen{Report: r, colour: colour}
-	for _, group := range groups(r.Findings) {
+	for _, group := range groups(slices.DeleteFunc(slices.Clone(r.Findings), s.folds)) {
 		indent := ""
 		if len(group) > 1 {
 			indent = "  "
-			s.linef("%s", s.paint(bold, fmt.Sprintf("%d findings from one cause: %s", len(group), printable.Line(group[0].Cause))))
+			s.linef("%s", s.paint(bold, fmt.Sprintf("%d findings about %s", len(group), printable.Line(group[0].Cause))))
 		}
 		for _, f := range group {
 			s.finding(indent, f)
@@ -41,29 +44,29 @@ func (r Report) Terminal(colour bool) []byte {
 	return []byte(s.String())
 }
 
-// groups gathers the findings that have one cause, and puts errors first.
-func groups(findings []lint.Finding) [][]lint.Finding {
-	type cause struct{ rule, text string }
+func (s *screen) folds(f lint.Finding) bool { return f.Level == level.Note && !s.Verbose }
+
+// groups gathers the findings about one retry, or one client. The gravest finding leads its group, and the gravest group leads.
+func groups(findings []lint.Finding) (all [][]lint.Finding) {
+	type cause struct{ pkg, text string } // the text names a file by its base name
 	index := map[cause]int{}
-	var all [][]lint.Finding
-	for _, f := range findings {
-		if i, ok := index[cause{f.Rule, f.Cause}]; ok && f.Cause != "" {
+	for _, f := range slices.SortedStableFunc(slices.Values(findings), gravestFirst) {
+		key := cause{f.Package.ID, f.Cause}
+		if i, ok := index[key]; ok && f.Cause != "" {
 			all[i] = append(all[i], f)
 		} else {
-			index[cause{f.Rule, f.Cause}] = len(all)
+			index[key] = len(all)
 			all = append(all, []lint.Finding{f})
 		}
 	}
-	slices.SortStableFunc(all, func(a, b []lint.Finding) int { return cmp.Compare(level(a[0]), level(b[0])) })
 	return all
 }
 
+func gravestFirst(a, b lint.Finding) int { return cmp.Compare(b.Level, a.Level) }
+
 func (s *screen) finding(indent string, f lint.Finding) {
-	look := yellow
-	if f.IsError() {
-		look = red
-	}
-	s.linef("%s%s: %s: %s %s", indent, s.paint(bold, Position(s.Dir, f.Position)), s.paint(look, level(f)),
+	look := looks[f.Level]
+	s.linef("%s%s: %s: %s %s", indent, s.paint(bold, Position(s.Dir, f.Position)), s.paint(look, f.Level.String()),
 		f.Message, s.paint(faint, "("+f.Rule+")"))
 	if f.Place.Text != "" {
 		s.linef("%s%s %s", indent, s.paint(faint, fmt.Sprintf("%6d |", f.Place.Line)), shown(f.Place.Text))
@@ -94,47 +97,6 @@ func cells(text string) (n int) {
 		}
 	}
 	return n
-}
-
-func (s *screen) summary() {
-	noun, accepted := "finding", ""
-	switch others := len(s.All) - len(s.Findings); {
-	case others > 0 && s.Since != "":
-		noun, accepted = "new finding", fmt.Sprintf(" Left out: %s from before.", Count(others, "other"))
-	case others > 0:
-		noun, accepted = "new finding", fmt.Sprintf(" The baseline holds %s.", Count(others, "other"))
-	}
-	if len(s.Findings) == 0 {
-		s.linef("No %ss in %s.%s", noun, Count(len(s.Packages), "package"), accepted)
-		return
-	}
-	errors, fixable, byRule := 0, 0, map[string]int{}
-	for _, f := range s.Findings {
-		byRule[f.Rule]++
-		if f.IsError() {
-			errors++
-		}
-		if f.Fixable() {
-			fixable++
-		}
-	}
-	s.linef("%s: %s, %s; %d fixable.%s", s.paint(bold, Count(len(s.Findings), noun)),
-		Count(errors, "error"), Count(len(s.Findings)-errors, "warning"), fixable, accepted)
-	for _, rule := range slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(byRule))),
-		func(a, b string) int { return cmp.Compare(byRule[b], byRule[a]) }) {
-		s.linef("%6d %s", byRule[rule], rule)
-	}
-	s.suggest("Learn why:", "retrylint explain "+groups(s.Findings)[0][0].Rule)
-	if fixable > 0 {
-		s.suggest("Fix them:", s.FixCommand)
-	}
-	s.suggest("Defer them:", s.BaselineCommand)
-}
-
-func (s *screen) suggest(purpose, command string) {
-	if command != "" {
-		s.linef("%-11s %s", purpose, s.paint(bold, printable.Line(command)))
-	}
 }
 
 func (s *screen) linef(format string, args ...any) {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/remedy"
@@ -18,6 +19,9 @@ type Rule struct {
 	finding.Detector
 	Doc     string // the source of the rule's doc.go
 	Message func(*finding.Fault) string
+	// Level is that of the rule's findings, but for those that Mild, if it is set, makes notes.
+	Level level.Level
+	Mild  func(*finding.Fault) bool
 	// Cause is that of the [Finding]. If it is nil, the cause is the fault's retry.
 	Cause func(*finding.Fault) string
 	// Spares, if set, reports whether any fix might do harm, even a library's own remedy.
@@ -33,6 +37,7 @@ type Rule struct {
 // Define returns the analyzer for a rule. It is for initializing a package's variables.
 func Define(r Rule) *analysis.Analyzer {
 	finding.Register(&r.Detector)
+	usualLevels[r.Name] = r.Level
 	return New(r.Name, r.Doc, r.check)
 }
 
@@ -41,7 +46,7 @@ func (r *Rule) check(pass *analysis.Pass, m *finding.Result) (result Result) {
 	for f := range m.Of(r.Name) {
 		skip := retry.SkipOf(f.At.Func)
 		retry.Guard(&result.Skipped, skip, func() {
-			found := Finding{Pos: f.Pos(), End: end(files.Path(f.Pos()), f.Pos()), Message: r.Message(f), Cause: r.cause(f), Identity: f.Identity}
+			found := Finding{Pos: f.Pos(), End: end(files.Path(f.Pos()), f.Pos()), Level: r.level(f), Message: r.Message(f), Cause: r.cause(m, f), Identity: f.Identity}
 			if r.Send != nil && f.Request.Send.Own() {
 				found.Send = Send{f.Request.Send.Package(), f.Request.Send.Line()}
 			}
@@ -63,9 +68,15 @@ func (r *Rule) check(pass *analysis.Pass, m *finding.Result) (result Result) {
 	return result
 }
 
-func (r *Rule) cause(f *finding.Fault) string {
+func (r *Rule) cause(m *finding.Result, f *finding.Fault) string {
 	if r.Cause == nil {
 		return phrase.Retry(f)
+	}
+	// The fault of a send belongs with those of the retry that repeats it.
+	for _, other := range m.Faults {
+		if f.Gate == nil && other.Retry != nil && other.Op.Site.Same(f.Op.Site) {
+			return phrase.Retry(other)
+		}
 	}
 	return r.Cause(f)
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/finding/ignore"
+	"github.com/retrylint/retrylint/internal/level"
 )
 
 // UnusedIgnore is the category of a diagnostic about an ignore comment that silences nothing.
@@ -48,12 +49,12 @@ func (ig ignores) silence(pos token.Pos) (silenced bool) {
 func (ig ignores) reportUnused() {
 	for _, d := range ig.directives {
 		if !ig.used[d.Pos] {
-			ig.pass.Report(analysis.Diagnostic{
+			Report(ig.pass, analysis.Diagnostic{
 				Pos:      d.Pos,
 				Category: UnusedIgnore,
 				URL:      IgnoreDocs,
 				Message:  fmt.Sprintf("//retrylint:%s names %s, which finds nothing here; remove it", d.Verb, ig.pass.Analyzer.Name),
-			})
+			}, level.Note)
 		}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/report/printable"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
@@ -27,6 +28,7 @@ type Result struct {
 // A Finding is one fault.
 type Finding struct {
 	Pos, End token.Pos
+	Level    level.Level            // as the trial shows it; the settings may overrule that
 	Message  string                 // one line
 	Cause    string                 // for a reader, who sees findings that share it together: "the client made at api.go:12"
 	Identity string                 // the same for findings in several packages that one edit mends
@@ -85,16 +87,17 @@ func report(pass *analysis.Pass, result Result) Result {
 	}
 
 	result.Findings = nil
-	for file := range Files(pass) {
+	if len(findings) > 0 {
+		scope := ScopeOf(pass)
 		for _, f := range findings {
-			if f.Pos < file.FileStart || f.Pos > file.FileEnd || accepted[f.Identity] {
+			if !scope.Contains(f.Pos) || accepted[f.Identity] {
 				continue
 			}
-			if fromCgo(file) {
+			if fromCgo(scope.fileAt(f.Pos)) {
 				f.Fix = nil // its edits would be to cgo's output
 			}
 			f.Message = printable.Line(f.Message)
-			pass.Report(f.diagnostic(settings.Of(pass).UnsafeFixes))
+			Report(pass, f.diagnostic(settings.Of(pass).UnsafeFixes), f.Level)
 			result.Findings = append(result.Findings, f)
 		}
 	}

@@ -4,12 +4,16 @@ import (
 	"reflect"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/level"
 )
 
 // A Choice is how a package is to be analysed.
 type Choice struct {
 	Settings
-	Rules []*analysis.Analyzer // those that are on
+	Rules    []*analysis.Analyzer // those that are on
+	Fail     level.Level          // the least level that fails a run
+	Baseline string               // the file of accepted findings, or ""
 }
 
 // Bind returns copies of analyzers, and of all that they require, which obey s in place of the defaults.

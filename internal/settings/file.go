@@ -1,8 +1,11 @@
 package settings
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"maps"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +16,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/mod/module"
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/level"
 )
 
 // A File is the settings as a user writes them, in .retrylint.yml or among those of golangci-lint.
@@ -30,9 +35,13 @@ type File struct {
 
 	UnsafeFixes    bool     `json:"unsafe-fixes"`
 	KeyedEndpoints []string `json:"keyed-endpoints"`
+
+	Fail     string            `json:"fail"`
+	Levels   map[string]string `json:"levels"`
+	Baseline string            `json:"baseline"`
 }
 
-// Choose returns what the file and the switches ask for, among all rules. Its patterns start from root.
+// Choose returns what the file and the switches ask for, among all rules. Its patterns and its baseline start from root.
 func (f *File) Choose(root string, all []*analysis.Analyzer, switches Switches) (Choice, error) {
 	if err := f.check(all); err != nil {
 		return Choice{}, err
@@ -40,14 +49,25 @@ func (f *File) Choose(root string, all []*analysis.Analyzer, switches Switches) 
 	s := Settings{Strict: f.Strict, Tests: f.Tests, Helper: f.Helper, Keys: f.Keys, Idempotent: f.Idempotent}
 	s.UnsafeFixes, s.KeyedEndpoints = f.UnsafeFixes, f.KeyedEndpoints
 	if len(f.Exclude) > 0 {
-		s.Exclude, s.Root = f.Exclude, root
+		s.Exclude = NewExclusions(root, f.Exclude)
 	}
 	s.Timeout, _ = time.ParseDuration(f.Timeout) // it is checked, or else empty
 	if f.Attempts != nil {
 		s.Attempts = *f.Attempts
 	}
+	for rule, name := range f.Levels {
+		if s.Levels == nil {
+			s.Levels = map[string]level.Level{}
+		}
+		s.Levels[rule], _ = level.Parse(name) // it is checked
+	}
 	rules, err := f.rules(all, switches)
-	return Choice{s, rules}, err
+	choice := Choice{Settings: s, Rules: rules, Baseline: filepath.FromSlash(f.Baseline)}
+	choice.Fail, _ = level.Parse(f.Fail) // it is checked, or else empty
+	if choice.Baseline != "" && !filepath.IsAbs(choice.Baseline) {
+		choice.Baseline = filepath.Join(root, choice.Baseline)
+	}
+	return choice, err
 }
 
 // A badValue is the error for the value of a key, or for one item of that.
@@ -91,11 +111,17 @@ func (f *File) check(all []*analysis.Analyzer) error {
 		{"keyed-endpoints", f.KeyedEndpoints, checkEndpoint},
 		{"helper", given(f.Helper), module.CheckImportPath},
 		{"timeout", given(f.Timeout), checkTimeout},
+		{"fail", given(f.Fail), checkLevel},
 	} {
 		for i, item := range c.items {
 			if err := c.check(item); err != nil {
 				return &badValue{c.key, i, err}
 			}
+		}
+	}
+	for _, rule := range slices.Sorted(maps.Keys(f.Levels)) {
+		if err := cmp.Or(isRule(rule), checkLevel(f.Levels[rule])); err != nil {
+			return &badValue{"levels", 0, err}
 		}
 	}
 	if f.Attempts != nil && *f.Attempts < 1 {
@@ -143,6 +169,11 @@ func checkEndpoint(entry string) error {
 		return fmt.Errorf("%q is not a host, such as api.stripe.com, a URL path, such as /v1/charges, or a function, such as billing.Client.Charge", entry)
 	}
 	return nil
+}
+
+func checkLevel(name string) error {
+	_, err := level.Parse(name)
+	return err
 }
 
 func checkTimeout(text string) error {

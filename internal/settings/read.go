@@ -137,6 +137,7 @@ func syntaxError(data []byte, err error) error {
 // takes says what a field of a [File] takes.
 var takes = map[reflect.Kind]string{
 	reflect.Slice:   "a list of texts, such as [a, b]",
+	reflect.Map:     "a level for each rule, such as {fixeddelay: note}",
 	reflect.Bool:    "true or false",
 	reflect.String:  "one text",
 	reflect.Pointer: "a whole number",

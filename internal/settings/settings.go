@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/level"
 )
 
 // Settings are the options that all rules share.
@@ -30,13 +32,15 @@ type Settings struct {
 
 	KeepDefaultClient bool // some package sets up http.DefaultClient, so no fix may replace it
 
-	Exclude []string // patterns of the files that get no findings
-	Root    string   // the directory that those start from
+	Levels map[string]level.Level // by rule, in place of those that the trials give
+	Least  level.Level            // findings below it are dropped, for a host that fails on any finding
+
+	Exclude *Exclusions // the files that get no findings; nil for none
 }
 
 // Digest spells the settings, the same in any checkout. It leaves out which files they exclude.
 func (s Settings) Digest() string {
-	s.Exclude, s.Root = nil, ""
+	s.Exclude = nil
 	return fmt.Sprintf("%#v", s)
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
@@ -20,9 +21,7 @@ var rules = []*analysis.Analyzer{{Name: "one"}, {Name: "two"}, {Name: "rare"}}
 func read(t *testing.T, text string, switches settings.Switches) (settings.Choice, error) {
 	p := clitest.NewProject(t, "", "")
 	p.Write(settings.FileName, text)
-	choice, err := settings.Read(p.Path(settings.FileName), rules, switches)
-	choice.Root = ""
-	return choice, err
+	return settings.Read(p.Path(settings.FileName), rules, switches)
 }
 
 func TestEveryKey(t *testing.T) {
@@ -38,13 +37,19 @@ tests: true
 helper: shop/kit
 timeout: 1m30s
 attempts: 4
+fail: warning
+levels: {one: note}
+baseline: accepted.json
 `
 	for _, text := range []string{text, "\ufeff" + strings.ReplaceAll(text, "\n", "\r\n"), "---\n" + text + "---\n"} {
 		choice, err := read(t, text, nil)
 		require.NoError(t, err)
-		assert.Equal(t, settings.Choice{Rules: rules[:1], Settings: settings.Settings{
+		assert.Equal(t, []string{"examples/"}, choice.Exclude.Unmatched())
+		assert.FileExists(t, filepath.Join(filepath.Dir(choice.Baseline), settings.FileName), "the baseline is beside the settings")
+		assert.Equal(t, settings.Choice{Rules: rules[:1], Fail: level.Warning, Baseline: choice.Baseline, Settings: settings.Settings{
 			Strict: true, Tests: true, Helper: "shop/kit", Timeout: 90 * time.Second, Attempts: 4,
-			Exclude: []string{"examples/"}, Keys: []string{"X-Once"}, Idempotent: []string{"/v1/search", "shop/api.Client.Find"},
+			Levels:  map[string]level.Level{"one": level.Note},
+			Exclude: choice.Exclude, Keys: []string{"X-Once"}, Idempotent: []string{"/v1/search", "shop/api.Client.Find"},
 		}}, choice)
 	}
 }
@@ -89,6 +94,10 @@ func TestFaultyFiles(t *testing.T) {
 		"exclude:\n  - *mock":             "line 2: a pattern that starts with * needs quotes",
 		"timeout: 30":                     `line 1: timeout: it must be a positive duration, such as 30s or 2m, not "30"`,
 		"timeout: -1s":                    "positive duration",
+		"fail: notes":                     `line 1: fail: unknown level "notes"`,
+		"levels: {one: fatal}":            `line 1: levels: unknown level "fatal"`,
+		"levels: {three: note}":           `line 1: levels: unknown rule "three"`,
+		"levels: [one]":                   "line 1: levels takes a level for each rule",
 		"attempts: 0":                     "line 1: attempts: it must be 1 or more",
 		"attempts: 2.5":                   "line 1: attempts takes a whole number",
 		"helper: a b":                     "line 1: helper: malformed import path",
@@ -121,17 +130,20 @@ func TestExcludes(t *testing.T) {
 	root := filepath.Join(t.TempDir(), "examples")
 	files := []string{"a.go", "examples/a.go", "examples/deep/a_gen.go", "examples2/a.go", "pkg/examples/a.go", "../a.go"}
 	for pattern, want := range map[string]string{
-		"examples":       "examples/a.go examples/deep/a_gen.go pkg/examples/a.go",
-		"examples/":      "examples/a.go examples/deep/a_gen.go pkg/examples/a.go",
-		"/examples":      "examples/a.go examples/deep/a_gen.go",
-		"examples/**":    "examples/a.go examples/deep/a_gen.go",
-		"./examples/...": "examples/a.go examples/deep/a_gen.go",
-		"examples/*.go":  "examples/a.go",
-		"*_gen.go":       "examples/deep/a_gen.go",
-		"**/deep":        "examples/deep/a_gen.go",
-		"./a.go":         "a.go",
+		"examples":                      "examples/a.go examples/deep/a_gen.go pkg/examples/a.go",
+		"examples/":                     "examples/a.go examples/deep/a_gen.go pkg/examples/a.go",
+		"/examples":                     "examples/a.go examples/deep/a_gen.go",
+		"examples/**":                   "examples/a.go examples/deep/a_gen.go",
+		"./examples/...":                "examples/a.go examples/deep/a_gen.go",
+		"examples/*.go":                 "examples/a.go",
+		"*_gen.go":                      "examples/deep/a_gen.go",
+		"**/deep":                       "examples/deep/a_gen.go",
+		"a*/":                           "",
+		"exam*/":                        "examples/a.go examples/deep/a_gen.go examples2/a.go pkg/examples/a.go",
+		"{pkg/examples,examples2}/a.go": "examples2/a.go pkg/examples/a.go",
+		"./a.go":                        "a.go",
 	} {
-		s := settings.Settings{Exclude: []string{pattern}, Root: root}
+		s := settings.Settings{Exclude: settings.NewExclusions(root, []string{pattern})}
 		var excluded []string
 		for _, file := range files {
 			if s.Excludes(filepath.Join(root, file)) {

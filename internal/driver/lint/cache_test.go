@@ -21,6 +21,7 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/driver/load"
+	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
@@ -33,6 +34,7 @@ var choice = regexp.MustCompile(`(?s)«.*?»`)
 
 // A shop is the module of testdata/choices.txtar, and a job for it.
 type shop struct {
+	excluded []string
 	*clitest.Project
 	t       *testing.T
 	archive string
@@ -60,7 +62,7 @@ func (s *shop) checkOut() {
 		i++
 		return options[s.chosen[i]%len(options)]
 	}))
-	s.job.Dir, s.job.Settings.Root = s.Dir, s.Dir
+	s.job.Dir, s.job.Settings.Exclude = s.Dir, settings.NewExclusions(s.Dir, s.excluded)
 }
 
 // An outcome is all that the user can see of a result.
@@ -125,7 +127,7 @@ func TestCachedResultsEqualUncachedOnes(t *testing.T) {
 		func() { set.Tests = !set.Tests },
 		func() { toggle(&set.Keys, "X-Once") },
 		func() { toggle(&set.Idempotent, "/v1/orders") },
-		func() { toggle(&set.Exclude, "web") },
+		func() { toggle(&s.excluded, "web") },
 		func() { set.Attempts, set.Helper = 2+random.IntN(5), []string{"", "shop/kit"}[random.IntN(2)] },
 		func() { s.job.Analyzers = analyzers.All()[random.IntN(3):] },
 		func() { s.job.Patterns = [][]string{{"./..."}, {"./cmd"}, {"./orders", "./web"}}[random.IntN(3)] },

@@ -3,12 +3,12 @@ package lint
 import (
 	"cmp"
 	"go/token"
-	"slices"
 
 	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/tools/go/analysis"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/rule"
 )
 
@@ -16,18 +16,24 @@ import (
 type Finding struct {
 	Package *packages.Package
 	Diagnostic
+	Fail level.Level // the least level that fails the run, by the settings of its module
 }
+
+// Fails reports whether the finding fails the run.
+func (f Finding) Fails() bool { return f.Level >= f.Fail }
 
 // A Diagnostic is what a rule has reported, as plain data that outlasts the package's syntax.
 type Diagnostic struct {
-	Rule, Category, Message string
-	Cause                   string // in words; shared by findings with one cause, or empty
-	Identity                string // the same for findings in several packages that one edit mends, or empty
-	Send                    rule.Send
-	Place                   Place
-	Position, End           token.Position // as the compiler would give them, obeying //line comments
-	Fix                     *Fix           // nil if there is none, or if it is unsafe and those were not asked for
-	HasUnsafeFix            bool           // whether or not it was asked for
+	Rule, Message string
+	Category      string // rule.UnusedIgnore, or empty
+	Level         level.Level
+	Cause         string // in words; shared by findings with one cause, or empty
+	Identity      string // the same for findings in several packages that one edit mends, or empty
+	Send          rule.Send
+	Place         Place
+	Position, End token.Position // as the compiler would give them, obeying //line comments
+	Fix           *Fix           // nil if there is none, or if it is unsafe and those were not asked for
+	HasUnsafeFix  bool           // whether or not it was asked for
 }
 
 // A Fix is the edits that mend a finding.
@@ -42,11 +48,6 @@ type Edit struct {
 	udiff.Edit
 }
 
-// IsError reports whether the fault can duplicate a write. Other findings are warnings.
-func (d Diagnostic) IsError() bool {
-	return slices.Contains([]string{"nokey", "keyinloop", "keyrace", "keyctx"}, d.Rule) && d.Category != rule.UnusedIgnore
-}
-
 // Fixable reports whether the finding has a fix, in a file that is the user's own.
 func (f Finding) Fixable() bool {
 	return f.Fix != nil && f.Package.Module != nil && f.Package.Module.Main
@@ -56,11 +57,14 @@ func (l *locator) diagnostic(ruleName string, d analysis.Diagnostic) Diagnostic 
 	fset := l.pkg.Fset
 	plain := Diagnostic{
 		Rule:     ruleName,
-		Category: d.Category,
+		Level:    rule.LevelOf(d),
 		Message:  d.Message,
 		Place:    l.place(d.Pos, d.End),
 		Position: fset.Position(d.Pos),
 		End:      fset.Position(max(d.Pos, d.End)),
+	}
+	if d.Category == rule.UnusedIgnore {
+		plain.Category = d.Category
 	}
 	if len(d.SuggestedFixes) > 0 {
 		plain.Fix = &Fix{Message: d.SuggestedFixes[0].Message}

@@ -15,6 +15,7 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/cache"
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
@@ -23,6 +24,7 @@ type Job struct {
 	load.Config
 	Settings  settings.Settings
 	Analyzers []*analysis.Analyzer
+	Fail      level.Level  // the least level that fails the run
 	Cache     *cache.Cache // nil for none
 
 	// Live has the named packages analysed afresh, and keeps their syntax and models for the caller.
@@ -101,10 +103,10 @@ func (result *Result) add(r *runner, homes map[string]string) {
 			n.report.setApart(n.Module.Dir)
 		}
 		for _, d := range n.report.Diagnostics {
-			result.Findings = append(result.Findings, Finding{n.Package.Package, d})
+			result.Findings = append(result.Findings, Finding{n.Package.Package, d, r.Fail})
 		}
 		for _, rep := range n.report.Repeats {
-			f := Finding{n.Package.Package, Diagnostic{Rule: rep.Rule, Identity: rep.Identity, Place: rep.Place}}
+			f := Finding{Package: n.Package.Package, Diagnostic: Diagnostic{Rule: rep.Rule, Identity: rep.Identity, Place: rep.Place}}
 			result.Repeats = append(result.Repeats, Repeat{Finding: f, Ignored: rep.Ignored})
 		}
 		result.Skips = append(result.Skips, n.report.Skips...)

@@ -3,7 +3,6 @@ package lint
 import (
 	"cmp"
 	"fmt"
-	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
@@ -85,10 +84,10 @@ func (ps *passes) report(rules []*analysis.Analyzer) *report {
 			}
 		}
 	}
-	reported := slices.Collect(rule.Files(ps.pass(finding.Analyzer)))
+	scope := rule.ScopeOf(ps.pass(finding.Analyzer))
 	for _, skip := range ps.skips {
 		// What would get no findings anyway is not missed.
-		if skip.Bug || slices.ContainsFunc(reported, func(f *ast.File) bool { return f.FileStart <= skip.Pos && skip.Pos <= f.FileEnd }) {
+		if skip.Bug || scope.Contains(skip.Pos) {
 			at := ps.pkg.Fset.Position(cmp.Or(skip.Pos, ps.pkg.Syntax[0].Package))
 			rep.Skips = append(rep.Skips, Skip{at, skip.Func, skip.Reason, skip.Partial, skip.Bug})
 		}
