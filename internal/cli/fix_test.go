@@ -34,7 +34,7 @@ func requireSettled(t *testing.T, p *clitest.Project, args ...string) {
 func TestFixGoesOnInRounds(t *testing.T) {
 	p := newProject(t, calls+"-- a.go --\n"+function("a", "bad()", "both(1)", "covering()", "unfixable()"))
 	assert.Equal(t, clitest.Outcome{
-		Stdout: "a.go:7:2: notimeout unfixable (notimeout)\n",
+		Stdout: "a.go:7:2: warning: notimeout unfixable (notimeout)\n",
 		Stderr: "retrylint: fixed a.go: nokey, notimeout\n" +
 			"retrylint: a key prevents duplicates only if the server honours it; check the server for the fixes of:\n" +
 			"\ta.go:6:2: nokey uncovered\n" +
@@ -177,7 +177,7 @@ func TestFixKeepsModesAndLinks(t *testing.T) {
 
 func TestFixWritesTheFileItselfDespiteLineComments(t *testing.T) {
 	p := newProject(t, calls+"-- a.go --\n//line grammar.y:40\n"+function("a", "bad()"))
-	assert.Equal(t, "grammar.y:43:1: notimeout bad (notimeout)\n", p.Run().Stdout)
+	assert.Equal(t, "grammar.y:43:1: warning: notimeout bad (notimeout)\n", p.Run().Stdout)
 	assert.Zero(t, p.Run("-fix").Exit)
 	assert.Contains(t, p.Read("a.go"), "good()")
 }
@@ -222,7 +222,7 @@ func TestPanicCostsNoOtherRuleOrPackage(t *testing.T) {
 	out := p.Run()
 	assert.Equal(t, 2, out.Exit)
 	assert.Contains(t, out.Stderr, "a.go:1:1: skipped package shop: internal error: a bug")
-	assert.Equal(t, []string{"a.go:5:2: nokey uncovered (nokey)", "b/b.go:5:14: notimeout bad (notimeout)"}, out.Lines())
+	assert.Equal(t, []string{"a.go:5:2: warning: nokey uncovered (nokey)", "b/b.go:5:14: warning: notimeout bad (notimeout)"}, out.Lines())
 }
 
 func TestGoFixMakesTheSameEdits(t *testing.T) {

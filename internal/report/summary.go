@@ -25,12 +25,17 @@ func (s *screen) summary() {
 		return
 	}
 
-	byLevel, fixable := map[level.Level]int{}, 0
+	byLevel, fixable, unsafe := map[level.Level]int{}, 0, 0
 	for _, f := range s.Findings {
 		byLevel[f.Level]++
 		if f.Fixable() {
 			fixable++
+		} else if f.HasUnsafeFix {
+			unsafe++
 		}
+	}
+	if unsafe > 0 {
+		aside = fmt.Sprintf(" With -unsafe-fixes, %d more.", unsafe) + aside
 	}
 	s.linef("%s: %s, %s, %s; %d may be fixable.%s", s.paint(bold, Count(len(s.Findings), noun)),
 		Count(byLevel[level.Error], "error"), Count(byLevel[level.Warning], "warning"), Count(byLevel[level.Note], "note"), fixable, aside)
