@@ -22,6 +22,8 @@ type Observer interface {
 	Fork(cond *Value, holds, fails *State)
 	// Branch is told of each if statement, and of the paths that take its two sides. Either may be nil.
 	Branch(fr *Frame, cond *ir.Instr, sides [2]*State)
+	// Edge is told of a path that goes on to another block of a function.
+	Edge(fr *Frame, to int, st *State)
 	// Return is told of a path that leaves a function, with its result set.
 	Return(fr *Frame, in *ir.Instr, st *State)
 	// Halt is told of a path that goes nowhere: it panics or exits.
@@ -54,6 +56,9 @@ func (Bystander) Fork(_ *Value, _, _ *State) {}
 
 // Branch implements [Observer].
 func (Bystander) Branch(*Frame, *ir.Instr, [2]*State) {}
+
+// Edge implements [Observer].
+func (Bystander) Edge(*Frame, int, *State) {}
 
 // Return implements [Observer].
 func (Bystander) Return(*Frame, *ir.Instr, *State) {}

@@ -38,6 +38,10 @@ type Result struct {
 	Walks   []retry.Walk
 	Gates   []*handler.Gate // sound ones included
 	Skipped []Skip
+
+	// What the analysis started from, for checking a fix.
+	record  *record
+	imports *imports
 }
 
 // A Skip is a function that was not analysed in full.
@@ -110,6 +114,7 @@ func wholePackage(pass *analysis.Pass) Skip {
 // examine finds the faults of a package. Its tests are examined apart, so that
 // what they pass to the production code causes no finding there.
 func examine(rec *record, imports *imports, result *Result) {
+	result.record, result.imports = rec, imports
 	for _, tests := range []bool{false, true} {
 		if tests && !imports.settings.Tests {
 			return

@@ -19,9 +19,12 @@ type look struct{ *trial }
 type trail struct {
 	body body
 	told []tell // since the last attempt
+
+	effects []Effect // since the last attempt; only a conduct records them
 }
 
 func (t *trail) include(other trail) {
+	t.addEffects(other.effects)
 	for _, x := range other.told {
 		t.tell(x)
 	}
