@@ -46,13 +46,13 @@ func judge(r *retry.Retry) finding.Verdict {
 }
 
 func leaks(r *retry.Retry, o known.Outcome) retry.Verdict {
-	leak, whole := r.Leak(o)
+	leak, whole := findLeak(r, o)
 	switch {
 	case leak == nil:
 		return retry.No("the response is closed, read to its end or handed on", r.Op.Site)
 	case !whole:
 		return retry.Unknown("code that was not read may close the response", r.Op.Site)
-	case leak.Deferred && r.Capped(o):
+	case leak.Deferred && capped(r, o):
 		return retry.No("a defer closes the response, and the attempts have a cap", leak.Call)
 	}
 	call := leak.Call

@@ -31,9 +31,9 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 
 // shared reports whether the faulty return also serves a retry that stops on purpose, for which nil may be right.
 func shared(f *finding.Fault) bool {
-	surrenders, _ := f.Retry.Surrenders(f.Outcomes[0])
-	return slices.ContainsFunc(surrenders, func(s retry.Surrender) bool {
-		return slices.ContainsFunc(s.Returns, func(ret retry.Return) bool { return ret.Shared && ret.Site.Same(f.Where) })
+	ways, _ := waysOfGivingUp(f.Retry, f.Outcomes[0])
+	return slices.ContainsFunc(ways, func(way givingUp) bool {
+		return slices.ContainsFunc(way.returns, func(ret returnPath) bool { return ret.shared && ret.site.Same(f.Where) })
 	})
 }
 

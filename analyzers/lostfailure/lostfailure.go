@@ -23,7 +23,7 @@ var Analyzer = rule.Define(rule.Rule{
 })
 
 func judge(r *retry.Retry) finding.Verdict {
-	if r.Reporter() == nil {
+	if reporter(r) == nil {
 		return finding.Verdict{Verdict: retry.No("the function has no error result, or is a library's", r.Site)}
 	}
 	if i := slices.IndexFunc(r.Calls(), isHook); i >= 0 {
@@ -62,20 +62,20 @@ const (
 )
 
 func loses(r *retry.Retry, o known.Outcome) retry.Verdict {
-	surrenders, whole := r.Surrenders(o)
+	ways, whole := waysOfGivingUp(r, o)
 	if !whole {
 		return retry.Unknown("code that was not read may report the failure", r.Site)
 	}
 	verdict := retry.No("when the retry gives up, a result says so", nil)
-	for _, s := range surrenders {
+	for _, s := range ways {
 		switch {
-		case len(s.Returns) == 0 || !retry.Every(s.Returns, retry.Return.Blank):
-		case slices.ContainsFunc(s.Returns, func(ret retry.Return) bool { return ret.Tells }):
-			verdict = retry.No("giving up is logged or handed on, or other remote work follows", s.Returns[0].Site)
-		case s.Timed:
-			return retry.Yes(outOfTime, s.Returns[0].Site)
+		case len(s.returns) == 0 || !retry.Every(s.returns, isBlank):
+		case slices.ContainsFunc(s.returns, func(ret returnPath) bool { return ret.reports }):
+			verdict = retry.No("giving up is logged or handed on, or other remote work follows", s.returns[0].site)
+		case s.timed:
+			return retry.Yes(outOfTime, s.returns[0].site)
 		default:
-			return retry.Yes(outOfAttempts, s.Returns[0].Site)
+			return retry.Yes(outOfAttempts, s.returns[0].site)
 		}
 	}
 	return verdict

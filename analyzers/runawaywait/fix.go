@@ -12,14 +12,13 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/finding"
-	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // fix limits the exponent, or the variable that is multiplied.
 func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
-	g := f.Retry.Grow(f.Outcomes[0])
+	g := grow(f.Retry, f.Outcomes[0])
 	if g.Series == nil || !f.At.Same(g.Series.Site) || !hasMin(b, f.Pos()) {
 		return nil
 	}
@@ -45,7 +44,7 @@ func hasMin(b *edit.Builder, pos token.Pos) bool {
 const headroom = 1e4
 
 // lastToGrow returns the index of the last result that the series may give.
-func lastToGrow(g retry.Growth) int {
+func lastToGrow(g growth) int {
 	if g.Collapse == 0 {
 		return g.Series.Turn(slices.IndexFunc(g.Waits, func(w float64) bool { return w > float64(time.Hour) }))
 	}
@@ -86,7 +85,7 @@ func limit(b *edit.Builder, e ast.Expr, most string) {
 }
 
 // limitProduct limits the value that a variable, or the parameter of a recursive call, takes for the next turn.
-func limitProduct(b *edit.Builder, path []ast.Node, g retry.Growth, last int) {
+func limitProduct(b *edit.Builder, path []ast.Node, g growth, last int) {
 	ceiling := func(e ast.Expr) string {
 		switch {
 		case !isDuration(b, e, g, last):
@@ -139,7 +138,7 @@ func varies(b *edit.Builder, e ast.Expr, growing string) bool {
 }
 
 // isDuration reports whether an expression is a duration in truth, and no bare count of seconds in that type.
-func isDuration(b *edit.Builder, e ast.Expr, g retry.Growth, last int) bool {
+func isDuration(b *edit.Builder, e ast.Expr, g growth, last int) bool {
 	return syntax.Is(b.Info.TypeOf(e), "time.Duration") && g.Series.Results[last] > float64(time.Minute)
 }
 

@@ -36,7 +36,7 @@ func judge(r *retry.Retry) finding.Verdict {
 			return finding.Beside
 		}
 		if _, judged := verdicts[t]; !judged {
-			g := r.Grow(o)
+			g := grow(r, o)
 			verdicts[t], option = runsAway(r, g), option || g.Assumed
 		}
 		return verdicts[t]
@@ -51,7 +51,7 @@ func mayGrow(r *retry.Retry, o known.Outcome) bool {
 	return len(r.Trials[o].Attempts) > 2 && len(waits) > 0 && !retry.Every(waits, func(w known.Wait) bool { return w.Exact && w.Most == waits[0].Most })
 }
 
-func runsAway(r *retry.Retry, g retry.Growth) retry.Verdict {
+func runsAway(r *retry.Retry, g growth) retry.Verdict {
 	var where *engine.Site
 	if g.Series != nil {
 		where = g.Series.Site
@@ -72,8 +72,8 @@ func runsAway(r *retry.Retry, g retry.Growth) retry.Verdict {
 }
 
 // firstDay returns the number of the first wait that lasts a day, if the waits have no ceiling. Else it returns 0.
-func firstDay(g retry.Growth) int {
-	if !retry.Multiplies(g.Waits) || g.Waits[0] >= day {
+func firstDay(g growth) int {
+	if !multiplies(g.Waits) || g.Waits[0] >= day {
 		return 0
 	}
 	return slices.IndexFunc(g.Waits, func(w float64) bool { return w >= day }) + 1
@@ -87,7 +87,7 @@ func place(f *finding.Fault) *engine.Site {
 }
 
 func message(f *finding.Fault) string {
-	g := f.Retry.Grow(f.Outcomes[0])
+	g := grow(f.Retry, f.Outcomes[0])
 	harm := fmt.Sprintf("has no ceiling, so wait %d lasts more than a day", firstDay(g))
 	switch {
 	case g.Panics:

@@ -56,7 +56,7 @@ const exactTurns = 4
 // Conduct runs the retry to its end under an outcome. Like Count, it may be called from any goroutine.
 func (r *Retry) Conduct(o known.Outcome) *Conduct {
 	k := &recorder{last: r.lastFrame(), effects: map[*engine.Code][][]Effect{}}
-	k.Complete = r.look(o, &k.look, k, func(states []*engine.State) {
+	k.Complete = k.Run(r, o, k, func(states []*engine.State) {
 		m := r.lab.m
 		var before *engine.State
 		for turn := 1; turn <= exactTurns && len(states) > 0; turn++ {
@@ -90,9 +90,9 @@ func (r *Retry) lastFrame() *engine.Frame {
 
 func returnsError(fn *ir.Func) bool { return (&ir.Signature{Results: fn.Results}).Fallible() }
 
-// A recorder is the look that makes a conduct.
+// A recorder is the experiment that makes a conduct.
 type recorder struct {
-	look
+	Experiment
 	Conduct
 	last    *engine.Frame
 	left    bool                        // the paths being run have left the cycle
@@ -102,7 +102,7 @@ type recorder struct {
 
 // recordTurn runs the cycle once, follows the paths that leave it, and returns those that come back.
 func (k *recorder) recordTurn(states []*engine.State) []*engine.State {
-	again, exits := k.step(states)
+	again, exits := k.Turn(states)
 	for _, e := range exits {
 		k.finish(e)
 	}
@@ -164,7 +164,7 @@ func (k *recorder) legOf(st *engine.State) Leg {
 	s := storyOf(st)
 	return Leg{
 		Attempts: s.Tries, Requests: s.sent, Late: k.stage.Late || k.wasLate, Stopped: s.Stopped, Expired: s.Ended,
-		Effects: s.trail.effects, Waits: s.Waits,
+		Effects: s.effects, Waits: s.Waits,
 	}
 }
 
@@ -182,10 +182,10 @@ func (k *recorder) Perform(c *engine.Call, op known.Op) (watched bool) {
 	}
 
 	// Each function on the way to the operation has yet to run the rest of its block.
-	s.trail.effects = nil
+	s.effects = nil
 	for fr, call := c.Frame, c.Site; fr != nil && fr.Depth >= k.last.Depth; fr, call = fr.Caller, fr.Call {
 		if k.watches(fr) {
-			s.trail.addEffects(effectsAfter(k.effectsOf(fr.Code), call))
+			s.addEffects(effectsAfter(k.effectsOf(fr.Code), call))
 		}
 	}
 	return true
@@ -195,7 +195,7 @@ func (k *recorder) Perform(c *engine.Call, op known.Op) (watched bool) {
 func (k *recorder) Edge(fr *engine.Frame, to int, st *engine.State) {
 	// What a callee does on its way to the operation is no part of any leg.
 	if s := storyOf(st); k.watches(fr) && (s.Sent || fr.Depth <= k.cycle.Frame.Depth) {
-		s.trail.addEffects(k.effectsOf(fr.Code)[to])
+		s.addEffects(k.effectsOf(fr.Code)[to])
 	}
 }
 

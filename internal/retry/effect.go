@@ -114,10 +114,10 @@ func locate(site *engine.Site) (block, index int) {
 	return -1, -1
 }
 
-func (t *trail) addEffects(effects []Effect) {
+func (s *story) addEffects(effects []Effect) {
 	for _, e := range effects {
-		if !slices.Contains(t.effects, e) {
-			t.effects = append(slices.Clip(t.effects), e)
+		if !slices.Contains(s.effects, e) {
+			s.effects = append(slices.Clip(s.effects), e)
 		}
 	}
 }

@@ -65,6 +65,9 @@ func (r *Retry) Guesses() []*guess.Guess {
 	})
 }
 
+// Cycle returns the code that is repeated.
+func (r *Retry) Cycle() *engine.Cycle { return r.cycle }
+
 // Calls returns those that lead from the cycle's function to the operation, outermost first.
 func (r *Retry) Calls() []*engine.Site { return r.Site.Toward(r.Op.Site) }
 

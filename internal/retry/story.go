@@ -25,7 +25,11 @@ type story struct {
 	picked  *engine.Site // where the cycle has taken a new element since
 	inexact bool         // sent and Waited are too low
 	end     End          // the last test on the path that may end a retry
-	trail   trail        // what a closer look keeps
+
+	body  Body  // of the response that a BodyTracker follows
+	notes Notes // of an experiment; may be nil
+
+	effects []Effect // since the last attempt; only a conduct records them
 }
 
 const everyWorld = math.MaxUint64
@@ -41,7 +45,7 @@ func (s *story) Clone() engine.Story {
 // Fits implements [engine.Story].
 func (s *story) Fits(other engine.Story) bool {
 	t := other.(*story)
-	return s.Phase == t.Phase && s.accepted == t.accepted && s.trail.body == t.trail.body
+	return s.Phase == t.Phase && s.accepted == t.accepted && s.body == t.body
 }
 
 // Merge implements [engine.Story].
@@ -49,7 +53,12 @@ func (s *story) Merge(other engine.Story) {
 	t := other.(*story)
 	s.Include(&t.History)
 	s.Precede(t)
-	s.trail.include(t.trail)
+	s.addEffects(t.effects)
+	if s.notes == nil {
+		s.notes = t.notes
+	} else if t.notes != nil {
+		s.notes = s.notes.Merge(t.notes)
+	}
 	s.picked = cmp.Or(s.picked, t.picked)
 	s.sent, s.inexact = max(s.sent, t.sent), s.inexact || t.inexact
 }

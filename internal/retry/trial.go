@@ -150,26 +150,32 @@ func (r *Retry) trial(o known.Outcome) *Trial {
 	}).Trial
 }
 
-// turn runs the cycle once, and returns the paths that come back having run the operation.
-func (t *trial) turn(in []*engine.State) (out []*engine.State) {
+// turn runs the cycle once, records the paths that leave, and returns those that come back.
+func (t *trial) turn(in []*engine.State) []*engine.State {
+	again, exits := t.runTurn(in)
+	for _, e := range exits {
+		t.leave(storyOf(e.State), [2]int{e.From, e.To})
+	}
+	return again
+}
+
+// runTurn runs the cycle once. Of the paths that have made an attempt, it returns those that come back and those that leave.
+func (t *trial) runTurn(in []*engine.State) (again []*engine.State, exits []engine.Exit) {
 	m := t.lab.m
 	for _, st := range in {
 		storyOf(st).Sent, storyOf(st).end = false, End{}
 	}
 	m.Renew()
 	t.stage.Turn = m.Epoch
-	again, exits := t.cycle.Turn(in)
-	for _, e := range exits {
-		t.leave(storyOf(e.State), [2]int{e.From, e.To})
-	}
-	for _, st := range again {
-		if s := storyOf(st); s.Tries > 0 {
-			s.accepted = s.accepted || t.Outcome.Class == known.Success && s.Sent && !s.Rejected
-			out = append(out, st)
-		}
-	}
+	again, exits = t.cycle.Turn(in)
 	m.Epoch++
-	return m.Settle(out)
+	again = slices.DeleteFunc(again, func(st *engine.State) bool { return storyOf(st).Tries == 0 })
+	exits = slices.DeleteFunc(exits, func(e engine.Exit) bool { return storyOf(e.State).Tries == 0 })
+	for _, st := range again {
+		s := storyOf(st)
+		s.accepted = s.accepted || t.Outcome.Class == known.Success && s.Sent && !s.Rejected
+	}
+	return m.Settle(again), exits
 }
 
 func (t *trial) leave(s *story, edge [2]int) {

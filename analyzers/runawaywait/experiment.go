@@ -1,4 +1,4 @@
-package retry
+package runawaywait
 
 import (
 	"go/token"
@@ -9,14 +9,15 @@ import (
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 )
 
-// A Growth is what becomes of the waits of a retry that goes on failing for as long as it can.
-type Growth struct {
+// A growth is what becomes of the waits of a retry that goes on failing for as long as it can.
+type growth struct {
 	// Waits are the longest after each attempt, in nanoseconds. One that is not known is NaN.
 	Waits []float64
 	// Series is the arithmetic that multiplies from turn to turn. It is nil if there is none, or if a library does that out of sight.
-	Series *Progression
+	Series *progression
 	// Collapse is the number of the wait that an overflow makes zero or negative, or 0. Panics says that a random source is given it.
 	Collapse int
 	Panics   bool
@@ -28,53 +29,12 @@ type Growth struct {
 	tests []*test
 }
 
-// A test is one side of a comparison, turn by turn.
-type test struct {
-	Progression
-	below int // the last turn in which the other side was no less
-}
-
-// Tested reports whether the code compares something that multiplies with a number that it has yet to pass at a result of the series.
-func (g *Growth) Tested(result int) bool {
-	return slices.ContainsFunc(g.tests, func(t *test) bool { return Multiplies(t.Results) && t.below >= g.Series.first+result })
-}
-
-// A Progression is the results of one instruction, turn by turn.
-type Progression struct {
-	Site    *engine.Site
-	Results []float64
-	// Exponents are those of a shift or a power. It is nil for other arithmetic.
-	Exponents []float64
-
-	first int  // the turn of the first result, from 0
-	feeds bool // each result is an operand of the next
-}
-
-// put makes a number the result of a turn, in place of any earlier one.
-func (s *Progression) put(turn int, n float64) {
-	s.Results = append(s.Results[:min(len(s.Results), turn-s.first)], n)
-}
-
-// Turn returns the index of the result that goes into a wait, given by its number, or of the nearest that there is.
-func (s *Progression) Turn(wait int) int { return max(0, min(wait-1-s.first, len(s.Results)-1)) }
-
-// Multiplies reports whether some numbers grow by a factor. A linear or a square series slows down.
-func Multiplies(xs []float64) bool {
-	xs = slices.DeleteFunc(slices.Clone(xs), func(x float64) bool { return !(x > 0) })
-	n := len(xs)
-	if n < plainTurns {
-		return false
-	}
-	gain := func(i int) float64 { return xs[i+1]/xs[i] - 1 }
-	return gain(n-2) >= 0.04 && gain(n-2) >= 0.7*gain((n-2)/2)
-}
-
-// A grower is a look that gives each number one value, and lets integers overflow.
+// A grower is an experiment that gives each number one value, and lets integers overflow.
 type grower struct {
-	look
-	Growth
+	retry.Experiment
+	growth
 	turn    int
-	series  []*Progression
+	series  []*progression
 	wrapped bool // something has overflowed
 }
 
@@ -83,36 +43,37 @@ const (
 	maxGrown = 200
 	// someCeiling stands for a duration that is a setting, where a wait is compared with it.
 	someCeiling = float64(time.Minute)
-	// Endless is a wait so long that no ceiling is meant to allow it.
-	Endless = float64(365 * 24 * time.Hour)
+	// endless is a wait so long that no ceiling is meant to allow it.
+	endless = float64(365 * 24 * time.Hour)
 )
 
-// Grow runs the retry under an outcome for as long as anything in it multiplies. A setting counts
-// at the largest value in sight, and a random number at its bound. Like Count, it may be called from any goroutine.
-func (r *Retry) Grow(o known.Outcome) Growth {
+// grow runs the retry under an outcome for as long as anything in it multiplies. A setting counts
+// at the largest value in sight, and a random number at its bound.
+func grow(r *retry.Retry, o known.Outcome) growth {
 	g := new(grower)
-	whole := r.look(o, &g.look, g, func(states []*engine.State) {
+	whole := g.Run(r, o, g, func(states []*engine.State) {
 		for ; len(states) > 0 && g.goesOn(); g.turn++ {
 			var exits []engine.Exit
-			states, exits = g.step(states)
+			states, exits = g.Turn(states)
 			g.Unsure = g.Unsure || slices.ContainsFunc(exits, hiddenEnd)
 		}
 	})
-	if Multiplies(g.Waits) || g.Collapse > 0 {
-		ends, patience := r.endings(o)
-		g.Stoppable, g.Unsure = ends&bySignal != 0, g.Unsure || !whole || ends&byTime != 0 && math.IsInf(patience, 1)
+	if multiplies(g.Waits) || g.Collapse > 0 {
+		ends, patience := r.ExitReasons(o)
+		g.Stoppable, g.Unsure = ends&retry.BySignal != 0, g.Unsure || !whole || ends&retry.ByTime != 0 && math.IsInf(patience, 1)
 		g.endAfter(patience)
 	}
-	return g.Growth
+	return g.growth
 }
 
 // endAfter drops the waits that a time limit leaves no room for.
-func (g *Growth) endAfter(patience float64) {
+func (g *growth) endAfter(patience float64) {
 	if math.IsInf(patience, 1) {
 		return
 	}
 	for i, w := range g.Waits {
-		if patience -= w; !(patience > 0) { // one that is not known may take all the time
+		patience -= w
+		if !(patience > 0) { // a wait that is not known may take all the time
 			g.Waits, g.Collapse, g.Panics = g.Waits[:i], 0, false
 			return
 		}
@@ -121,8 +82,7 @@ func (g *Growth) endAfter(patience float64) {
 
 // hiddenEnd reports whether a path leaves on an answer that may change from turn to turn, and that is no reading of the clock.
 func hiddenEnd(e engine.Exit) bool {
-	s := storyOf(e.State)
-	return endingOf(s) == byCount && s.end.By&engine.Volatile != 0
+	return retry.ExitReasonOf(e.State) == retry.ByCount && retry.LastTest(e.State).By&engine.Volatile != 0
 }
 
 // goesOn reports whether another turn may show more.
@@ -132,23 +92,23 @@ func (g *grower) goesOn() bool {
 	}
 	n := len(g.Waits)
 	switch {
-	case g.Collapse > 0, g.Unsure, g.turn >= maxGrown, n > 0 && g.Waits[n-1] >= Endless:
+	case g.Collapse > 0, g.Unsure, g.turn >= maxGrown, n > 0 && g.Waits[n-1] >= endless:
 		return false
 	case g.wrapped:
 		return g.Series != nil && g.turn < len(g.Series.Results)+64 // by then each bit has been shifted out
 	}
-	return g.turn <= 2*plainTurns || g.Series != nil && g.multiplies(g.Series) || Multiplies(g.Waits)
+	return g.turn <= 2*minSeries || g.Series != nil && g.stillMultiplies(g.Series) || multiplies(g.Waits)
 }
 
-func (g *grower) multiplies(s *Progression) bool {
-	return s.first+len(s.Results) >= g.turn-1 && Multiplies(s.Results)
+func (g *grower) stillMultiplies(s *progression) bool {
+	return s.first+len(s.Results) >= g.turn-1 && multiplies(s.Results)
 }
 
 // choose picks the series that the others follow from: a power, or else one that feeds itself.
 func (g *grower) choose() {
-	rank := func(s *Progression) int {
+	rank := func(s *progression) int {
 		switch {
-		case s == nil || !g.multiplies(s):
+		case s == nil || !g.stillMultiplies(s):
 			return 0
 		case s.Exponents != nil:
 			return 3
@@ -166,8 +126,9 @@ func (g *grower) choose() {
 
 // Perform implements [known.Scenario]. Only a wait that another attempt follows counts.
 func (g *grower) Perform(c *engine.Call, op known.Op) (watched bool) {
-	before := storyOf(c.State).History
-	if watched = g.trial.Perform(c, op); !watched || before.Sent || before.Tries == 0 {
+	before := retry.HistoryOf(c.State)
+	watched = g.Experiment.Perform(c, op)
+	if !watched || before.Sent || before.Tries == 0 {
 		return watched
 	}
 	for len(g.Waits) < before.Tries {
@@ -188,7 +149,7 @@ func (g *grower) Perform(c *engine.Call, op known.Op) (watched bool) {
 // Witness implements [known.Witness].
 func (g *grower) Witness(c *engine.Call) {
 	if bound := known.BadBound(c); bound != nil && bound.Has(engine.Wrapped) && g.Collapse == 0 {
-		g.Collapse, g.Panics = storyOf(c.State).Tries, true
+		g.Collapse, g.Panics = retry.HistoryOf(c.State).Tries, true
 	}
 }
 
@@ -199,7 +160,7 @@ func (g *grower) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *
 	}
 	arg := func(i int) *engine.Value { return largest(fr.Operand(st, in.Args[i])) }
 	switch {
-	case compares(in):
+	case in.Compares():
 		g.weigh(fr.Site(in).As("left"), arg(0), arg(1))
 		g.weigh(fr.Site(in).As("right"), arg(1), arg(0))
 		if result.Kind != engine.Constant {
@@ -216,7 +177,8 @@ func (g *grower) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *
 		}
 	case in.Op == ir.Convert:
 		g.recordPower(fr, in.Args[0], st)
-		if result = largest(result); in.Type.Kind != ir.Float {
+		result = largest(result)
+		if in.Type.Kind != ir.Float {
 			result = engine.WrapFloat(result)
 		}
 	case in.Op == ir.Builtin && (in.Name == "min" || in.Name == "max"):
@@ -247,10 +209,11 @@ func (g *grower) compare(fr *engine.Frame, in *ir.Instr, st *engine.State, resul
 	if (x.Taint|y.Taint)&(engine.Clock|engine.Reply) != 0 {
 		return result
 	}
-	g.Assumed = g.Assumed || in.Type.Kind == ir.Int && (isSetting(x) || isSetting(y))
+	g.Assumed = g.Assumed || in.Type.Kind == ir.Int && (retry.IsSetting(x) || retry.IsSetting(y))
 	countsDown := func(v *engine.Value) bool { return v.Kind == engine.Unknown && v.Moved != nil }
 	g.Unsure = g.Unsure || in.Type.Kind == ir.Int && (countsDown(x) || countsDown(y)) // from a number out of sight
-	if x, y = someLimit(largest(x), in.Type.Kind), someLimit(largest(y), in.Type.Kind); x.Kind != engine.Constant || y.Kind != engine.Constant {
+	x, y = someLimit(largest(x), in.Type.Kind), someLimit(largest(y), in.Type.Kind)
+	if x.Kind != engine.Constant || y.Kind != engine.Constant {
 		return result
 	}
 	return engine.Compare(in.Token, in.Type.Kind, x, y)
@@ -278,14 +241,16 @@ func someLimit(v *engine.Value, k ir.Kind) *engine.Value {
 	case k == ir.Duration:
 		return engine.Number(someCeiling)
 	}
-	return engine.Number(someCount)
+	return engine.Number(retry.SomeCount)
 }
 
 // record adds the result of an operation on constants to its series.
 func (g *grower) record(fr *engine.Frame, in *ir.Instr, st *engine.State, x, y, result *engine.Value) {
 	g.recordPower(fr, in.Args[0], st)
 	g.recordPower(fr, in.Args[1], st)
-	if g.wrapped || result.Has(engine.Wrapped) || in.Token != token.MUL && in.Token != token.SHL && (in.Token != token.ADD || x.Num != y.Num) {
+	doubles := in.Token == token.ADD && x.Num == y.Num // wait += wait
+	scales := in.Token == token.MUL || in.Token == token.SHL || doubles
+	if !scales || g.wrapped || result.Has(engine.Wrapped) {
 		return
 	}
 	s := g.add(fr.Site(in), result.Num)
@@ -308,10 +273,10 @@ func (g *grower) recordPower(fr *engine.Frame, op ir.Operand, st *engine.State) 
 }
 
 // add makes a number the result that a site gives in this turn, in place of any earlier one.
-func (g *grower) add(site *engine.Site, n float64) *Progression {
-	i := slices.IndexFunc(g.series, func(s *Progression) bool { return s.Site.Same(site) })
+func (g *grower) add(site *engine.Site, n float64) *progression {
+	i := slices.IndexFunc(g.series, func(s *progression) bool { return s.Site.Same(site) })
 	if i < 0 {
-		i, g.series = len(g.series), append(g.series, &Progression{Site: site, first: g.turn})
+		i, g.series = len(g.series), append(g.series, &progression{Site: site, first: g.turn})
 	}
 	g.series[i].put(g.turn, n)
 	return g.series[i]
@@ -324,9 +289,10 @@ func (g *grower) weigh(side *engine.Site, n, other *engine.Value) {
 	}
 	i := slices.IndexFunc(g.tests, func(t *test) bool { return t.Site.Same(side) })
 	if i < 0 {
-		i, g.tests = len(g.tests), append(g.tests, &test{Progression: Progression{Site: side, first: g.turn}})
+		i, g.tests = len(g.tests), append(g.tests, &test{progression: progression{Site: side, first: g.turn}})
 	}
-	if g.tests[i].put(g.turn, n.Num); n.Num <= other.Num {
+	g.tests[i].put(g.turn, n.Num)
+	if n.Num <= other.Num {
 		g.tests[i].below = g.turn
 	}
 }
