@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"github.com/retrylint/retrylint/bench/internal/lint"
 )
 
 // rules are those that the labels are about. One that a label does not name is false in its function.
@@ -35,12 +37,12 @@ func (s *score) note(verdict, rule, project, file string, line int, text string)
 	_, _ = fmt.Fprintf(s.log, "%-10s %-13s %s %s:%d %s\n", verdict, rule, project, file, line, text)
 }
 
-func (s *score) add(project string, labels []label, found []finding) {
-	within := func(l label, f finding) bool { return f.file == l.file && l.first <= f.line && f.line <= l.last }
+func (s *score) add(project string, labels []label, found []lint.Finding) {
+	within := func(l label, f lint.Finding) bool { return f.File == l.file && l.first <= f.Line && f.Line <= l.last }
 	for _, rule := range rules {
 		t := s.byRule[rule]
 		for _, l := range labels {
-			i := slices.IndexFunc(found, func(f finding) bool { return f.rule == rule && within(l, f) })
+			i := slices.IndexFunc(found, func(f lint.Finding) bool { return f.Rule == rule && within(l, f) })
 			switch must := slices.Contains(l.must, rule); {
 			case must && i >= 0:
 				t.right++
@@ -49,14 +51,14 @@ func (s *score) add(project string, labels []label, found []finding) {
 				s.note("missed", rule, project, l.file, l.first, l.function)
 			case i >= 0 && !slices.Contains(l.may, rule):
 				t.wrong++
-				s.note("false", rule, project, l.file, found[i].line, found[i].message)
+				s.note("false", rule, project, l.file, found[i].Line, found[i].Message)
 			}
 		}
 		outside := 0
 		for _, f := range found {
-			if f.rule == rule && rule != "notimeout" && !slices.ContainsFunc(labels, func(l label) bool { return within(l, f) }) {
+			if f.Rule == rule && rule != "notimeout" && !slices.ContainsFunc(labels, func(l label) bool { return within(l, f) }) {
 				outside++
-				s.note("unlabelled", rule, project, f.file, f.line, f.message)
+				s.note("unlabelled", rule, project, f.File, f.Line, f.Message)
 			}
 		}
 		t.wrong += max(0, outside-spare)

@@ -7,13 +7,18 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/retrylint/retrylint/bench/internal/lint"
 )
 
 func TestScore(t *testing.T) {
+	at := func(rule, file string, line int) lint.Finding {
+		return lint.Finding{Place: lint.Place{Rule: rule, File: file, Line: line}}
+	}
 	labels := []label{{file: "a.go", first: 1, last: 9, must: []string{"nokey", "fixeddelay"}, may: []string{"retry4xx"}}}
-	found := []finding{{rule: "nokey", file: "a.go", line: 2}, {rule: "retry4xx", file: "a.go", line: 2}, {rule: "notimeout", file: "a.go", line: 9}}
+	found := []lint.Finding{at("nokey", "a.go", 2), at("retry4xx", "a.go", 2), at("notimeout", "a.go", 9)}
 	for line := range spare + 2 {
-		found = append(found, finding{rule: "fixeddelay", file: "b.go", line: line}, finding{rule: "notimeout", file: "b.go", line: line})
+		found = append(found, at("fixeddelay", "b.go", line), at("notimeout", "b.go", line))
 	}
 	s := newScore(io.Discard)
 	s.add("p", labels, found)

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
+
+	"github.com/retrylint/retrylint/bench/internal/lint"
 )
 
 // A report lists the differences in each checkout as they become known, and ends with a table.
@@ -23,8 +25,8 @@ type row struct {
 
 func (r *report) printf(format string, args ...any) { _, _ = fmt.Fprintf(r.out, format, args...) }
 
-func (r *report) add(name string, was, is *result) {
-	list := func(mark string, findings []finding) {
+func (r *report) add(name string, was, is *lint.Result) {
+	list := func(mark string, findings []lint.Finding) {
 		for _, f := range findings {
 			r.printf("%-8s %-13s %s/%s:%d: %s\n", mark, f.Rule, name, f.File, f.Line, f.Message)
 		}
@@ -36,9 +38,9 @@ func (r *report) add(name string, was, is *result) {
 	}
 
 	// Findings that agree in every word pair off first, since one line may have several of one rule.
-	whole := func(f finding) finding { return f }
+	whole := func(f lint.Finding) lint.Finding { return f }
 	oldOnly, newOnly := subtract(was.Findings, is.Findings, whole), subtract(is.Findings, was.Findings, whole)
-	where := func(f finding) place { return f.place }
+	where := func(f lint.Finding) lint.Place { return f.Place }
 	lost, gained := subtract(oldOnly, newOnly, where), subtract(newOnly, oldOnly, where)
 	list("lost", lost)
 	list("gained", gained)

@@ -5,14 +5,16 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/retrylint/retrylint/bench/internal/lint"
 )
 
 func TestReport(t *testing.T) {
-	was := parse("/src", []byte(`{"p": {
+	was := lint.Parse("/src", []byte(`{"p": {
 		"nokey": [{"posn": "/src/a.go:3:1", "message": "old words"}, {"posn": "/src/a.go:3:9", "message": "second on its line"}],
 		"fixeddelay": [{"posn": "/src/a.go:7:1", "message": "stays"}]}}`),
 		"a.go:1:1: analysed F only in part: too many steps\nretrylint: analysed 1 function only in part\n")
-	is := parse("/src", []byte(`{"p": {
+	is := lint.Parse("/src", []byte(`{"p": {
 		"nokey": [{"posn": "/src/a.go:3:1", "message": "new words"}],
 		"fixeddelay": [{"posn": "/src/a.go:7:1", "message": "stays"}, {"posn": "/src/b.go:2:1", "message": "is new"}]},
 		"q": {"nokey": {"error": "internal error\nstack"}}}`), "")
@@ -34,5 +36,5 @@ error    app: q: internal error
 }
 
 func TestCrashIsAnError(t *testing.T) {
-	assert.Equal(t, []string{"panic: boom"}, parse("/src", nil, "panic: boom\n\ngoroutine 1").Errors)
+	assert.Equal(t, []string{"panic: boom"}, lint.Parse("/src", nil, "panic: boom\n\ngoroutine 1").Errors)
 }
