@@ -148,6 +148,10 @@ func (c *Call) Invoke(recv *Value, name string, args []*Value) []*State {
 		if c.hops > maxHops {
 			recv = Derive("circular", recv).Tainted(Hidden)
 		}
+		// The value of a type parameter is in no interface, so only its making tells its type.
+		if typ := madeAs(recv); recv.Type == "" && typ != "" {
+			recv = recv.Boxed("*" + typ)
+		}
 		if recv.Type == "" {
 			return c.world.Dynamic(c, recv, name, args)
 		}
@@ -204,6 +208,7 @@ func (c *Call) enter(callee *Code) []*State {
 	regs := c.State.regs
 	c.State.regs = registersOf(c.Args)
 	fr := newFrame(callee, c.Frame, c.Site, c.Args)
+	fr.callerRegs = regs
 	if callee.effects&Loops != 0 {
 		fr.outer = regs.clone()
 	}
@@ -235,30 +240,4 @@ func ResultOf(out []*State) (all *Value) {
 func (c *Call) Halt() []*State {
 	c.run.observer.Halt(c.Site, c.State)
 	return nil
-}
-
-// Detach ends a go statement without running its call, which goes on at some time of its own.
-func (c *Call) Detach() []*State {
-	if c.Site.Instr.Op == ir.CallValue {
-		c.Escape(c.Args[0])
-	}
-	return c.Returns()
-}
-
-// Escape notes that a function literal may run at any time, and set the variables that it captures.
-func (c *Call) Escape(fn *Value) {
-	if fn.Kind != Function {
-		return
-	}
-	callee := c.Named(fn.Str)
-	if callee == nil || len(fn.Parts) != callee.Captures {
-		return
-	}
-	for in := range callee.Instrs() {
-		if in.Op == ir.Store {
-			if i := int(in.Args[0]) - len(callee.Params); 0 <= i && i < callee.Captures {
-				c.Obscure(c.State, fn.Parts[i], Hidden|Volatile)
-			}
-		}
-	}
 }

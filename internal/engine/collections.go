@@ -76,6 +76,30 @@ func (m *Machine) SetEntry(st *State, site *Site, in, k, v *Value) {
 	m.Set(st, in, name, v)
 }
 
+// entry runs a lookup in a map.
+func (m *Machine) entry(st *State, in, k *Value) (v, found *Value) {
+	v, found = m.Lookup(m.Content(st, in), k)
+	if found.IsZero() {
+		if other := m.lacks(st, in, k); other != nil {
+			return other, Derive("found", other)
+		}
+	}
+	return v, found
+}
+
+// entries returns what a range over a map or a string goes through.
+func (m *Machine) entries(st *State, over *Value) *Value {
+	content := m.Content(st, over)
+	if !m.inherited(st, over) || m.tables[over.Object] {
+		return content
+	}
+	if st.doubts {
+		return Derive("entries", over).Tainted(Given)
+	}
+	m.run.presumed = true
+	return content
+}
+
 // Iterator begins a range over what a map or a string holds.
 func (m *Machine) Iterator(st *State, site *Site, over *Value) *Value {
 	return m.Alloc(st, site, "", RecordOf(nil, Field{"over", over}, Field{"next", Zero}))
@@ -120,11 +144,15 @@ func (m *Machine) builtin(st *State, site *Site, args []*Value) *Value {
 	case "copy":
 		m.Store(st, args[0], m.Digest(st, name, args[1]))
 	case "delete":
-		if m.Content(st, args[0]).Own(entryName(args[1])) != nil {
+		content := m.Content(st, args[0])
+		mayHold := args[1].Kind != Constant && len(content.Fields) > 0
+		if mayHold || content.Own(entryName(args[1])) != nil {
 			m.Obscure(st, args[0], Hidden)
 		}
+	case "clear":
+		m.Obscure(st, args[0], Hidden)
 	case "recover":
-		return Zero
+		return takePanic(st)
 	case "ssa:wrapnilchk":
 		return args[0]
 	}
@@ -139,7 +167,13 @@ func (m *Machine) length(st *State, v *Value) *Value {
 		case v.Kind == Pointer && v.Num > 0:
 			return Number(v.Num)
 		case v.Kind == Pointer:
-			if content := m.Peek(st, v); Closed(content) && v.Site != nil && v.Site.Instr != nil && v.Site.Instr.Op != ir.MakeChan {
+			if v.Site == nil || v.Site.Instr == nil || v.Site.Instr.Op == ir.MakeChan {
+				break
+			}
+			if more := m.lacks(st, v, True); more != nil && v.Site.Instr.Op == ir.MakeMap {
+				return more
+			}
+			if content := m.Peek(st, v); Closed(content) {
 				return Number(float64(len(content.Fields)))
 			}
 		}

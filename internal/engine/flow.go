@@ -19,10 +19,12 @@ const Returned = -1
 // runFrame runs a function. The path's registers hold its arguments.
 func (m *Machine) runFrame(fr *Frame, st *State) []*State {
 	var out []*State
+	fr.active = true
 	for _, e := range m.cycle(fr, Recursion, []*State{st}) {
 		out = append(out, e.State)
 	}
-	return m.Settle(out)
+	fr.active = false
+	return m.Settle(append(out, m.recovered(fr)...))
 }
 
 // region runs the given blocks once, from head, and returns the paths that leave
@@ -65,6 +67,7 @@ func (m *Machine) region(fr *Frame, head int, members []int, in []*State) (out [
 func (m *Machine) block(fr *Frame, b, first int, states []*State) (out []Exit) {
 	block := &fr.Blocks[b]
 	last := len(block.Instrs) - 1
+	m.run.observer.Enter(fr, b)
 	for i := first; i < last && len(states) > 0; i++ {
 		in := &block.Instrs[i]
 		m.run.steps += len(states)
@@ -107,7 +110,7 @@ func (m *Machine) block(fr *Frame, b, first int, states []*State) (out []Exit) {
 			m.run.observer.Return(fr, end, st)
 			out = append(out, Exit{b, Returned, st})
 		default:
-			m.run.observer.Halt(fr.Site(end), st)
+			m.unwind(fr, end, st)
 		}
 	}
 	return out
@@ -142,6 +145,9 @@ func (m *Machine) branch(fr *Frame, cond ir.Operand, st *State) [2]*State {
 		for side, st := range sides {
 			m.learn(fr, st, def, side == 0)
 		}
+	}
+	if sides[0] != nil && sides[1] != nil && def.Op == ir.Load {
+		m.latch(sides[0], fr.Operand(sides[0], def.Args[0]))
 	}
 	return sides
 }

@@ -18,8 +18,10 @@ type Machine struct {
 	codes   map[string]*Code
 	models  map[string]Model
 	stores  map[*Code]*stores
+	written map[string]*ir.Place
 	places  map[string]*Value // what each field or package variable can hold
 	rest    map[uint64]*Value // the objects that those lead to
+	tables  map[uint64]bool   // those of the objects that are maps, and proved never to change
 	adopted map[uint64]bool   // those of the objects that have their later settings
 }
 
@@ -28,7 +30,7 @@ func New(prog Program, world World) *Machine {
 	return &Machine{
 		Program: prog, world: world, run: &run{observer: Bystander{}},
 		codes: map[string]*Code{}, models: map[string]Model{}, stores: map[*Code]*stores{},
-		places: map[string]*Value{}, rest: map[uint64]*Value{}, adopted: map[uint64]bool{},
+		written: map[string]*ir.Place{}, places: map[string]*Value{}, rest: map[uint64]*Value{}, tables: map[uint64]bool{}, adopted: map[uint64]bool{},
 	}
 }
 
@@ -37,7 +39,9 @@ type run struct {
 	observer Observer
 	steps    int
 	budget   budget
-	blind    bool // it takes what it did not see being stored for unknown
+	blind    bool   // it takes what it did not see being stored for unknown
+	inits    string // the package whose initialization it is, if any
+	presumed bool   // see [Machine.Presumed]
 	gaps     []Gap
 	costs    map[*Code]int // the most that each helper has cost
 }
@@ -64,11 +68,21 @@ func (m *Machine) Start(c *Code, story Story) []*State {
 	return m.StartWith(c, story, UnknownArgs(c, len(c.Params)+c.Captures))
 }
 
+// StartDoubting is [Machine.Start] for a path that takes no default for granted. See [Machine.Presumed].
+func (m *Machine) StartDoubting(c *Code) []*State {
+	return m.start(c, &State{doubts: true}, UnknownArgs(c, len(c.Params)+c.Captures))
+}
+
 // StartWith is [Machine.Start] with the given arguments and captures.
 func (m *Machine) StartWith(c *Code, story Story, args []*Value) []*State {
+	return m.start(c, &State{Story: story}, args)
+}
+
+func (m *Machine) start(c *Code, st *State, args []*Value) []*State {
 	m.run.budget.extend(stepsPerRegister * c.Regs)
 	m.run.budget.spare += stepsPerRegister / 2 * c.Regs
-	return m.runFrame(newFrame(c, nil, nil, args), &State{regs: registersOf(args), Story: story})
+	st.regs = registersOf(args)
+	return m.runFrame(newFrame(c, nil, nil, args), st)
 }
 
 // UnknownArgs returns the first n arguments that a caller out of sight passes to a function.
@@ -91,6 +105,10 @@ type Frame struct {
 	id    uint64
 	again []*State  // the paths that have called the function anew
 	outer registers // the caller's, if the function has a cycle that a run may begin at
+
+	active     bool      // it is being run from its start, and not only from one of its cycles
+	callerRegs registers // valid while it is active
+	panicked   []*State  // the paths that it is to recover
 }
 
 func newFrame(c *Code, caller *Frame, call *Site, args []*Value) *Frame {

@@ -18,6 +18,17 @@ func (m *Machine) Alloc(st *State, site *Site, role string, content *Value) *Val
 	return &Value{Kind: Pointer, ID: obj, Object: obj, Site: site}
 }
 
+// madeAs returns the named struct type that a pointer's object was made as, or "".
+func madeAs(p *Value) string {
+	if p.Kind != Pointer || len(p.path) > 0 || p.Site == nil || p.Site.Instr == nil {
+		return ""
+	}
+	if made := p.Site.Instr; made.Op == ir.Alloc && made.Type.Kind == ir.Struct {
+		return made.Type.Name
+	}
+	return ""
+}
+
 // Permanent returns a pointer to a zero object that every run starts with.
 func (m *Machine) Permanent(name string) *Value {
 	obj := HashText(14, name) | madeHere
@@ -120,15 +131,22 @@ func (m *Machine) Get(st *State, p *Value, name string) *Value {
 // Set writes a field through a pointer to a struct.
 func (m *Machine) Set(st *State, p *Value, name string, v *Value) { m.Store(st, Within(p, name), v) }
 
-// Store writes through a pointer. If that is one of several, all are written.
+// Store writes through a pointer. If that is one of several, all are presumed to be written,
+// since what is read next is mostly read through the same pointer.
 func (m *Machine) Store(st *State, p, v *Value) {
+	several := p.Kind == Choice
 	for _, p := range p.Alts() {
 		if p = address(p); p == nil {
 			continue
 		}
 		content := v
+		if several && st.doubts {
+			content = Join(m.Peek(st, p), v)
+		} else if several {
+			m.run.presumed = true
+		}
 		if len(p.path) > 0 {
-			content = m.update(m.object(st, p), p.path, v)
+			content = m.update(m.object(st, p), p.path, content)
 		}
 		st.heap = st.heap.put(p.Object, content.bounded())
 	}
@@ -151,6 +169,9 @@ func (m *Machine) Field(v *Value, name string) *Value {
 	}
 	switch v.Kind {
 	case Constant:
+		if v.Has(leftUnset) {
+			return m.unsetField(name)
+		}
 		return Zero
 	case Record:
 		return m.Field(BaseOf(v), name)

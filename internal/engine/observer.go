@@ -16,6 +16,8 @@ type Observer interface {
 	// Recur is told of a call of a function that is running in a frame. It reports whether the path goes round there, or else ends.
 	Recur(c *Call, fr *Frame) bool
 
+	// Enter is told of each basic block that some path comes to.
+	Enter(fr *Frame, block int)
 	// Step is told of each instruction that cannot fork the path. It returns the result, which it may replace.
 	Step(fr *Frame, in *ir.Instr, st *State, result *Value) *Value
 	// Fork is told of a condition that is not known, and of the paths on which it holds and fails.
@@ -47,6 +49,9 @@ func (Bystander) Cycle(m *Machine, c *Cycle, in []*State) []Exit { return m.Iter
 
 // Recur implements [Observer].
 func (Bystander) Recur(*Call, *Frame) bool { return true }
+
+// Enter implements [Observer].
+func (Bystander) Enter(*Frame, int) {}
 
 // Step implements [Observer].
 func (Bystander) Step(_ *Frame, _ *ir.Instr, _ *State, result *Value) *Value { return result }

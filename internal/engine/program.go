@@ -34,8 +34,15 @@ type Code struct {
 	defs       []*ir.Instr
 	effects    Effects
 	summarized bool
-	walks      map[int]*Site // by the head of each loop
-	cost       int           // as a helper, for a caller out of sight; 0 until that is known
+	ring       *Code // stands for the functions that it calls and that call it, itself included
+
+	operations []Effects // by block
+
+	writes      []access
+	writesKnown bool
+
+	walks map[int]*Site // by the head of each loop
+	cost  int           // as a helper, for a caller out of sight; 0 until that is known
 }
 
 // Named returns the function in sight that has the given name, or nil.
@@ -62,6 +69,8 @@ func (c *Code) prepare() {
 			c.consts = append(c.consts, FunctionNamed(k.Func))
 		case k.Global != "":
 			c.consts = append(c.consts, GlobalNamed(k.Global))
+		case k.Cut:
+			c.consts = append(c.consts, &Value{ID: HashText(0, k.Str), Str: k.Str + Hole, NonZero: true})
 		default:
 			c.consts = append(c.consts, constantOf(k.Num, k.Str))
 		}
@@ -71,10 +80,13 @@ func (c *Code) prepare() {
 // Def returns the instruction that computes an operand, or an unknown one.
 func (c *Code) Def(op ir.Operand) *ir.Instr {
 	if c.prepare(); op < 0 || c.defs[op] == nil {
-		return &ir.Instr{}
+		return noInstr
 	}
 	return c.defs[op]
 }
+
+// noInstr stands for the definition of a constant, a parameter or a capture.
+var noInstr = new(ir.Instr)
 
 // FieldRead returns the name of the field that an instruction reads or takes the address of, or "".
 func (c *Code) FieldRead(in *ir.Instr) string {

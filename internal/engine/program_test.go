@@ -64,6 +64,8 @@ func (w world) Dynamic(c *engine.Call, _ *engine.Value, _ string, _ []*engine.Va
 func (w world) Select(c *engine.Call) []*engine.State                    { return w.Unread(c, nil) }
 func (world) Effects(*ir.Instr) engine.Effects                           { return 0 }
 func (world) Step(*engine.Frame, *ir.Instr, *engine.State) *engine.Value { return nil }
+func (world) Inert(*ir.Instr) bool                                       { return false }
+func (world) Alters(*ir.Instr) bool                                      { return true }
 func (world) Variable(string) *engine.Value                              { return nil }
 func (world) HasMethod(string, string) engine.Answer                     { return engine.Maybe }
 func (world) KeyName(string) string                                      { return "" }

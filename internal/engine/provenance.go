@@ -20,6 +20,7 @@ const (
 	Wrapped                     // an integer that has overflowed, in a run whose observer applies [Wrap]
 	Altered                     // what code out of sight may have put in place of a known value; not inherited
 	Rare                        // a test of a reply for one code out of many; not inherited
+	leftUnset                   // see [unset]
 
 	// Spare is the first of the taints that a world may give meanings of its own.
 	Spare

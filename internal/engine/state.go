@@ -12,6 +12,8 @@ type State struct {
 	Failed bool   // that result is an error
 	Story  Story  // nil if the observer keeps none
 
+	doubts bool // it takes inherited memory for unknown, unless that is proved constant
+
 	regs  registers
 	heap  *trie // by object
 	facts *trie // the conditions that the path has decided, and what models note, by id
@@ -51,6 +53,9 @@ func (s *State) Live() iter.Seq[*Value] {
 		}
 	}
 }
+
+// Memory returns a path that has the objects of this one, and nothing else.
+func (s *State) Memory() *State { return &State{doubts: s.doubts, heap: s.heap} }
 
 // Recall adds the objects of an earlier path that this one lacks.
 func (s *State) Recall(earlier *State) {

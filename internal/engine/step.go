@@ -12,10 +12,13 @@ import (
 
 // step runs an instruction that cannot fork the path, and returns its result.
 func (m *Machine) step(fr *Frame, in *ir.Instr, st *State) *Value {
+	arg := func(i int) *Value { return fr.Operand(st, in.Args[i]) }
+	if in.Op == ir.Load && in.Type.Kind == ir.Bool && st.Fact(latchFact(arg(0))) != nil {
+		return True
+	}
 	if v := m.world.Step(fr, in, st); v != nil {
 		return v
 	}
-	arg := func(i int) *Value { return fr.Operand(st, in.Args[i]) }
 	switch in.Op {
 	case ir.Copy:
 		return arg(0)
@@ -30,11 +33,7 @@ func (m *Machine) step(fr *Frame, in *ir.Instr, st *State) *Value {
 	case ir.Load:
 		return m.load(in, st, arg(0))
 	case ir.Store:
-		v := arg(1)
-		if addr := fr.Def(in.Args[0]); addr.Op == ir.FieldAddr && m.world.KeyName(addr.Name) != "" {
-			v = v.placed(fr.Site(in))
-		}
-		m.Store(st, arg(0), v)
+		m.store(fr, in, st)
 		return nil
 	case ir.FieldAddr:
 		return Within(arg(0), in.Name)
@@ -55,13 +54,13 @@ func (m *Machine) step(fr *Frame, in *ir.Instr, st *State) *Value {
 	case ir.Slice:
 		return m.slice(st, fr.Site(in), fr.operands(st, in.Args))
 	case ir.Lookup:
-		v, found := m.Lookup(m.Content(st, arg(0)), arg(1))
+		v, found := m.entry(st, arg(0), arg(1))
 		return CommaOK(in, v.From(arg(1).Moved), found)
 	case ir.MapUpdate:
 		m.SetEntry(st, fr.Site(in), arg(0), arg(1), arg(2))
 		return nil
 	case ir.Range:
-		return m.Iterator(st, fr.Site(in), m.Content(st, arg(0)))
+		return m.Iterator(st, fr.Site(in), m.entries(st, arg(0)))
 	case ir.Next:
 		return m.next(st, fr.Site(in), arg(0))
 	case ir.Extract:
@@ -133,8 +132,21 @@ func (m *Machine) binary(fr *Frame, in *ir.Instr, a, b *Value) *Value {
 	return v
 }
 
+func (m *Machine) store(fr *Frame, in *ir.Instr, st *State) {
+	v := fr.Operand(st, in.Args[1])
+	switch addr := fr.Def(in.Args[0]); {
+	case addr.Op == ir.FieldAddr && m.world.KeyName(addr.Name) != "":
+		v = v.placed(fr.Site(in))
+	case addr.Op == ir.IndexAddr && fr.Operand(st, addr.Args[1]).Kind != Constant:
+		// After "list[i] = v" with an unknown i, any element may be v.
+		m.Obscure(st, fr.Operand(st, addr.Args[0]), v.Taint&^Limit)
+	}
+	m.Store(st, fr.Operand(st, in.Args[0]), v)
+}
+
 func (m *Machine) load(in *ir.Instr, st *State, p *Value) *Value {
-	v := loaded(m.Peek(st, p), in.Type.Kind).Tainted(p.Taint & Picked).From(p.Moved)
+	v := m.readInherited(st, p, loaded(m.Peek(st, p), in.Type.Kind), in.Type.Kind)
+	v = v.Tainted(p.Taint & Picked).From(p.Moved)
 	if p.Kind == Pointer && p.Str != "" && v.Kind == Unknown && len(p.path) == 0 && in.Type.Kind == ir.Error {
 		return Sentinel(p.Str)
 	}

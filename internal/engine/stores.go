@@ -46,6 +46,13 @@ func (s *stores) Call(c *Call, callee *Code) []*State {
 	if c.Sig.Fallible() && len(c.Sig.Results) == 1 && c.EffectsOf(callee)&Sends != 0 || c.OnlyLogs(callee) {
 		return c.Skip(callee) // it returns nothing to store
 	}
+	if callee.IsInit() {
+		before := c.On(c.State.Clone())
+		if out := c.FollowApart(callee); len(out) > 0 {
+			return out
+		}
+		return before.Skip(callee)
+	}
 	if c.InHelper() {
 		return c.Consult(callee)
 	}
@@ -84,6 +91,9 @@ func (m *Machine) storesOf(fn *ir.Func) *stores {
 		defer func() { s.running = false }()
 		m.Run(s, longAgo, func() {
 			m.run.budget = newBudget(0, storeSteps)
+			if fn.Name == ir.Qualify(c.Package, "init") {
+				m.run.inits = c.Package
+			}
 			if out := m.Start(c, nil); len(out) > 0 && !m.run.exhausted() {
 				s.final = m.MergeAll(Succeeded(out))
 			}
@@ -93,7 +103,7 @@ func (m *Machine) storesOf(fn *ir.Func) *stores {
 }
 
 func (m *Machine) storing(fn *ir.Func) bool {
-	s := m.stores[m.Named(fn.Name)]
+	s := m.stores[m.Named(m.entryOf(fn).Name)]
 	return s != nil && s.running
 }
 
@@ -107,18 +117,27 @@ func (m *Machine) directories(place string) []*ir.Directory {
 	return []*ir.Directory{home}
 }
 
-// Written gathers how a place is written.
-func (m *Machine) Written(name string) (all ir.Place) {
+// Written gathers how a field or a package variable is written.
+func (m *Machine) Written(name string) *ir.Place {
+	all := m.written[name]
+	if all != nil {
+		return all
+	}
+	all = new(ir.Place)
 	for _, dir := range m.directories(name) {
 		if p := dir.Places[name]; p != nil {
-			all.Writers, all.Inner = slices.Concat(all.Writers, p.Writers), slices.Concat(all.Inner, p.Inner)
-			all.Mutated, all.Escapes = all.Mutated || p.Mutated, all.Escapes || p.Escapes
-			all.Consts, all.Varied = slices.Concat(all.Consts, p.Consts), all.Varied || p.Varied
-			all.Computed, all.Kind = all.Computed || p.Computed, max(all.Kind, p.Kind)
+			all.Add(p)
+		}
+		if dir.Overwritten[ownerOf(name)] {
+			all.Varied = true
 		}
 	}
+	m.written[name] = all
 	return all
 }
+
+// ownerOf returns the struct type that a field belongs to.
+func ownerOf(field string) string { return field[:max(strings.LastIndexByte(field, '.'), 0)] }
 
 // Mutable reports whether a pointer leads to a field or a package variable that is written after it is first set.
 func (m *Machine) Mutable(p *Value) bool {
@@ -153,6 +172,10 @@ func (m *Machine) unseenField(of *Value, name string) *Value {
 // global returns what a package variable holds.
 func (m *Machine) global(name string) *Value {
 	if strings.HasSuffix(name, ".init$guard") {
+		return Zero
+	}
+	// While a package is initialized, a variable that has not been written yet is zero.
+	if path, _ := ir.Split(name); path == m.run.inits && !m.Written(name).Escapes {
 		return Zero
 	}
 	return m.holds(name)
@@ -193,16 +216,19 @@ func (m *Machine) holds(name string) *Value {
 			return v
 		})
 	}
+	if all.Kind == Pointer && place.Kind == ir.Map && !place.Aliased && !place.Escapes && !ir.Exported(name) {
+		m.tables[all.Object] = true
+	}
 	m.places[name] = all
 	return all
 }
 
-func (m *Machine) gather(name string, place ir.Place, anything *Value) (all *Value) {
+func (m *Machine) gather(name string, place *ir.Place, anything *Value) (all *Value) {
 	path, rest := ir.Split(name)
 	isField := strings.Contains(rest, ".")
 	writers, owner := place.Writers, ""
 	if isField {
-		owner = name[:strings.LastIndexByte(name, '.')]
+		owner = ownerOf(name)
 		if !m.Program.Own(path) && ir.Exported(owner) && ir.Exported(name) && place.Kind == ir.Pointer {
 			return anything // whoever made the dependency's object may well have replaced it
 		}
@@ -247,7 +273,7 @@ func (m *Machine) gather(name string, place ir.Place, anything *Value) (all *Val
 		}
 	}
 	for _, fn := range writers {
-		all = Join(all, m.leaves(fn, fn, name, owner, height))
+		all = Join(all, m.leaves(m.entryOf(fn), fn, name, owner, height))
 	}
 	// Other packages and decoders set what is exported. A variable that holds an object or a text is taken at its word.
 	scalar := all == nil || !slices.ContainsFunc(all.Alts(), func(v *Value) bool { return v.Kind != Constant && v.Kind != Unknown })
@@ -256,6 +282,16 @@ func (m *Machine) gather(name string, place ir.Place, anything *Value) (all *Val
 		all = Join(all, anything)
 	}
 	return all
+}
+
+// entryOf returns the function to run in order to see what a writer stores. A package's
+// variables and its init functions are run together, since each builds on those before it.
+func (m *Machine) entryOf(writer *ir.Func) *ir.Func {
+	if !writer.IsInit() {
+		return writer
+	}
+	path, _ := ir.Split(writer.Name)
+	return m.Named(ir.Qualify(path, "init")).Func
 }
 
 // leaves returns what writer leaves in a place when entry is run. Where that
@@ -298,6 +334,9 @@ func (m *Machine) keep(st *State, v *Value) *Value {
 	if v.Kind == Pointer && v.Object&madeHere != 0 && m.rest[v.Object] == nil {
 		if content := st.heap.get(v.Object); content != nil {
 			m.rest[v.Object] = content
+			if path, _ := ir.Split(madeAs(v)); m.Program.Own(path) {
+				m.rest[v.Object] = withUnset(content)
+			}
 			m.keep(st, content)
 		}
 	}

@@ -97,7 +97,7 @@ func (m *Machine) closeRing(ring []*Code) {
 		all |= c.effects
 	}
 	for _, c := range ring {
-		c.effects, c.summarized = all, true
+		c.effects, c.summarized, c.ring = all, true, ring[0]
 	}
 	for _, c := range ring {
 		if all&Operates != 0 && (c.callsCapture() || m.reaches(c, c, ring, maxRing)) {
@@ -118,10 +118,13 @@ func (m *Machine) reaches(from, to *Code, ring []*Code, calls int) bool {
 		calls = min(calls, 2)
 	}
 	for in := range from.Instrs() {
-		if in.Op != ir.Call || in.Mode&ir.Go != 0 && calls < maxRing {
+		name := in.Name
+		if in.Op == ir.CallValue && in.Mode&ir.Deferred != 0 {
+			name = from.Def(in.Args[0]).Name // defer func() { ... }()
+		} else if in.Op != ir.Call || in.Mode&ir.Go != 0 && calls < maxRing {
 			continue
 		}
-		if callee := m.Named(in.Name); callee == to || calls > 1 && slices.Contains(ring, callee) && m.reaches(callee, to, ring, calls-1) {
+		if callee := m.Named(name); callee == to || calls > 1 && slices.Contains(ring, callee) && m.reaches(callee, to, ring, calls-1) {
 			return true
 		}
 	}
@@ -155,7 +158,20 @@ func (m *Machine) loopsOverOperation(c *Code) bool {
 
 // LoopOperates reports whether a block heads a loop that may lead to something remote.
 func (m *Machine) LoopOperates(c *Code, head int) bool {
-	return anyInLoop(c, head, func(in *ir.Instr) bool { return m.mayOperate(c, in) })
+	return slices.ContainsFunc(c.Blocks[head].Loop, func(block int) bool { return m.OperationsOf(c)[block] != 0 })
+}
+
+// OperationsOf tells for each block of a function how it may lead to something remote: by Sends, Defers or MaySend.
+func (m *Machine) OperationsOf(c *Code) []Effects {
+	if c.operations == nil {
+		c.operations = make([]Effects, len(c.Blocks))
+		for b, block := range c.Blocks {
+			for i := range block.Instrs {
+				c.operations[b] |= m.operation(c, &block.Instrs[i])
+			}
+		}
+	}
+	return c.operations
 }
 
 func anyInLoop(c *Code, head int, holds func(*ir.Instr) bool) bool {
@@ -191,13 +207,16 @@ func (m *Machine) Walk(c *Code, head int) *Site {
 	return site
 }
 
-// mayOperate reports whether an instruction of a function may lead to something remote.
-func (m *Machine) mayOperate(c *Code, in *ir.Instr) bool {
-	if m.EffectsOfInstr(in)&(Operates|MaySend) != 0 {
-		return true
+// operation tells how an instruction of a function may lead to something remote.
+func (m *Machine) operation(c *Code, in *ir.Instr) Effects {
+	if e := m.EffectsOfInstr(in) & (Operates | MaySend); e != 0 {
+		return e
 	}
 	// A func value may be one of the function's own literals.
-	return in.Op == ir.CallValue && m.EffectsOf(c)&Sends != 0 && slices.ContainsFunc(c.Names(), c.Encloses)
+	if in.Op == ir.CallValue && m.EffectsOf(c)&Sends != 0 && slices.ContainsFunc(c.Names(), c.Encloses) {
+		return Defers
+	}
+	return 0
 }
 
 // EffectsOfInstr returns those of a call, or of the function that a closure is made of.

@@ -243,7 +243,7 @@ func (v *Value) Own(name string) *Value {
 }
 
 // maxFields is the size past which a record, such as a large table, is no longer followed.
-const maxFields = 96
+const maxFields = 256
 
 // With returns the record v with one field set.
 func (v *Value) With(name string, x *Value) *Value {

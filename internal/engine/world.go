@@ -12,6 +12,10 @@ type World interface {
 	Dynamic(c *Call, target *Value, method string, args []*Value) []*State
 	// Effects returns those of a call that are not found in any code or model.
 	Effects(in *ir.Instr) Effects
+	// Alters reports whether a call of code that is not read may write through the pointers that it is given.
+	Alters(in *ir.Instr) bool
+	// Inert reports whether a call of code that is not read does nothing that matters, but return its results.
+	Inert(in *ir.Instr) bool
 
 	// Select runs a select statement. Its arguments are the channels.
 	Select(c *Call) []*State

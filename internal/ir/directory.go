@@ -2,7 +2,6 @@ package ir
 
 import (
 	"iter"
-	"slices"
 	"strings"
 )
 
@@ -14,23 +13,15 @@ type Directory struct {
 	Users  map[string][]*Func // that call, capture or name a function; by ".Method" for interface calls
 	Makers map[string][]*Func // that make a new value of a named struct type
 	Places map[string]*Place  // by field or package variable
-}
 
-// A Place records how a field or a package variable is written.
-type Place struct {
-	Kind     Kind
-	Writers  []*Func
-	Inner    []string // fields of the value that it holds, written through it
-	Consts   []Const  // that are written to it
-	Varied   bool     // written with something other than those
-	Mutated  bool     // written other than in a composite literal or an initializer
-	Computed bool     // given something other than a constant or a parameter
-	Escapes  bool     // its address is handed on
+	// Overwritten holds the struct types of which a value is replaced whole through a pointer, as by "*p = T{}".
+	Overwritten map[string]bool
 }
 
 // NewDirectory indexes a unit, with or without the functions of its tests.
 func NewDirectory(u *Unit, tests bool) *Directory {
 	x := &Directory{Unit: u, ByName: map[string]*Func{}, Users: map[string][]*Func{}, Makers: map[string][]*Func{}, Places: map[string]*Place{}}
+	x.Overwritten = map[string]bool{}
 	x.Method = make(map[string]Method, len(u.Methods))
 	for _, m := range u.Methods {
 		x.Method[m.Name] = m
@@ -101,10 +92,11 @@ func (f *Func) Defs() []*Instr {
 	return defs
 }
 
-// IsInit reports whether the function initializes its package's variables.
+// IsInit reports whether the function runs as its package is initialized. It is
+// either the one that sets the package's variables, or a "func init" that that one calls.
 func (f *Func) IsInit() bool {
 	_, name := Split(f.Name)
-	return name == "init"
+	return name == "init" || strings.HasPrefix(name, "init#") && !f.IsLiteral()
 }
 
 // IsLiteral reports whether the function is a function literal or the body of a range over a function.
@@ -136,85 +128,7 @@ func (x *Directory) add(f *Func) {
 			if in.Type.Kind == Struct && in.Type.Name != "" {
 				note(x.Makers, in.Type.Name, f)
 			}
-		case FieldAddr:
-			x.place(in.Name).Kind = in.Type.Kind
-		case Store:
-			w.store(in)
 		}
-		if in.IsCall() && !strings.HasPrefix(in.Name, "net/http.Client.") || in.Op == Box {
-			for _, arg := range in.Args {
-				if name := w.placeAt(arg); name != "" {
-					x.place(name).Escapes = true
-				}
-			}
-		}
-	}
-}
-
-func (x *Directory) place(name string) *Place {
-	if x.Places[name] == nil {
-		x.Places[name] = new(Place)
-	}
-	return x.Places[name]
-}
-
-// A writer reads the stores of one function into a directory.
-type writer struct {
-	dir  *Directory
-	fn   *Func
-	defs []*Instr
-}
-
-func (w writer) def(op Operand) *Instr {
-	if op < 0 || w.defs[op] == nil {
-		return &Instr{}
-	}
-	return w.defs[op]
-}
-
-// placeAt names the field or variable of which addr is the address.
-func (w writer) placeAt(addr Operand) string {
-	if addr < 0 {
-		return w.fn.Consts[^addr].Global
-	}
-	if def := w.def(addr); def.Op == FieldAddr {
-		return def.Name
-	}
-	return ""
-}
-
-func (w writer) store(in *Instr) {
-	name := w.placeAt(in.Args[0])
-	if name == "" {
-		return
-	}
-	place := w.dir.place(name)
-	place.Kind, place.Writers = in.Type.Kind, appendOnce(place.Writers, w.fn)
-	place.Computed = place.Computed || w.def(in.Args[1]).Op != Unknown
-	if v := in.Args[1]; v < 0 {
-		place.Consts = append(place.Consts, w.fn.Consts[^v])
-	} else {
-		place.Varied = true
-	}
-
-	addr := w.def(in.Args[0])
-	if addr.Op != FieldAddr {
-		place.Mutated = place.Mutated || !w.fn.IsInit()
-		return
-	}
-	owner := addr.Args[0]
-	place.Mutated = place.Mutated || w.def(owner).Op != Alloc
-	byValue := w.placeAt(owner) != ""
-	for slices.Contains([]Op{Load, Assert, Extract}, w.def(owner).Op) {
-		owner = w.def(owner).Args[0]
-	}
-	if outer := w.placeAt(owner); outer != "" {
-		outerPlace := w.dir.place(outer)
-		if byValue {
-			outerPlace.Kind = Struct
-		}
-		if !slices.Contains(outerPlace.Inner, name) {
-			outerPlace.Inner = append(outerPlace.Inner, name)
-		}
+		w.read(in)
 	}
 }

@@ -31,6 +31,9 @@ func (l *lowerer) appendInstr(out []Instr, instr ssa.Instruction) []Instr {
 		if callee := instr.Call.StaticCallee(); callee != nil && callee.Synthetic == "package initializer" {
 			return out
 		}
+		if in, ok := l.atomicAccess(instr); ok {
+			return append(out, in)
+		}
 	}
 
 	in := Instr{Source: l.source(instr.Pos())}
@@ -47,6 +50,9 @@ func (l *lowerer) appendInstr(out []Instr, instr ssa.Instruction) []Instr {
 		l.call(&in, &instr.Call)
 		if strings.HasPrefix(in.Name, "context.") && contained(instr) {
 			in.Mode |= Contained
+		}
+		if in.Name == "errors.AsType" {
+			in.Methods = methodNames(instr.Call.Signature().Results().At(0).Type())
 		}
 	case *ssa.Go:
 		l.call(&in, &instr.Call)
@@ -115,7 +121,10 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 			in.Type = l.typeOf(pointee(instr.Type()))
 		}
 	case *ssa.Store:
-		in.Op, in.Type.Kind = Store, l.typeOf(instr.Val.Type()).Kind
+		in.Op, in.Type = Store, l.typeOf(instr.Val.Type())
+		if in.Type.Kind != Struct {
+			in.Type.Name = ""
+		}
 	case *ssa.FieldAddr:
 		in.Op, in.Name = FieldAddr, l.fieldName(pointee(instr.X.Type()), instr.Field)
 		in.Type.Kind = l.typeOf(pointee(instr.Type())).Kind

@@ -39,6 +39,7 @@ type Func struct {
 	Regs     int
 	Consts   []Const
 	Blocks   []Block // in reverse postorder
+	Recover  int     // the block that runs the deferred calls after a panic, if one of them recovers; else 0
 	Source   Source
 }
 
@@ -171,6 +172,7 @@ func (in *Instr) Contained() bool { return in.Mode&Contained != 0 }
 type Const struct {
 	Num    float64 // 1 for true
 	Str    string
+	Cut    bool // Str is only the start of a longer text
 	Func   string
 	Global string
 }

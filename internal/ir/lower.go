@@ -110,9 +110,10 @@ func (l *lowerer) function(fn *ssa.Function) {
 			block.Instrs = l.appendInstr(block.Instrs, instr)
 		}
 	}
+	l.recoverBlock(fn)
 	stmts := sync.OnceValue(func() []ast.Stmt { return loopStatements(fn) })
 	taken := map[token.Pos]bool{}
-	for i := range slices.Backward(l.fn.Blocks) { // inner loops first
+	for i := range slices.Backward(order) { // inner loops first
 		if block := &l.fn.Blocks[i]; findLoop(l.fn.Blocks, i) {
 			pos := loopPos(stmts(), taken, order[i].Comment, l.fn.Blocks, block.Loop)
 			block.Source, taken[pos] = l.source(pos), true
@@ -205,7 +206,7 @@ func (l *lowerer) constant(c Const) Operand {
 }
 
 // maxText is the longest string constant that is kept whole.
-const maxText = 512
+const maxText = 4096
 
 func constOf(v constant.Value) Const {
 	if v == nil {
@@ -218,7 +219,7 @@ func constOf(v constant.Value) Const {
 		}
 	case constant.String:
 		s := constant.StringVal(v)
-		return Const{Str: s[:min(len(s), maxText)]}
+		return Const{Str: s[:min(len(s), maxText)], Cut: len(s) > maxText}
 	case constant.Int, constant.Float:
 		n, _ := constant.Float64Val(v)
 		return Const{Num: n}

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"maps"
 	"path"
 	"reflect"
 	"regexp"
@@ -86,7 +87,13 @@ func (l *lowerer) fieldName(t types.Type, i int) string {
 	if !ok {
 		return "."
 	}
-	if owner := l.owners[s]; owner != nil && !s.Field(i).Exported() {
+	// After "type Client http.Client", the fields are still those of an http.Client.
+	named, isNamed := types.Unalias(t).(*types.Named)
+	borrowed := isNamed && named.Obj().Pkg() != s.Field(i).Pkg()
+	if borrowed && l.owners[s] == nil {
+		maps.Copy(l.owners, owners(s.Field(i).Pkg().Scope()))
+	}
+	if owner := l.owners[s]; owner != nil && (borrowed || !s.Field(i).Exported()) {
 		t = owner.Type()
 	}
 	return typeName(t) + "." + l.wireName(s, i)

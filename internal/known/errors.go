@@ -259,9 +259,5 @@ func errorAs(c call) *value {
 }
 
 func errorAsType(c call) *value {
-	t := c.Sig.Results[0]
-	if t.Kind.Boxed() {
-		return engine.TupleOf(c.Args[0], c.summary())
-	}
-	return engine.TupleOf(c.errorOf(c.Args[0], t, nil))
+	return engine.TupleOf(c.errorOf(c.Args[0], c.Sig.Results[0], c.Site.Instr.Methods))
 }

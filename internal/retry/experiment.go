@@ -83,8 +83,8 @@ type ExitReason uint8
 // The reasons.
 const (
 	ByCount  ExitReason = 1 << iota // a count, or anything else that the code itself decides
-	ByTime                      // a deadline in sight
-	BySignal                    // a context or a stop channel
+	ByTime                          // a deadline in sight
+	BySignal                        // a context or a stop channel
 )
 
 // ExitReasonOf returns the reason for which a path has left the cycle.

@@ -13,6 +13,7 @@ import (
 type survey struct {
 	engine.Bystander
 	*lab
+	coverage
 	stage known.Stage
 
 	cycles     int // how many of the cycles being run may be retries
@@ -23,6 +24,8 @@ type survey struct {
 	sends      []*Send
 	loops      []*Loop
 	arrivals   map[uint64]int // at each cycle
+	presumed   bool           // it took some default for granted
+	gaps       []engine.Gap
 }
 
 // A closure is one that the surveyed function has made.
@@ -35,9 +38,11 @@ type closure struct {
 
 // survey gathers the uses that a function gives, and fills in its summary.
 func (l *lab) survey(fn *engine.Code, summary *Summary) {
-	s := &survey{lab: l, stage: known.Stage{Open: true}, ran: map[string]bool{}, arrivals: map[uint64]int{}}
-	gaps := l.m.Run(s, 1, func() { s.runClosures(engine.Succeeded(l.m.Start(fn, nil))) })
-	gaps = slices.DeleteFunc(gaps, func(g engine.Gap) bool { return g.Helper })
+	s := l.runSurvey(func() []*engine.State { return l.m.Start(fn, nil) })
+	if s.presumed && s.incomplete(fn) {
+		s.supplement(l.runSurvey(func() []*engine.State { return l.m.StartDoubting(fn) }))
+	}
+	gaps := s.gaps
 
 	open := map[string]bool{} // by the line of each cycle
 	for _, loop := range s.loops {
@@ -62,6 +67,17 @@ func (l *lab) survey(fn *engine.Code, summary *Summary) {
 		skip.Reason, skip.Partial = gaps[0].String(), gaps[0].Site != nil
 		l.Skipped = append(l.Skipped, skip)
 	}
+}
+
+// runSurvey watches the run that start begins.
+func (l *lab) runSurvey(start func() []*engine.State) *survey {
+	s := &survey{lab: l, coverage: newCoverage(), stage: known.Stage{Open: true}, ran: map[string]bool{}, arrivals: map[uint64]int{}}
+	gaps := l.m.Run(s, 1, func() {
+		s.runClosures(engine.Succeeded(start()))
+		s.presumed = l.m.Presumed()
+	})
+	s.gaps = slices.DeleteFunc(gaps, func(g engine.Gap) bool { return g.Helper })
+	return s
 }
 
 // runClosures runs the function literals that were stored or handed on, with what they have captured by the end.
@@ -103,8 +119,7 @@ func (s *survey) Perform(_ *engine.Call, op known.Op) (watched bool) {
 // Step implements [engine.Observer].
 func (s *survey) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
 	if in.Op == ir.Closure && fr.Depth <= 1 {
-		made := new(engine.State)
-		made.Recall(st)
+		made := st.Memory()
 		s.closures = append(s.closures, closure{result, fr, in, made})
 	}
 	return result
@@ -158,6 +173,9 @@ func (s *survey) Cycle(m *engine.Machine, c *engine.Cycle, in []*engine.State) [
 	}
 	ops, recursions, deferrals := len(s.ops), len(s.recursions), s.stage.Deferrals
 	exits := m.Iterate(c, in)
+	if c.Frame.Own && !m.InHelper() && !settled() {
+		s.noteTurn(c)
+	}
 	if !c.Turned || m.InHelper() && c.Head != engine.Modelled || settled() {
 		return exits
 	}

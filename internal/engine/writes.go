@@ -1,0 +1,247 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/ir"
+)
+
+// An access is the way from one of a function's parameters or captures to a cell of its caller's memory.
+// In "func (c *Client) reset() { c.policy.attempts = 0 }" it is: parameter 0, field policy, load, field attempts.
+type access struct {
+	root  int // a register, or shared
+	steps []string
+}
+
+const (
+	// shared is the root of an access that starts at a package variable.
+	shared = -1
+	// loadStep reads the pointer that the steps so far lead to. Any other step names a field.
+	loadStep = "*"
+	// maxSteps is the longest access that is told exactly. A longer one is cut, and stands for all below its end.
+	maxSteps = 6
+	// maxWrites is how many accesses a summary tells apart. Past that, it names only their roots.
+	maxWrites = 48
+)
+
+func (a access) then(steps ...string) access {
+	all := slices.Concat(a.steps, steps)
+	return access{a.root, all[:min(len(all), maxSteps)]}
+}
+
+func (a access) equal(b access) bool { return a.root == b.root && slices.Equal(a.steps, b.steps) }
+
+// writesOf returns the cells that a function may write, itself or through its callees, other than its own variables.
+func (m *Machine) writesOf(c *Code) []access {
+	if c.writesKnown {
+		return c.writes
+	}
+	m.EffectsOf(c) // which finds its ring
+	t := newTracer(c)
+	add := func(op ir.Operand, steps []string) {
+		for _, a := range t.trace(op) {
+			if a = a.then(steps...); !slices.ContainsFunc(c.writes, a.equal) {
+				c.writes = append(c.writes, a)
+			}
+		}
+	}
+	for in := range c.Instrs() {
+		for _, w := range m.writesOfInstr(c, in) {
+			if w.root != shared {
+				add(in.Args[w.root], w.steps)
+			} else if !slices.ContainsFunc(c.writes, w.equal) {
+				c.writes = append(c.writes, w)
+			}
+		}
+	}
+	if len(c.writes) > maxWrites {
+		c.writes = rootsOf(c.writes)
+	}
+	c.writesKnown = true
+	return c.writes
+}
+
+func rootsOf(all []access) (roots []access) {
+	for _, a := range all {
+		if root := (access{root: a.root}); !slices.ContainsFunc(roots, root.equal) {
+			roots = append(roots, root)
+		}
+	}
+	return roots
+}
+
+// writesOfInstr returns the cells that one instruction of a function may write. Each root is an index into its operands.
+func (m *Machine) writesOfInstr(c *Code, in *ir.Instr) []access {
+	switch in.Op {
+	case ir.Store, ir.MapUpdate:
+		return []access{{root: 0}}
+	case ir.Builtin:
+		if in.Name == "copy" || in.Name == "delete" || in.Name == "clear" {
+			return []access{{root: 0}}
+		}
+	case ir.Closure, ir.Call, ir.CallValue, ir.Invoke:
+		if callee := m.readable(in); callee != nil && callee.ring != c.ring {
+			return writesAt(in, callee, m.writesOf(callee))
+		}
+		return m.exposed(in)
+	}
+	return nil
+}
+
+// readable returns the function that an instruction calls or makes a closure of, if its code is what would be run.
+func (m *Machine) readable(in *ir.Instr) *Code {
+	if in.Op != ir.Call && in.Op != ir.Closure {
+		return nil
+	}
+	if _, modelled := m.Model(in.Name); modelled {
+		return nil
+	}
+	return m.Named(in.Name)
+}
+
+// writesAt puts the writes of a callee in terms of the operands of a call. A closure is taken to run where it is made.
+func writesAt(in *ir.Instr, callee *Code, writes []access) (all []access) {
+	first := 0 // the callee's register that the first operand goes to
+	if in.Op == ir.Closure && in.Mode&ir.Bound == 0 {
+		first = len(callee.Params)
+	}
+	for _, w := range writes {
+		if w.root == shared {
+			all = append(all, w)
+		} else if operand := w.root - first; 0 <= operand && operand < len(in.Args) {
+			all = append(all, access{operand, w.steps})
+		}
+	}
+	return all
+}
+
+// exposed returns the operands that a call hands to code which is not read, and which may write through them.
+func (m *Machine) exposed(in *ir.Instr) (all []access) {
+	if in.Op != ir.Closure && !m.world.Alters(in) {
+		return nil
+	}
+	for i := range in.Args {
+		if in.Op == ir.Closure || mayPoint(in.Call.Args[i].Kind) {
+			all = append(all, access{root: i})
+		}
+	}
+	return all
+}
+
+// mayPoint reports whether a callee can change its caller's memory through a value of a kind.
+func mayPoint(k ir.Kind) bool {
+	return k == ir.Pointer || k == ir.Map || k == ir.List || k == ir.Bytes || k == ir.Interface || k == ir.Other
+}
+
+// A tracer finds where the pointers of one function come from.
+type tracer struct {
+	*Code
+	stored map[ir.Operand][]ir.Operand // what the function puts in each of its own variables
+	known  map[ir.Operand][]access
+}
+
+func newTracer(c *Code) *tracer {
+	t := &tracer{c, map[ir.Operand][]ir.Operand{}, map[ir.Operand][]access{}}
+	for in := range c.Instrs() {
+		if in.Op == ir.Store && c.Def(in.Args[0]).Op == ir.Alloc {
+			t.stored[in.Args[0]] = append(t.stored[in.Args[0]], in.Args[1])
+		}
+	}
+	return t
+}
+
+// trace returns the ways from the function's inputs to an operand. There are none to what the function has made itself.
+func (t *tracer) trace(op ir.Operand) (all []access) {
+	switch {
+	case op < 0 && t.Consts[^op].Global != "":
+		return []access{{root: shared}}
+	case op < 0:
+		return nil
+	case int(op) < len(t.Params)+t.Captures:
+		return []access{{root: int(op)}}
+	}
+	if all, ok := t.known[op]; ok {
+		return all
+	}
+	t.known[op] = nil // for a loop that walks a list
+
+	through := func(from ir.Operand, steps ...string) {
+		for _, a := range t.trace(from) {
+			if a.root != shared {
+				a = a.then(steps...)
+			}
+			if len(all) < maxWrites && !slices.ContainsFunc(all, a.equal) {
+				all = append(all, a)
+			}
+		}
+	}
+	switch def := t.Def(op); def.Op {
+	case ir.FieldAddr:
+		through(def.Args[0], def.Name)
+	case ir.Load:
+		through(def.Args[0], loadStep)
+		for _, value := range t.stored[def.Args[0]] {
+			through(value)
+		}
+	case ir.Phi:
+		for _, edge := range def.Args {
+			through(edge)
+		}
+	case ir.Copy, ir.Convert, ir.Box, ir.Assert, ir.Extract, ir.Slice, ir.IndexAddr, ir.Index, ir.Field, ir.Lookup, ir.Range, ir.Next:
+		through(def.Args[0]) // an element stands for its whole collection
+	}
+	t.known[op] = all
+	return all
+}
+
+// Disturb notes that a function which is not run may have written what its summary says.
+// The inputs are its arguments and then its captures. Any of them may be nil, if it is not known.
+func (c *Call) Disturb(callee *Code, inputs []*Value, t Taint) {
+	for _, w := range c.writesOf(callee) {
+		if w.root == shared || w.root >= len(inputs) || inputs[w.root] == nil {
+			continue
+		}
+		cell := inputs[w.root]
+		for _, step := range w.steps {
+			if step == loadStep {
+				cell = c.Peek(c.State, cell).Sharp()
+			} else {
+				cell = Within(cell, step)
+			}
+		}
+		// Of a caller's object the path knows no more than the stores in sight, and those include this one.
+		for _, cell := range cell.Alts() {
+			if cell.Kind == Pointer && (cell.Object&madeHere != 0 || c.State.heap.get(cell.Object) != nil) {
+				c.Obscure(c.State, cell, t)
+			}
+		}
+	}
+}
+
+// Detach ends a go statement without running its call, which goes on at some time of its own.
+func (c *Call) Detach() []*State {
+	in := c.Site.Instr
+	if in.Op == ir.CallValue {
+		c.escapeWith(c.Args[0], c.Args[1:])
+	} else if callee := c.readable(in); callee != nil {
+		c.Disturb(callee, c.Args, Hidden|Volatile)
+	}
+	return c.Returns()
+}
+
+// Escape notes that a func value may be called at any time, and write to what it has captured.
+func (c *Call) Escape(fn *Value) { c.escapeWith(fn, nil) }
+
+// escapeWith is [Call.Escape] for a call whose arguments may be known.
+func (c *Call) escapeWith(fn *Value, args []*Value) {
+	if fn.Kind != Function {
+		return
+	}
+	callee := c.Named(fn.Str)
+	if callee == nil || len(fn.Parts) != callee.Captures {
+		return
+	}
+	inputs := make([]*Value, len(callee.Params))
+	copy(inputs, args)
+	c.Disturb(callee, append(inputs, fn.Parts...), Hidden|Volatile)
+}
