@@ -16,7 +16,7 @@ import (
 
 // Analyzer reports idempotency keys that change between the attempts of one operation.
 var Analyzer = rule.Define(rule.Rule{
-	Detector: finding.Detector{Name: "keyinloop", Retry: judge, Place: place},
+	Detector: finding.Detector{Name: "keyinloop", Retry: judge, Place: place, OfOperation: true, Vouches: "key"},
 	Level:    level.Error,
 	Doc:      doc, Message: message, Fix: fix,
 	Advice: "make the key once, before the first attempt, and pass it in",

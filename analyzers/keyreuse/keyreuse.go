@@ -14,7 +14,7 @@ import (
 
 // Analyzer reports different operations that carry one idempotency key.
 var Analyzer = rule.Define(rule.Rule{
-	Detector: finding.Detector{Name: "keyreuse", Send: judgeSend, Series: judgeSeries, Place: place, Clears: never},
+	Detector: finding.Detector{Name: "keyreuse", Send: judgeSend, Series: judgeSeries, Place: place, Clears: never, OfOperation: true},
 	Level:    level.Error,
 	Doc:      doc, Message: message, Cause: cause,
 })

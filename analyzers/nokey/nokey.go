@@ -15,7 +15,7 @@ import (
 
 // Analyzer reports writes that are retried without an idempotency key.
 var Analyzer = rule.Define(rule.Rule{
-	Detector: finding.Detector{Name: "nokey", Retry: judge, Place: finding.AtAttempt},
+	Detector: finding.Detector{Name: "nokey", Retry: judge, Place: finding.AtAttempt, OfOperation: true, Vouches: "key"},
 	Level:    level.Error,
 	Doc:      doc, Message: message, Spares: polls, Fix: fix,
 })

@@ -15,7 +15,7 @@ import (
 
 // Analyzer reports retries that nothing ends.
 var Analyzer = rule.Define(rule.Rule{
-	Detector: finding.Detector{Name: "unboundedloop", Retry: judge, Place: finding.AtCycle, OfPolicy: true},
+	Detector: finding.Detector{Name: "unboundedloop", Retry: judge, Place: finding.AtCycle, OfPolicy: true, Vouches: "bound"},
 	Level:    level.Warning,
 	Doc:      doc, Message: message, Fix: fix,
 	Advice: "cap the attempts, and report the last failure",

@@ -116,7 +116,7 @@ func TestBadBaselines(t *testing.T) {
 		{head + `"findings": []}`, `it has no "version"`, true},
 		{head + `"version": 1}`, `it has no "findings"`, true},
 		{head + `"version": 1, "findings": [{"rule": "nokey"}]}`, "finding 1 lacks", true},
-		{head + `"version": 2, "findings": {}}`, "has format version 2", false},
+		{head + `"version": 3, "findings": {}}`, "has format version 3", false},
 		{"package main\n", "is another kind of file", false},
 	} {
 		p.Write("base.json", test.text)

@@ -30,10 +30,12 @@ func TestAnOldBaselineAtCallersAcceptsTheHelpersFinding(t *testing.T) {
 	assert.Equal(t, clitest.Outcome{}, check(p))
 }
 
-func TestACommentAtACallerAcceptsTheHelpersFinding(t *testing.T) {
+func TestACommentAtACallerDoesNotSpeakForTheHelper(t *testing.T) {
 	p := movedProject(t)
 	p.Replace("stock/stock.go", "Do(req)", "Do(req) //retrylint:ignore fixeddelay we are its only client")
-	assert.Equal(t, clitest.Outcome{}, p.Run())
+	out := p.Run()
+	assert.Equal(t, []string{"api/api.go:18 fixeddelay", "stock/stock.go:11 fixeddelay"}, found(out))
+	assert.Contains(t, out.Stdout, "finds nothing here")
 }
 
 // The helper's wait is in sight only of those who hand it the pause.

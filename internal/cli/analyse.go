@@ -81,6 +81,12 @@ func (a *app) noteGaps(t target, result *lint.Result) error {
 		}
 	}
 	if t.verbose {
+		for _, w := range result.Unjudged {
+			notef("%s: %s", report.Position(a.dir, w.Position), report.Unjudged(w))
+		}
+		for _, pkg := range result.TestHelpers {
+			notef("%s", report.TestHelper(pkg))
+		}
 		for _, dir := range result.LeftOut {
 			notef("%s", report.LeftOut(a.dir, dir))
 		}

@@ -4,10 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"regexp"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/driver/baseline"
 	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/driver/revision"
+	"github.com/retrylint/retrylint/internal/finding/phrase"
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/report/printable"
 )
@@ -28,6 +31,7 @@ func (a *app) writeBaseline(o *options) error {
 	if a.noteGaps(o.target, result) != nil {
 		return fmt.Errorf("%s is not written, since it would be incomplete", o.writeBaseline)
 	}
+	a.noteUnmatched(o.target, result)
 	kept := old.Outside(result)
 	if err := append(baseline.Of(result), kept...).Write(o.writeBaseline); err != nil {
 		return err
@@ -73,27 +77,35 @@ func (a *app) findingsAt(rev string, t target) (baseline.Baseline, error) {
 	return baseline.Of(result), nil
 }
 
-// subtract returns a result without the accepted findings, and the entries of the baseline that are no longer needed.
-func (accepted acceptance) subtract(result *lint.Result) (*lint.Result, []baseline.Entry) {
-	held, stale := accepted.baseline.Compare(result)
-	had := accepted.past.Had(result)
+// subtract returns a result without what is accepted, and what there is to say about the baseline.
+func (accepted acceptance) subtract(result *lint.Result) (*lint.Result, upkeep) {
+	held, stale := baseline.Accept(result, accepted.baseline, accepted.past)
 	fresh := *result
-	fresh.Findings = nil
-	for i, f := range result.Findings {
-		if !held[i] && !had[i] {
-			fresh.Findings = append(fresh.Findings, f)
-		}
-	}
-	return &fresh, stale
+	fresh.Findings = held.Rest(result)
+	return &fresh, upkeep{stale, held.Blankets(result)}
 }
 
-func noteStale(file string, stale []baseline.Entry) {
-	if len(stale) == 0 {
+// upkeep is what writing a baseline anew would change.
+type upkeep struct {
+	stale    []baseline.Entry
+	blankets int // findings that it accepts for any caller
+}
+
+func (u upkeep) note(file string) {
+	if u.blankets > 0 && file != "" {
+		notef("%s accepts %s for all callers, so a new write would pass; -write-baseline will record the writes one by one",
+			file, report.Count(u.blankets, "finding"))
+	}
+	if len(u.stale) == 0 {
 		return
 	}
-	list := ""
-	for _, e := range stale {
-		list += "\n\t" + printable.Line(fmt.Sprintf("%s/%s: %s: %s (%s)", e.Package, e.File, e.In, e.Code, e.Rule))
+	var list strings.Builder
+	for _, e := range u.stale {
+		code := private.ReplaceAllString(phrase.Redact(e.Code), "$1$2*")
+		list.WriteString("\n\t" + printable.Line(fmt.Sprintf("%s/%s: %s: %s (%s)", e.Package, e.File, e.In, code, e.Rule)))
 	}
-	notef("%s has %s, which -write-baseline will drop:%s", file, report.Count(len(stale), "stale entry"), list)
+	notef("%s has %s, which -write-baseline will drop:%s", file, report.Count(len(u.stale), "stale entry"), list.String())
 }
+
+// private matches the query and the user of a URL in a string literal, which may hold secrets.
+var private = regexp.MustCompile(`(\?)[^"\x60]+|(://)[^/"\x60]+@`)

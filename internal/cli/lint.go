@@ -36,7 +36,7 @@ func (a *app) lint(args []string) error {
 
 // report prints the findings that are not accepted, and returns the outcome of the run.
 func (a *app) report(o *options, result *lint.Result, accepted acceptance, fixCommand string) error {
-	fresh, stale := accepted.subtract(result)
+	fresh, upkeep := accepted.subtract(result)
 	r := report.Report{
 		Result:     fresh,
 		All:        result.Findings,
@@ -59,7 +59,8 @@ func (a *app) report(o *options, result *lint.Result, accepted acceptance, fixCo
 	if _, err := os.Stdout.Write(out); err != nil {
 		return err
 	}
-	noteStale(o.baseline, stale)
+	upkeep.note(o.baseline)
+	a.noteUnmatched(o.target, result)
 	return cmp.Or(a.noteGaps(o.target, result), failIf(slices.ContainsFunc(fresh.Findings, lint.Finding.Fails), errFindings))
 }
 

@@ -39,6 +39,8 @@ type Result struct {
 	Gates   []*handler.Gate // sound ones included
 	Skipped []Skip
 
+	Operations []*Operation // that suffer from a fault, wherever that stands
+
 	// What the analysis started from, for checking a fix.
 	record  *record
 	imports *imports

@@ -43,6 +43,7 @@ func conclude(prog *program, uses []*retry.Use, result *Result) (answers []answe
 		for _, u := range slices.SortedStableFunc(slices.Values(uses), func(a, b *retry.Use) int { return a.Height() - b.Height() }) {
 			retry.Guard(&result.Skipped, retry.SkipOf(u.Entry), func() { j.conclude(u) })
 		}
+		j.listOperations(uses)
 		answers = append(answers, j.answers...)
 	}
 	return answers

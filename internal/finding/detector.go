@@ -29,6 +29,10 @@ type Detector struct {
 	OfPolicy bool
 	// OfPlace says that the fault is one of the code at its place, and so the same whichever retry leads there.
 	OfPlace bool
+	// OfOperation says that the fault harms each write on its own, so that a finding lists them.
+	OfOperation bool
+	// Vouches is what Retry judges of a write, if a team should hear when that is unknown: its "key" or its "bound".
+	Vouches string
 	// Clears, if set, reports whether a caller's use, which does not show a fault, knows enough to show that there is none.
 	// The other use is the one that shows it. By default any use with a send or a retry does.
 	Clears func(outer, inner *retry.Use) bool

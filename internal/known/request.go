@@ -350,10 +350,7 @@ func (c call) mutates(r *Request) bool {
 // declaredSafe reports whether the settings call a request idempotent, by its path or by a function that it is sent from.
 func (c call) declaredSafe(url string) bool {
 	return slices.ContainsFunc(c.settings.Idempotent, func(entry string) bool {
-		if strings.HasPrefix(entry, "/") {
-			return words.MatchesPath(entry, url)
-		}
-		return c.Site.Innermost(func(s *engine.Site) bool { return ir.Goes(s.Func.Name, entry) }) != nil || ir.Goes(c.Name, entry)
+		return Declares(entry, url, c.Site) || ir.Goes(c.Name, entry)
 	})
 }
 

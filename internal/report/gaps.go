@@ -17,6 +17,9 @@ func Gaps(result *lint.Result) string {
 		}
 	}
 	var gaps []string
+	if n := len(result.Unjudged); n > 0 {
+		gaps = append(gaps, "could not judge the key or the bound of "+Count(n, "retried write"))
+	}
 	if skipped := len(result.Skips) - partial; skipped > 0 {
 		gaps = append(gaps, "skipped "+Count(skipped, "function"))
 	}
@@ -26,7 +29,24 @@ func Gaps(result *lint.Result) string {
 	if n := len(result.LeftOut); n > 0 {
 		gaps = append(gaps, "left out "+Count(n, "nested module")+", which -modules would cover")
 	}
+	if n := len(result.TestHelpers); n > 0 {
+		gaps = append(gaps, "left out "+Count(n, "package")+" that only tests import, which -tests would cover")
+	}
 	return strings.Join(gaps, "; ")
+}
+
+// Unjudged says what is not known of a write that is retried.
+func Unjudged(w lint.Write) string {
+	text := w.Name + " is retried, and was not judged in full"
+	for _, d := range w.Doubts {
+		text += fmt.Sprintf("; its %s is unknown: %s", d.About, d.Reason)
+	}
+	return printable.Line(text)
+}
+
+// TestHelper names a package whose findings were left out.
+func TestHelper(pkg string) string {
+	return "left out " + printable.Line(pkg) + ", which only tests import and -tests would cover"
 }
 
 // Skip says what became of a function that was not analysed in full.

@@ -36,7 +36,7 @@ func (r Report) GitHub() []byte {
 		count[f.Level]++
 		file, _ := Relative(root, f.Place.File)
 		out = fmt.Appendf(out, "::%s file=%s,%s,title=retrylint %s::%s (%[4]s)\n",
-			annotations[f.Level], escapeProperty.Replace(filepath.ToSlash(file)), githubRange(f.Place), f.Rule, escapeData.Replace(f.Message))
+			annotations[f.Level], escapeProperty.Replace(filepath.ToSlash(file)), githubRange(f.Place), f.Rule, escapeData.Replace(f.Text()))
 	}
 	if max(count[level.Error], count[level.Warning], count[level.Note]) > shownOfAKind {
 		out = fmt.Appendf(out, "::notice title=retrylint::GitHub shows only %d annotations of a kind; the log of this step lists all %s\n",

@@ -14,12 +14,18 @@ type (
 		err         string
 	}
 	jsonDiagnostic struct {
-		Category string    `json:"category,omitempty"`
-		Level    string    `json:"level"` // our own addition
-		Posn     string    `json:"posn"`
-		End      string    `json:"end"`
-		Message  string    `json:"message"`
-		Fixes    []jsonFix `json:"suggested_fixes,omitempty"`
+		Category string        `json:"category,omitempty"`
+		Level    string        `json:"level"` // our own addition
+		Posn     string        `json:"posn"`
+		End      string        `json:"end"`
+		Message  string        `json:"message"`
+		Fixes    []jsonFix     `json:"suggested_fixes,omitempty"`
+		Related  []jsonRelated `json:"related,omitempty"`
+	}
+	jsonRelated struct {
+		Posn    string `json:"posn"`
+		End     string `json:"end"`
+		Message string `json:"message"`
 	}
 	jsonFix struct {
 		Message string     `json:"message"`
@@ -66,7 +72,10 @@ func diagnosticOf(f lint.Finding) jsonDiagnostic {
 		Level:    f.Level.String(),
 		Posn:     f.Position.String(),
 		End:      f.End.String(),
-		Message:  f.Message,
+		Message:  f.Text(),
+	}
+	for _, op := range f.Listed() {
+		d.Related = append(d.Related, jsonRelated{op.Position.String(), op.End.String(), op.Name})
 	}
 	if f.Fix != nil {
 		var edits []jsonEdit

@@ -36,7 +36,7 @@ func (r Report) Text() []byte {
 }
 
 func textLine(position string, f lint.Finding) string {
-	return fmt.Sprintf("%s: %s: %s (%s)", position, f.Level, f.Message, f.Rule)
+	return fmt.Sprintf("%s: %s: %s (%s)", position, f.Level, f.Text(), f.Rule)
 }
 
 // Position spells a position for someone who works in dir.

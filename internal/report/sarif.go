@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf16"
 
@@ -63,6 +64,12 @@ type (
 		RuleIndex int    `json:"ruleIndex"`
 		sarifNotice
 		Fingerprints map[string]string `json:"partialFingerprints"`
+		Related      []sarifRelated    `json:"relatedLocations,omitempty"`
+	}
+	sarifRelated struct {
+		ID int `json:"id"`
+		sarifLocation
+		Message sarifText `json:"message"`
 	}
 	sarifLocation struct {
 		Physical struct {
@@ -93,13 +100,17 @@ func (r Report) SARIF() ([]byte, error) {
 		index[a.Name] = i
 		run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRuleOf(a))
 	}
-	prints := fingerprints(r.All)
+	prints := fingerprints(slices.Concat(r.All, r.Findings))
 	for _, f := range r.Findings {
-		notice := sarifNotice{f.Level.String(), sarifMessage(f.Message), []sarifLocation{sarifLocationOf(root, f.Place)}}
+		notice := sarifNotice{f.Level.String(), sarifMessage(f.Text()), []sarifLocation{sarifLocationOf(root, f.Place)}}
 		fingerprint := prints[placeOf(f)]
 		// GitHub reads only the first of these. The second is what other consumers have on record.
 		partial := map[string]string{"primaryLocationLineHash": fingerprint, "retrylint/v1": fingerprint}
-		run.Results = append(run.Results, sarifResult{f.Rule, index[f.Rule], notice, partial})
+		result := sarifResult{f.Rule, index[f.Rule], notice, partial, nil}
+		for i, op := range f.Listed() {
+			result.Related = append(result.Related, sarifRelated{i + 1, sarifLocationOf(root, op.Place), sarifMessage(op.Name)})
+		}
+		run.Results = append(run.Results, result)
 	}
 	// GitHub discards all the results of a run that is not successful, so a broken package is only a notification.
 	successful := r.Complete() || len(r.Packages) > 0
@@ -123,17 +134,20 @@ func sarifRuleOf(a *analysis.Analyzer) sarifRule {
 
 // reported tells a finding from the others of its run.
 type reported struct {
-	rule, message string
-	place         lint.Place
+	rule, identity string
+	place          lint.Place
 }
 
-func placeOf(f lint.Finding) reported { return reported{f.Rule, f.Message, f.Place} }
+func placeOf(f lint.Finding) reported { return reported{f.Rule, f.Identity, f.Place} }
 
 // fingerprints names findings by their code, as a baseline does, so that they stay the same when lines move
 // or a message is reworded. Twins are numbered among all findings, whether or not a baseline hides some.
 func fingerprints(findings []lint.Finding) map[reported]string {
 	prints, twins := map[reported]string{}, map[[sha256.Size]byte]int{}
 	for _, f := range findings {
+		if prints[placeOf(f)] != "" {
+			continue
+		}
 		sum := sha256.Sum256(fmt.Appendf(nil, "%q", []string{f.Package.PkgPath, f.Place.In, f.Rule, f.Place.Code}))
 		twins[sum]++
 		prints[placeOf(f)] = fmt.Sprintf("%.12x:%d", sum, twins[sum])
@@ -155,6 +169,12 @@ func (r Report) sarifGaps(root string) (notices []sarifNotice) {
 			notice.Locations = []sarifLocation{sarifLine(root, skip.Position.Filename, skip.Position.Line)}
 		}
 		notices = append(notices, notice)
+	}
+	for _, w := range r.Unjudged {
+		notices = append(notices, sarifNotice{"note", sarifMessage(Unjudged(w)), []sarifLocation{sarifLine(root, w.Position.Filename, w.Position.Line)}})
+	}
+	for _, pkg := range r.TestHelpers {
+		notices = append(notices, sarifNotice{"note", sarifMessage(TestHelper(pkg)), nil})
 	}
 	for _, dir := range r.LeftOut {
 		notices = append(notices, sarifNotice{"warning", sarifMessage(LeftOut(root, dir)), []sarifLocation{sarifLine(root, filepath.Join(dir, "go.mod"), 1)}})

@@ -20,6 +20,9 @@ func (s *screen) summary() {
 	case others > 0:
 		noun, aside = "new finding", fmt.Sprintf(" The baseline holds %s.", Count(others, "other"))
 	}
+	if n := len(s.Unjudged); n > 0 {
+		aside += fmt.Sprintf(" Not judged: %s.", Count(n, "retried write"))
+	}
 	if len(s.Findings) == 0 {
 		s.linef("No %ss in %s.%s", noun, Count(len(s.Packages), "package"), aside)
 		return

@@ -72,7 +72,18 @@ func (s *screen) finding(indent string, f lint.Finding) {
 		s.linef("%s%s %s", indent, s.paint(faint, fmt.Sprintf("%6d |", f.Place.Line)), shown(f.Place.Text))
 		s.linef("%s%s %*s%s", indent, s.paint(faint, "       |"), cells(shown(f.Place.Prefix())), "", s.paint(look, underline(f.Place)))
 	}
+	ops := f.Listed()
+	for i, op := range ops {
+		if i == listed && !s.Verbose {
+			s.linef("%s       and %d more, which -v lists", indent, len(ops)-i)
+			break
+		}
+		s.linef("%s       affects %s at %s", indent, op.Name, s.paint(bold, Position(s.Dir, op.Position)))
+	}
 }
+
+// listed is how many operations of a finding a screen has room for.
+const listed = 10
 
 // underline marks a place, as far as it lies on its first line.
 func underline(place lint.Place) string {

@@ -47,6 +47,7 @@ func (r *Rule) check(pass *analysis.Pass, m *finding.Result) (result Result) {
 		skip := retry.SkipOf(f.At.Func)
 		retry.Guard(&result.Skipped, skip, func() {
 			found := Finding{Pos: f.Pos(), End: end(files.Path(f.Pos()), f.Pos()), Level: r.level(f), Message: r.Message(f), Cause: r.cause(m, f), Identity: f.Identity}
+			found.Via = r.via(f)
 			if r.Send != nil && f.Request.Send.Own() {
 				found.Send = Send{f.Request.Send.Package(), f.Request.Send.Line()}
 			}
@@ -59,6 +60,13 @@ func (r *Rule) check(pass *analysis.Pass, m *finding.Result) (result Result) {
 			}
 			result.Findings = append(result.Findings, found)
 		})
+	}
+	for _, op := range m.Operations {
+		if op.Rule == r.Name && op.At.Source.Line > 0 {
+			call := r.call(op)
+			call.End = end(files.Path(call.Pos), call.Pos)
+			result.Calls = append(result.Calls, call)
+		}
 	}
 	for _, f := range m.Repeats {
 		if f.Rule == r.Name {

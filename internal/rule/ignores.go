@@ -30,12 +30,6 @@ func ignoresOf(pass *analysis.Pass) ignores {
 	return ignores{pass, directives, map[token.Pos]bool{}}
 }
 
-// besides returns the directives, but for those at some positions.
-func (ig ignores) besides(positions map[token.Pos]bool) ignores {
-	ig.directives = slices.DeleteFunc(slices.Clone(ig.directives), func(d ignore.Directive) bool { return positions[d.Pos] })
-	return ig
-}
-
 // silence reports whether a finding at pos is ignored, and notes by which directives.
 func (ig ignores) silence(pos token.Pos) (silenced bool) {
 	for _, d := range ig.directives {

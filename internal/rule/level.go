@@ -24,13 +24,20 @@ func (r *Rule) level(f *finding.Fault) level.Level {
 }
 
 // Report reports a diagnostic at a level, or at the one that the settings give its rule.
-// A diagnostic has no field for a level, so that becomes its category.
 func Report(pass *analysis.Pass, d analysis.Diagnostic, at level.Level) {
-	s := settings.Of(pass)
-	at = cmp.Or(s.Levels[pass.Analyzer.Name], at, level.Warning)
+	deliver(pass, rank(pass, d, at))
+}
+
+// rank gives a diagnostic its level. It has no field for one, so that becomes its category.
+func rank(pass *analysis.Pass, d analysis.Diagnostic, at level.Level) analysis.Diagnostic {
+	at = cmp.Or(settings.Of(pass).Levels[pass.Analyzer.Name], at, level.Warning)
 	d.Category = cmp.Or(d.Category, at.String())
 	d.URL = cmp.Or(d.URL, pass.Analyzer.URL) // a host would otherwise make an anchor of the category
-	if LevelOf(d) >= s.Least {
+	return d
+}
+
+func deliver(pass *analysis.Pass, d analysis.Diagnostic) {
+	if LevelOf(d) >= settings.Of(pass).Least {
 		pass.Report(d)
 	}
 }

@@ -5,7 +5,6 @@ package rule
 import (
 	"cmp"
 	"go/token"
-	"maps"
 	"reflect"
 	"slices"
 
@@ -21,6 +20,7 @@ import (
 // A Result is what a rule has found in a package.
 type Result struct {
 	Findings []Finding
+	Calls    []*Call // also those whose finding stands in another package
 	Repeats  []Repeat
 	Skipped  []finding.Skip // for an internal error
 }
@@ -35,6 +35,12 @@ type Finding struct {
 	Fix      *analysis.SuggestedFix // nil where no edit is safe
 	Send     Send                   // zero unless the fault is that of a send alone
 
+	// Via is set if the cause is in another package. It is the line of the call that leads there, as a route names it.
+	Via string
+	// Excused says that comments accept all the operations in this package that suffer from it. It is then
+	// not reported, but the command brings it back for an operation in another package.
+	Excused bool
+
 	// Unsafe says that the fix rests on something that only the user knows, which its message names.
 	// Such a fix is part of the diagnostic only if the settings ask for it.
 	Unsafe bool
@@ -43,18 +49,17 @@ type Finding struct {
 // A Send names a call of a client in the user's code, in the same way in every package's analysis.
 type Send struct{ Package, Line string }
 
-// A Repeat is a call that suffers from a fault which stands elsewhere. It is not reported.
+// A Repeat is a call that suffers from a fault which stands elsewhere. It is not reported, but old baselines name it.
 type Repeat struct {
 	Pos      token.Pos
 	Identity string
-	Ignored  bool // a comment there accepts the fault
 }
 
 // A Check returns the faults of one kind in a package.
 type Check func(*analysis.Pass, *finding.Result) Result
 
 // New returns the analyzer for a rule, given the source of the rule's doc.go.
-// Its result holds the findings that it reported.
+// Its result holds the findings that it reported, and the excused ones.
 func New(name, doc string, check Check) *analysis.Analyzer {
 	return &analysis.Analyzer{
 		Name:       name,
@@ -77,32 +82,70 @@ func New(name, doc string, check Check) *analysis.Analyzer {
 // report reports the findings that the user wants to see, and returns the result without the others.
 func report(pass *analysis.Pass, result Result) Result {
 	ignores := ignoresOf(pass)
-	findings := slices.DeleteFunc(distinct(result.Findings), func(f Finding) bool { return ignores.silence(f.Pos) })
-	// A comment at a caller, which has no finding of its own to be about, accepts the fault that the caller suffers from.
-	accepted, spent := map[string]bool{}, maps.Clone(ignores.used)
-	for i, r := range result.Repeats {
-		if ignores.besides(spent).silence(r.Pos) {
-			result.Repeats[i].Ignored, accepted[r.Identity] = true, true
-		}
+	defer ignores.reportUnused()
+	if len(result.Findings) == 0 && len(result.Calls) == 0 {
+		return result
 	}
 
+	scope := ScopeOf(pass)
+	result.Calls = slices.DeleteFunc(result.Calls, func(c *Call) bool { return !scope.Contains(c.Pos) })
+	callsOf := relateCalls(result.Calls, ignores)
+	findings := distinct(result.Findings)
 	result.Findings = nil
-	if len(findings) > 0 {
-		scope := ScopeOf(pass)
-		for _, f := range findings {
-			if !scope.Contains(f.Pos) || accepted[f.Identity] {
+	for _, f := range findings {
+		calls := callsOf[f.Identity]
+		suffering := slices.DeleteFunc(slices.Clone(calls), func(c *Call) bool { return !c.Suffers() })
+		if ignores.silence(f.Pos) || !scope.Contains(f.Pos) {
+			if f.Via == "" || len(suffering) == 0 {
 				continue
 			}
-			if fromCgo(scope.fileAt(f.Pos)) {
-				f.Fix = nil // its edits would be to cgo's output
-			}
-			f.Message = printable.Line(f.Message)
-			Report(pass, f.diagnostic(settings.Of(pass).UnsafeFixes), f.Level)
-			result.Findings = append(result.Findings, f)
+			// The finding stood at one caller, which does not speak for the others.
+			next := suffering[0]
+			f.Pos, f.End, f.Via, f.Message, f.Fix = next.Pos, next.End, next.Route[0], next.Message, nil
+		}
+		if fromCgo(scope.fileAt(f.Pos)) {
+			f.Fix = nil // its edits would be to cgo's output
+		}
+		f.Message = printable.Line(f.Message)
+		f.Excused = len(calls) > 0 && len(suffering) == 0
+		result.Findings = append(result.Findings, f)
+		if !f.Excused {
+			d := f.Diagnostic(pass)
+			d.Message += affects(f, suffering)
+			deliver(pass, d)
 		}
 	}
-	ignores.reportUnused()
 	return result
+}
+
+// relateCalls applies the comments to the calls of a package, and returns them by the identity of their finding, in order.
+func relateCalls(calls []*Call, ignores ignores) map[string][]*Call {
+	slices.SortStableFunc(calls, func(a, b *Call) int { return cmp.Compare(a.Pos, b.Pos) })
+	var ops []*Operation
+	for _, c := range calls {
+		c.Ignored = slices.ContainsFunc(c.spots, ignores.silence)
+		ops = append(ops, &c.Operation)
+	}
+	Relate(ops)
+	byIdentity := map[string][]*Call{}
+	for _, c := range calls {
+		if c.Identity != "" {
+			byIdentity[c.Identity] = append(byIdentity[c.Identity], c)
+		}
+	}
+	return byIdentity
+}
+
+// affects lists the calls that suffer from a finding, unless the only one is where it stands.
+func affects(f Finding, calls []*Call) string {
+	if len(calls) == 0 || len(calls) == 1 && calls[0].Pos == f.Pos {
+		return ""
+	}
+	var ops []*Operation
+	for _, c := range calls {
+		ops = append(ops, &c.Operation)
+	}
+	return Affects(ops, ops[0].Path)
 }
 
 // distinct orders findings by position, and keeps one of those that say the same in one place.
@@ -114,10 +157,11 @@ func distinct(findings []Finding) []Finding {
 	return slices.CompactFunc(sorted, func(a, b Finding) bool { return compare(a, b) == 0 })
 }
 
-func (f Finding) diagnostic(unsafeFixes bool) analysis.Diagnostic {
+// Diagnostic returns the finding as the settings of a pass would have it, without a list of operations.
+func (f Finding) Diagnostic(pass *analysis.Pass) analysis.Diagnostic {
 	d := analysis.Diagnostic{Pos: f.Pos, End: f.End, Message: f.Message}
-	if f.Fix != nil && (unsafeFixes || !f.Unsafe) {
+	if f.Fix != nil && (settings.Of(pass).UnsafeFixes || !f.Unsafe) {
 		d.SuggestedFixes = []analysis.SuggestedFix{*f.Fix}
 	}
-	return d
+	return rank(pass, d, f.Level)
 }

@@ -19,7 +19,7 @@ import (
 // The marks of a baseline file. Every release reads all versions up to its own.
 const (
 	formatName = "retrylint-baseline"
-	version    = 1
+	version    = 2 // it adds the operation of an entry
 )
 
 // ErrDamaged is wrapped in the error for a file that was a baseline, but can no longer be read as one.
@@ -97,13 +97,18 @@ func (b Baseline) Write(name string) error {
 	sorted := append(Baseline{}, b...)
 	slices.SortStableFunc(sorted, func(x, y Entry) int {
 		return cmp.Or(cmp.Compare(x.Package, y.Package), cmp.Compare(x.File, y.File),
-			cmp.Compare(x.In, y.In), cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Code, y.Code))
+			cmp.Compare(x.In, y.In), cmp.Compare(x.Rule, y.Rule), cmp.Compare(x.Operation, y.Operation), cmp.Compare(x.Code, y.Code))
 	})
+	// A release that knows no operations would take such an entry for the whole finding. It can read any other baseline.
+	needs := 1
+	if slices.ContainsFunc(b, func(e Entry) bool { return e.Operation != "" }) {
+		needs = version
+	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(document{formatName, version, sorted}); err != nil {
+	if err := encoder.Encode(document{formatName, needs, sorted}); err != nil {
 		return err
 	}
 	if err := atomicfile.Write(name, text.Bytes()); err != nil {

@@ -16,7 +16,10 @@ import (
 type Finding struct {
 	Package *packages.Package
 	Diagnostic
-	Fail level.Level // the least level that fails the run, by the settings of its module
+
+	// Operations are the writes that suffer from it, and the calls that lead to those, by position. Most rules have none.
+	Operations []*Operation
+	Fail       level.Level // the least level that fails the run, by the settings of its module
 }
 
 // Fails reports whether the finding fails the run.
@@ -29,6 +32,7 @@ type Diagnostic struct {
 	Level         level.Level
 	Cause         string // in words; shared by findings with one cause, or empty
 	Identity      string // the same for findings in several packages that one edit mends, or empty
+	Via           string // see [rule.Finding]
 	Send          rule.Send
 	Place         Place
 	Position, End token.Position // as the compiler would give them, obeying //line comments

@@ -39,10 +39,18 @@ type Result struct {
 	Packages  []Package // the named ones that were fit for analysis, by path
 	Findings  []Finding // by position
 	Repeats   []Repeat
-	Skips     []Skip // by position; the gravest for each function
+	Strays    []*Operation // those whose finding stands outside the run, or is ignored
+	Skips     []Skip       // by position; the gravest for each function
 	Problems  []load.Problem
 	LeftOut   []string          // the directories of nested modules that were not covered
 	Sources   map[string][]byte // the files of Packages, as they were read
+
+	Unjudged    []Write  // retried writes whose key or bound is unknown, by position
+	Declared    []string // the entries of the idempotent setting that match something
+	TestHelpers []string // the packages whose findings are left out, since only tests import them
+
+	operations []*Operation
+	writes     []Write
 }
 
 // A Package is an analysed package.
@@ -80,6 +88,8 @@ func Do(jobs ...Job) (*Result, error) {
 	slices.SortFunc(result.Skips, compareSkips)
 	result.Skips = slices.CompactFunc(result.Skips, func(a, b Skip) bool { return a.Position == b.Position && a.Func == b.Func })
 	result.merge()
+	result.attach()
+	result.Unjudged = unjudged(result.writes)
 	return result, nil
 }
 
@@ -91,11 +101,16 @@ func (result *Result) add(r *runner, homes map[string]string) {
 		}
 	}
 	result.Problems = append(result.Problems, r.graph.Problems()...)
+	helpers := r.testHelpers()
 	for _, n := range r.nodes {
 		if !n.Named || n.report == nil {
 			continue
 		}
 		result.Packages = append(result.Packages, Package{n.Package.Package, r.Analyzers, !n.stale, n.model})
+		if helpers[n] {
+			result.TestHelpers = append(result.TestHelpers, n.PkgPath)
+			continue
+		}
 		if n.Module != nil && homes[n.Module.Path] == "" {
 			homes[n.Module.Path] = n.Module.Dir
 		}
@@ -103,12 +118,17 @@ func (result *Result) add(r *runner, homes map[string]string) {
 			n.report.setApart(n.Module.Dir)
 		}
 		for _, d := range n.report.Diagnostics {
-			result.Findings = append(result.Findings, Finding{n.Package.Package, d, r.Fail})
+			result.Findings = append(result.Findings, Finding{Package: n.Package.Package, Diagnostic: d, Fail: r.Fail})
 		}
 		for _, rep := range n.report.Repeats {
 			f := Finding{Package: n.Package.Package, Diagnostic: Diagnostic{Rule: rep.Rule, Identity: rep.Identity, Place: rep.Place}}
-			result.Repeats = append(result.Repeats, Repeat{Finding: f, Ignored: rep.Ignored})
+			result.Repeats = append(result.Repeats, Repeat{Finding: f})
 		}
+		for _, c := range n.report.Operations {
+			result.operations = append(result.operations, &Operation{n.Package.Package, c})
+		}
+		result.writes = append(result.writes, n.report.Writes...)
+		result.Declared = append(result.Declared, n.report.Declared...)
 		result.Skips = append(result.Skips, n.report.Skips...)
 		maps.Copy(result.Sources, n.Sources)
 	}

@@ -3,10 +3,9 @@ package lint
 import "slices"
 
 // A Repeat is a further place that suffers from the cause of a finding. It is not reported,
-// but to accept the fault there is to accept the finding: an earlier release may have reported it there.
+// but a baseline may name it: the finding stood there in an earlier release, or in a run on fewer packages.
 type Repeat struct {
 	Finding      // it has a message only if it is merged
-	Ignored bool // by a comment
 	Merged  bool // it would be a finding, but for one in another package
 }
 
@@ -14,36 +13,34 @@ type Repeat struct {
 type repeat struct {
 	Rule, Identity string
 	Place          Place
-	Ignored        bool
 }
 
 // setApart keeps a report's findings from merging with those of another module that has the same path,
-// as copies of one example do. An identity names code by its import path, and so is the same in both.
+// as copies of one example do. Identities and routes name code by its import path, and so are the same in both.
 func (rep *report) setApart(moduleDir string) {
-	for i, d := range rep.Diagnostics {
-		if d.Identity != "" {
-			rep.Diagnostics[i].Identity += " in " + moduleDir
+	mark := func(name *string) {
+		if *name != "" {
+			*name += " in " + moduleDir
 		}
 	}
+	for i := range rep.Diagnostics {
+		mark(&rep.Diagnostics[i].Identity)
+	}
 	for i := range rep.Repeats {
-		rep.Repeats[i].Identity += " in " + moduleDir
+		mark(&rep.Repeats[i].Identity)
+	}
+	for i := range rep.Operations {
+		op := &rep.Operations[i]
+		mark(&op.Identity)
+		mark(&op.Route[len(op.Route)-1])
 	}
 }
 
-// merge leaves one finding for each cause, and none where a comment in any package accepts that.
-// A pass cannot do it, since it knows nothing of its package's importers and siblings.
+// merge leaves one finding for each cause. A pass cannot do it, since it knows nothing of its package's importers and siblings.
 func (result *Result) merge() {
-	ignored, reported := map[string]bool{}, map[string]bool{}
-	for _, r := range result.Repeats {
-		ignored[r.Identity] = ignored[r.Identity] || r.Ignored
-	}
+	reported := map[string]bool{}
 	result.Findings = slices.DeleteFunc(result.Findings, func(f Finding) bool {
-		switch {
-		case f.Identity == "":
-			return false
-		case ignored[f.Identity]:
-			return true
-		case reported[f.Identity]:
+		if f.Identity != "" && reported[f.Identity] {
 			result.Repeats = append(result.Repeats, Repeat{Finding: f, Merged: true})
 			return true
 		}

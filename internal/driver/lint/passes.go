@@ -3,7 +3,6 @@ package lint
 import (
 	"cmp"
 	"fmt"
-	"go/token"
 	"go/types"
 	"slices"
 
@@ -12,6 +11,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/settings"
 )
@@ -58,33 +58,39 @@ func (ps *passes) code() []byte {
 }
 
 // report runs the rules.
-func (ps *passes) report(rules []*analysis.Analyzer) *report {
+func (ps *passes) report(model *finding.Result, rules []*analysis.Analyzer) *report {
 	rep, l := new(report), newLocator(ps.graph, ps.pkg)
 	for _, a := range rules {
 		ps.run(a)
-		result, _ := ps.results[a].(rule.Result)
+		result, isRule := ps.results[a].(rule.Result)
 		ps.skips = append(ps.skips, result.Skipped...)
-		type key struct {
-			pos     token.Pos
-			message string
-		}
-		findings := map[key]rule.Finding{}
-		for _, f := range result.Findings {
-			findings[key{f.Pos, f.Message}] = f
-		}
+		// A rule's result says more of its findings than their diagnostics do.
 		for _, d := range ps.diagnostics[a] {
-			plain, f := l.diagnostic(a.Name, d), findings[key{d.Pos, d.Message}]
-			plain.Cause, plain.Identity, plain.Send = f.Cause, f.Identity, f.Send
+			if !isRule || d.Category == rule.UnusedIgnore {
+				rep.Diagnostics = append(rep.Diagnostics, l.diagnostic(a.Name, d))
+			}
+		}
+		for _, f := range result.Findings {
+			plain := l.diagnostic(a.Name, f.Diagnostic(ps.pass(a)))
+			plain.Cause, plain.Identity, plain.Send, plain.Via = f.Cause, f.Identity, f.Send, f.Via
 			plain.HasUnsafeFix = f.Fix != nil && f.Unsafe
 			rep.Diagnostics = append(rep.Diagnostics, plain)
 		}
+		for _, c := range result.Calls {
+			fset := ps.pkg.Fset
+			rep.Operations = append(rep.Operations, call{c.Operation, a.Name, l.place(c.Pos, c.End), fset.Position(c.Pos), fset.Position(c.End)})
+		}
 		for _, r := range result.Repeats {
 			if r.Pos.IsValid() && r.Identity != "" {
-				rep.Repeats = append(rep.Repeats, repeat{a.Name, r.Identity, l.place(r.Pos, r.Pos), r.Ignored})
+				rep.Repeats = append(rep.Repeats, repeat{a.Name, r.Identity, l.place(r.Pos, r.Pos)})
 			}
 		}
 	}
 	scope := rule.ScopeOf(ps.pass(finding.Analyzer))
+	retry.Guard(&ps.skips, finding.Skip{Func: "package " + ps.pkg.Name}, func() {
+		rep.Writes = ps.writes(model, scope, rules)
+		rep.Declared = model.Declared(settings.Of(ps.pass(finding.Analyzer)).Idempotent)
+	})
 	for _, skip := range ps.skips {
 		// What would get no findings anyway is not missed.
 		if skip.Bug || scope.Contains(skip.Pos) {

@@ -108,7 +108,7 @@ func (r *runner) analyse(n *node) {
 	n.code = ps.code()
 	close(n.analysed) // importers need not wait for the rules
 	if n.Named {
-		n.report = ps.report(r.Analyzers)
+		n.report = ps.report(m, r.Analyzers)
 	}
 	if r.Live && n.Named {
 		n.model = m

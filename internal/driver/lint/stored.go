@@ -173,7 +173,10 @@ func (r *runner) storeTypes(n *node) {
 // A report is what the analysis has to say of one package.
 type report struct {
 	Diagnostics []Diagnostic
+	Operations  []call
 	Repeats     []repeat
+	Writes      []Write
+	Declared    []string
 	Skips       []Skip
 	Beside      cache.Key
 }
@@ -196,8 +199,15 @@ func (n *node) beside() (key cache.Key) {
 // renamed returns a copy of the report with other names for its files.
 func (rep report) renamed(rename func(string) string) *report {
 	rep.Diagnostics, rep.Skips = slices.Clone(rep.Diagnostics), slices.Clone(rep.Skips)
-	rep.Repeats = slices.Clone(rep.Repeats)
+	rep.Repeats, rep.Operations, rep.Writes = slices.Clone(rep.Repeats), slices.Clone(rep.Operations), slices.Clone(rep.Writes)
 	var names []*string
+	for i := range rep.Operations {
+		op := &rep.Operations[i]
+		names = append(names, &op.Place.File, &op.Position.Filename, &op.End.Filename)
+	}
+	for i := range rep.Writes {
+		names = append(names, &rep.Writes[i].Position.Filename)
+	}
 	for i := range rep.Repeats {
 		names = append(names, &rep.Repeats[i].Place.File)
 	}

@@ -36,20 +36,26 @@ func Operation(op known.Op, req *known.Request) string {
 	return "the HTTP request"
 }
 
+// Vague reports whether [Operation] has to leave out an HTTP request's method, or the end of its path.
+func Vague(op known.Op, req *known.Request) bool {
+	url, _, _ := strings.Cut(req.URL, "?")
+	return op.Name == "" && (len(req.Methods) == 0 || path(url) == "" || strings.HasSuffix(url, words.Hole))
+}
+
 // Of names the operation of a fault.
 func Of(f *finding.Fault) string { return Operation(f.Op, f.Request) }
 
 var origin = regexp.MustCompile(`^(.*://[^/]*|\x00)`)
 
 // path is the part of a URL that tells operations apart, with * for what is not
-// known. The host and the query are left out, since they may hold secrets.
+// known. The host and the query are left out, since they may hold secrets, and so are tokens.
 func path(url string) string {
 	url, _, _ = strings.Cut(url, "?")
 	url = origin.ReplaceAllString(url, "")
 	if strings.Trim(url, "/:"+words.Hole) == "" {
 		return ""
 	}
-	return strings.ReplaceAll(url, words.Hole, "*")
+	return Redact(strings.ReplaceAll(url, words.Hole, "*"))
 }
 
 // Outcomes lists how an operation fails: "a network error, 500 or 503".
