@@ -46,7 +46,7 @@ func place(f *finding.Fault) *engine.Site {
 	if f.Use.Loop != nil {
 		return f.Use.Site.Toward(f.Op.Site)[0].Innermost((*engine.Site).Home)
 	}
-	if set := f.Request.Key.Set; set.Home() && !f.Inherited {
+	if set := f.Request.Key.Set; set.Own() && !f.Inherited {
 		return set
 	}
 	return nil

@@ -154,7 +154,11 @@ func (l *lab) visit(fn *engine.Code) {
 		if height <= maxHeight {
 			summary := &Summary{Func: fn.Name, Height: height}
 			l.summaries[fn.Name], l.Summaries = summary, append(l.Summaries, summary)
+			earlier := len(l.Uses)
 			l.survey(fn, summary)
+			if slices.ContainsFunc(l.Uses[earlier:], (*Use).awaitsAddress) {
+				summary.Height = min(height, maxHeight-1)
+			}
 		}
 	})
 }

@@ -46,7 +46,7 @@ const MaxOptionCalls = 3
 
 // open reports whether a caller may change what was seen of a cycle.
 func (u *Use) open() bool {
-	if u.Loop.Defers && len(u.Loop.Ops) == 0 {
+	if u.Loop.Defers && len(u.Loop.Ops) == 0 || u.awaitsAddress() {
 		return true
 	}
 	return slices.ContainsFunc(u.Model().Loop.Tried(), func(r *Retry) bool {

@@ -111,7 +111,7 @@ func report(pass *analysis.Pass, result Result) Result {
 		result.Findings = append(result.Findings, f)
 		if !f.Excused {
 			d := f.Diagnostic(pass)
-			d.Message += affects(f, suffering)
+			d.Message += affects(f, calls, suffering)
 			deliver(pass, d)
 		}
 	}
@@ -136,13 +136,14 @@ func relateCalls(calls []*Call, ignores ignores) map[string][]*Call {
 	return byIdentity
 }
 
-// affects lists the calls that suffer from a finding, unless the only one is where it stands.
-func affects(f Finding, calls []*Call) string {
-	if len(calls) == 0 || len(calls) == 1 && calls[0].Pos == f.Pos {
+// affects lists those of a finding's calls that suffer from it, unless its message says it all.
+func affects(f Finding, calls, suffering []*Call) string {
+	saysItAll := func(c *Call) bool { return c.Pos == f.Pos && c.Name == suffering[0].Name }
+	if len(suffering) == 0 || len(suffering) == 1 && slices.ContainsFunc(calls, saysItAll) {
 		return ""
 	}
 	var ops []*Operation
-	for _, c := range calls {
+	for _, c := range suffering {
 		ops = append(ops, &c.Operation)
 	}
 	return Affects(ops, ops[0].Path)

@@ -96,7 +96,7 @@ func (a Acceptance) Rest(result *lint.Result) (rest []lint.Finding) {
 // Blankets counts the findings that are accepted as a whole, though callers have operations through them. A new caller would pass too.
 func (a Acceptance) Blankets(result *lint.Result) (n int) {
 	for _, f := range result.Findings {
-		if a.causes[f.Identity] && len(f.Listed()) > 0 {
+		if a.causes[f.Identity] && len(f.Operations) > 1 {
 			n++
 		}
 	}

@@ -99,10 +99,11 @@ func (f Finding) Suffering() []*Operation {
 	return slices.DeleteFunc(slices.Clone(f.Operations), func(op *Operation) bool { return !op.Suffers() })
 }
 
-// Listed returns the operations that a report lists: those that suffer, unless the only one is where the finding stands.
+// Listed returns the operations that a report lists: those that suffer, unless the message says it all.
 func (f Finding) Listed() []*Operation {
 	ops := f.Suffering()
-	if len(ops) == 1 && ops[0].Place.compare(f.Place) == 0 {
+	saysItAll := func(op *Operation) bool { return op.Place.compare(f.Place) == 0 && op.Name == ops[0].Name }
+	if len(ops) == 1 && slices.ContainsFunc(f.Operations, saysItAll) {
 		return nil
 	}
 	return ops

@@ -2,7 +2,6 @@ package phrase
 
 import (
 	"regexp"
-	"strings"
 	"unicode"
 )
 
@@ -29,7 +28,8 @@ func Redact(text string) string {
 func looksRandom(text string) bool {
 	const longestWord = 24
 	chars, pieces := 0, 0
-	for _, part := range run.FindAllString(text, -1) {
+	parts := run.FindAllString(text, -1)
+	for _, part := range parts {
 		length := 0
 		for i, r := range part {
 			if i == 0 || startsPiece(rune(part[i-1]), r) {
@@ -42,11 +42,9 @@ func looksRandom(text string) bool {
 		}
 		chars += len(part)
 	}
-	if !strings.ContainsAny(text, "0123456789") && text == strings.ToLower(text) {
-		return false // short words, as in add-to-my-to-do-list
-	}
-	const fewest, wordLength = 5, 4
-	return pieces >= fewest && chars < pieces*wordLength
+	// Short words with marks between them, as in b2_get_upload_part_url, do not count.
+	const fewest, wordLength = 4, 4
+	return pieces-len(parts) >= fewest && chars < pieces*wordLength
 }
 
 // startsPiece reports whether a letter or digit starts a new word or number, given the one before it.
