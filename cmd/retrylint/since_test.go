@@ -106,3 +106,52 @@ func TestSinceAcrossAVendoredUpgrade(t *testing.T) {
 	out := p.Run("-since", "HEAD")
 	assert.Equal(t, []string{"b.go:3 notimeout"}, found(out), out.Stderr)
 }
+
+func TestSinceSeesANewPackageNamedVendor(t *testing.T) {
+	p := newRepository(t, shop)
+	p.Write("internal/vendor/a.go", fetch("vendor"))
+	assert.Equal(t, []string{"internal/vendor/a.go:6 notimeout"}, found(p.Run("-since", "HEAD")))
+}
+
+func TestSinceLooksIntoSubmodules(t *testing.T) {
+	shared := clitest.NewProject(t, binary, "-- old.go --\n"+fetch("shared"))
+	git(t, shared, "init", "add .", "commit -m first")
+	p := newRepository(t, shop)
+	git(t, p, "-c protocol.file.allow=always submodule add "+shared.Dir+" shared", "commit -m second")
+	assert.Equal(t, []string{"shared/old.go:6 notimeout"}, found(p.Run("-since", "HEAD~1")))
+
+	p.Write("shared/new.go", strings.Replace(fetch("shared"), "Fetch", "More", 1))
+	assert.Equal(t, []string{"shared/new.go:6 notimeout"}, found(p.Run("-since", "HEAD")))
+	git(t, p.In("shared"), "add .", "commit -m second")
+	git(t, p, "commit -am third")
+	assert.Equal(t, []string{"shared/new.go:6 notimeout"}, found(p.Run("-since", "HEAD~1")))
+}
+
+func TestSinceAcrossDroppedVendoredModules(t *testing.T) {
+	p := newProject(t, shop)
+	for _, name := range []string{"one", "two"} {
+		p.Write("_"+name+"/go.mod", "module lib.test/"+name+"\n\ngo 1.22\n")
+		p.Write("_"+name+"/a.go", "package "+name+"\n")
+		p.Write("pay/"+name+".go", "package pay\n\nimport _ \"lib.test/"+name+"\"\n")
+		require.Zero(t, p.Exec("go", "mod", "edit", "-require=lib.test/"+name+"@v1.0.0", "-replace=lib.test/"+name+"=./_"+name).Exit)
+	}
+	git(t, p, "init", "add .", "commit -m first")
+	require.Zero(t, p.Exec("go", "mod", "vendor").Exit)
+	git(t, p, "add .", "commit -m vendored")
+	assert.Equal(t, clitest.Outcome{}, p.Run("-since", "HEAD~1"))
+
+	for _, name := range []string{"one", "two"} {
+		require.NoError(t, os.Remove(p.Path("pay/"+name+".go")))
+		require.Zero(t, p.Exec("go", "mod", "edit", "-droprequire=lib.test/"+name, "-dropreplace=lib.test/"+name).Exit)
+		require.Zero(t, p.Exec("go", "mod", "vendor").Exit)
+		assert.Equal(t, clitest.Outcome{}, p.Run("-since", "HEAD"), name)
+	}
+}
+
+func TestSinceAcrossAMovedPackageWithARenamedFile(t *testing.T) {
+	p := newRepository(t, shop)
+	git(t, p, "mv pay billing", "mv billing/charge.go billing/billing.go")
+	assert.Equal(t, clitest.Outcome{}, p.Run("-since", "HEAD"))
+	p.Replace("billing/billing.go", "/v1/charges", "/v1/refunds")
+	assert.Equal(t, []string{"billing/billing.go:13 nokey"}, found(p.Run("-since", "HEAD")), "another write is new")
+}

@@ -63,11 +63,11 @@ func (a *app) acceptance(o *options) (accepted acceptance, err error) {
 
 // findingsAt returns the findings that the target had at a revision, by today's settings.
 func (a *app) findingsAt(rev string, t target) (baseline.Baseline, error) {
-	overlay, err := revision.Overlay(a.dir, rev)
+	past, err := revision.Open(a.dir, rev)
 	if err != nil {
 		return nil, fmt.Errorf("-since: %w", err)
 	}
-	result, err := a.do(t, overlay, func(job *lint.Job) { job.MayBeEmpty = true })
+	result, err := a.do(t, past.Overlay, func(job *lint.Job) { job.MayBeEmpty, job.Unvendored = true, past.Unvendored(job.Dir) })
 	if err != nil {
 		return nil, fmt.Errorf("-since: cannot analyse the code of %s: %w", rev, err)
 	}

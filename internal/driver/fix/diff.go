@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -29,7 +30,7 @@ func diff(name string, before, after []byte) string {
 		if content == nil {
 			return "/dev/null"
 		}
-		return prefix + filepath.ToSlash(name)
+		return quoted(prefix + filepath.ToSlash(name))
 	}
 	edits := udiff.Lines(string(before), string(after))
 	patch, _ := udiff.ToUnifiedDiff(side("a/", before), side("b/", after), string(before), edits, udiff.DefaultContextLines) // the edits are its own
@@ -48,4 +49,23 @@ func diff(name string, before, after []byte) string {
 		}
 	}
 	return patch.String()
+}
+
+// quoted spells a file's name as git does, which is as in C if it has a control character, a quote or a backslash.
+func quoted(name string) string {
+	var text []byte
+	for _, c := range []byte(name) {
+		switch {
+		case c == '"' || c == '\\':
+			text = append(text, '\\', c)
+		case c < ' ' || c == 0x7f:
+			text = fmt.Appendf(text, `\%03o`, c)
+		default:
+			text = append(text, c)
+		}
+	}
+	if len(text) == len(name) {
+		return name
+	}
+	return `"` + string(text) + `"`
 }

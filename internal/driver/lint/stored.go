@@ -34,7 +34,7 @@ func (r *runner) makeKeys() {
 	hashing.SetLimit(runtime.GOMAXPROCS(0))
 	for _, n := range r.nodes {
 		hashing.Go(func() error {
-			n.key = n.key.With(r.graph.Inputs(n.Package)...).With(strconv.FormatBool(n.Own()))
+			n.key = n.key.With(r.graph.Inputs(n.Package)...).With(r.graph.CgoInputs(n.Package)...).With(strconv.FormatBool(n.Own()))
 			return nil
 		})
 	}

@@ -15,7 +15,7 @@ import (
 
 // env is the part of the go command's environment that loading depends on.
 type env struct {
-	GOARCH, GOOS, GOVERSION           string
+	GOARCH, GOOS, GOVERSION, GOFLAGS  string
 	GOROOT, GOMODCACHE, GOMOD, GOWORK string
 
 	CC       string
@@ -29,7 +29,7 @@ func (cfg *Config) readEnv() error {
 		return nil
 	}
 	var stderr bytes.Buffer
-	cmd := exec.Command("go", "env", "-json", "GOARCH", "GOOS", "GOVERSION", "GOROOT", "GOMODCACHE", "GOMOD", "GOWORK",
+	cmd := exec.Command("go", "env", "-json", "GOARCH", "GOOS", "GOVERSION", "GOFLAGS", "GOROOT", "GOMODCACHE", "GOMOD", "GOWORK",
 		"CC", "CGO_CFLAGS", "CGO_CPPFLAGS")
 	cmd.Dir, cmd.Stderr = cfg.Dir, &stderr
 	cmd.Env = cfg.environ()

@@ -22,6 +22,9 @@ func List(cfg Config) (_ *Graph, err error) {
 	if err := cfg.readEnv(); err != nil {
 		return nil, err
 	}
+	if err := cfg.readOverlayFlag(); err != nil {
+		return nil, err
+	}
 	named, err := cfg.list(metadata)
 	hasFiles := func(pkg *packages.Package) bool { return len(pkg.GoFiles) > 0 }
 	switch {
@@ -48,6 +51,9 @@ func (cfg Config) list(mode packages.LoadMode) ([]*packages.Package, error) {
 	query := packages.Config{Mode: mode, Dir: cfg.Dir, Env: cfg.environ(), Tests: cfg.Tests, Overlay: cfg.Overlay}
 	if cfg.Tags != "" {
 		query.BuildFlags = []string{"-tags=" + cfg.Tags}
+	}
+	if cfg.Unvendored {
+		query.BuildFlags = append(query.BuildFlags, "-mod=readonly")
 	}
 	named, err := packages.Load(&query, slices.Concat(cfg.Patterns, cfg.spans)...)
 	if err != nil {

@@ -29,6 +29,9 @@ type Config struct {
 	// MayBeEmpty lets the patterns name what does not exist.
 	MayBeEmpty bool
 
+	// Unvendored has the go command pay no heed to a vendor directory.
+	Unvendored bool
+
 	// What Split has found out.
 	env   *env
 	spans []string // further patterns, which need not match anything

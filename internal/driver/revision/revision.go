@@ -2,75 +2,114 @@
 package revision
 
 import (
-	"bufio"
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
+	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/driver/load"
 )
 
-// absent stands for a Go file that the revision lacks, since an overlay cannot remove one.
-const absent = "//go:build retrylint_absent\n\npackage absent\n"
+// A Revision is the difference between the work tree and an earlier state of it.
+type Revision struct {
+	// Overlay has the files that turn the work tree into the revision, by absolute name.
+	// What git ignores stays as it is: a checkout would lack generated code, and then not load.
+	Overlay map[string][]byte
 
-// fetched matches the files that CI may have put into the work tree for the go
-// command: a vendor directory, or a module cache in a hidden one. The revision needs them too.
-var fetched = regexp.MustCompile(`(^|/)(vendor|[._][^/]*)/`)
+	added      []string // the files that the revision lacks
+	unvendored []string // the directories whose vendored modules the overlay names by replace directives
+}
 
-// Overlay returns the files that turn the work tree around dir into a revision, by absolute name.
-// What git ignores stays as it is, as do submodules: a checkout would lack generated code, and then not load.
-func Overlay(dir, rev string) (map[string][]byte, error) {
+// Open reads a revision of the repository around dir.
+func Open(dir, rev string) (*Revision, error) {
 	up, err := git(dir, "", "rev-parse", "--show-cdup")
 	if err != nil {
 		return nil, err
 	}
-	root := climb(dir, strings.Count(up, ".."))
-	tree, err := resolve(root, rev)
-	if err != nil {
+	r := &Revision{Overlay: map[string][]byte{}}
+	if err := r.compare(climb(dir, strings.Count(up, "..")), rev); err != nil {
 		return nil, err
 	}
-	// Unlike git diff, this writes no index. It may list a file that is only touched, which does no harm.
-	changed, err := git(root, "", "diff-index", "-z", "--no-renames", "--relative", tree, "--")
-	if err != nil {
+	if err := r.reconcileVendors(); err != nil {
 		return nil, err
+	}
+	for _, file := range r.added {
+		if strings.HasSuffix(file, ".go") && !r.keepsVendored(file) {
+			r.Overlay[file] = []byte(load.Absent)
+		}
+	}
+	return r, nil
+}
+
+// The modes that git gives a path.
+const (
+	missing   = "000000"
+	submodule = "160000"
+	regular   = "100" // and then the permissions
+)
+
+// hidden matches the files in a directory that no wildcard enters. CI may keep the module cache in one, which the revision needs too.
+var hidden = regexp.MustCompile(`(^|/)[._][^/]*/`)
+
+// compare notes how a repository, or a submodule, differs from one of its revisions.
+func (r *Revision) compare(root, rev string) error {
+	tree, err := resolve(root, rev)
+	if err != nil {
+		return err
+	}
+	// Unlike git diff, this writes no index. It may list a file that is only touched, which does no harm.
+	changed, err := git(root, "", "diff-index", "-z", "--no-renames", "--relative", "--ignore-submodules=none", tree, "--")
+	if err != nil {
+		return err
 	}
 	untracked, err := git(root, "", "ls-files", "-z", "--others", "--exclude-standard")
 	if err != nil {
-		return nil, err
+		return err
 	}
 
-	overlay := map[string][]byte{}
-	hide := func(name string) {
-		if strings.HasSuffix(name, ".go") {
-			overlay[filepath.Join(root, name)] = []byte(absent)
-		}
-	}
 	for _, name := range fields(untracked) {
-		if !fetched.MatchString(name) {
-			hide(name)
+		if !hidden.MatchString(name) {
+			r.add(filepath.Join(root, name))
 		}
 	}
-	var names, blobs []string
-	for change := range slices.Chunk(fields(changed), 2) { // ":oldmode newmode oldblob newblob status", and the name
-		switch old := strings.Fields(change[0]); {
-		case old[0] == ":000000":
-			hide(change[1])
-		case strings.HasPrefix(old[0], ":100") && !pinned(filepath.Join(root, change[1])): // neither a link nor a submodule
-			names, blobs = append(names, change[1]), append(blobs, old[2])
+	var files, blobs []string
+	for change := range slices.Chunk(fields(changed), 2) { // ":oldmode newmode oldobject newobject status", and the name
+		file, parts := filepath.Join(root, change[1]), strings.Fields(change[0][1:])
+		switch mode, object := parts[0], parts[2]; {
+		case mode == missing:
+			r.add(file)
+		case mode == submodule && exists(filepath.Join(file, ".git")):
+			if err := r.compare(file, object); err != nil {
+				return fmt.Errorf("submodule %s: %w", change[1], err)
+			}
+		case strings.HasPrefix(mode, regular):
+			files, blobs = append(files, file), append(blobs, object)
 		}
 	}
 	contents, err := read(root, blobs)
 	for i, content := range contents {
-		overlay[filepath.Join(root, names[i])] = content
+		r.Overlay[files[i]] = content
 	}
-	return overlay, err
+	return err
+}
+
+// add notes a file that the revision lacks, or all the files of a directory: git names a repository within another as a whole.
+func (r *Revision) add(path string) {
+	// What cannot be read cannot be analysed either.
+	_ = filepath.WalkDir(path, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			r.added = append(r.added, file)
+		}
+		return nil
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }
 
 // climb returns the directory some levels above dir, or a link on the way there. The go
@@ -83,64 +122,4 @@ func climb(dir string, levels int) string {
 		dir = filepath.Dir(dir)
 	}
 	return dir
-}
-
-// pinned reports whether a file must stay as it is today. The go command reads
-// vendor/modules.txt from the disk, whatever the overlay, and refuses a go.mod that differs from it.
-func pinned(file string) bool {
-	name := filepath.Base(file)
-	return (name == "go.mod" || name == "go.work") && settings.Above(filepath.Dir(file), "vendor/modules.txt") != ""
-}
-
-// resolve returns the id of a revision's tree.
-func resolve(root, rev string) (string, error) {
-	if tree, err := git(root, "", "rev-parse", "--verify", "--quiet", "--end-of-options", rev+"^{tree}"); err == nil {
-		return strings.TrimSpace(tree), nil
-	}
-	if shallow, _ := git(root, "", "rev-parse", "--is-shallow-repository"); strings.TrimSpace(shallow) == "true" {
-		return "", fmt.Errorf("this clone is shallow, and lacks the revision %q; fetch it, as with git fetch --unshallow, or fetch-depth: 0 in actions/checkout", rev)
-	}
-	return "", fmt.Errorf("git knows no revision %q", rev)
-}
-
-// read returns the contents of blobs.
-func read(root string, blobs []string) (contents [][]byte, err error) {
-	if len(blobs) == 0 {
-		return nil, nil
-	}
-	out, err := git(root, strings.Join(blobs, "\n")+"\n", "cat-file", "--batch=%(objectsize)")
-	if err != nil {
-		return nil, err
-	}
-	r := bufio.NewReader(strings.NewReader(out))
-	for _, blob := range blobs {
-		var size int
-		if _, err := fmt.Fscanln(r, &size); err != nil {
-			return nil, fmt.Errorf("the repository lacks the object %s", blob)
-		}
-		content := make([]byte, size+1) // git ends it with a newline
-		if _, err := io.ReadFull(r, content); err != nil {
-			return nil, err
-		}
-		contents = append(contents, content[:size])
-	}
-	return contents, nil
-}
-
-func fields(list string) []string {
-	return strings.FieldsFunc(list, func(r rune) bool { return r == 0 })
-}
-
-func git(dir, input string, args ...string) (string, error) {
-	var stderr bytes.Buffer
-	cmd := exec.Command("git", args...)
-	cmd.Dir, cmd.Stdin, cmd.Stderr = dir, strings.NewReader(input), &stderr
-	out, err := cmd.Output()
-	switch {
-	case err != nil && stderr.Len() > 0:
-		return "", errors.New(strings.TrimPrefix(strings.TrimSpace(stderr.String()), "fatal: "))
-	case err != nil:
-		return "", fmt.Errorf("cannot run git: %w", err)
-	}
-	return string(out), nil
 }
