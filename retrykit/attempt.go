@@ -50,9 +50,10 @@ func repeatable(req *http.Request) bool {
 }
 
 // conditional reports whether a write has a precondition that its own success would end.
+// If-Unmodified-Since is none: it counts whole seconds, and a server may ignore it.
 func conditional(header http.Header) bool {
 	version := header.Get("If-Match")
-	return version != "" && version != "*" || header.Get("If-None-Match") == "*" || header.Get("If-Unmodified-Since") != ""
+	return version != "" && version != "*" || header.Get("If-None-Match") == "*"
 }
 
 // replays returns how often net/http sent the request again by itself, as it

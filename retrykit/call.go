@@ -96,6 +96,10 @@ func (c *call) fail(ctx context.Context, f failure) (time.Duration, Reason) {
 	}
 	wait, free := c.vigil.extend(f.effect, c.nextWait(ctx), p.timeout)
 	deadline, hasDeadline := ctx.Deadline()
+	longest := p.maxWait
+	if free && longest < defaultMaxWait {
+		longest = defaultMaxWait // a short backoff must not give up on work that is about to succeed
+	}
 	switch {
 	case c.ended(ctx) != "":
 		return 0, c.ended(ctx)
@@ -105,7 +109,7 @@ func (c *call) fail(ctx context.Context, f failure) (time.Duration, Reason) {
 		return 0, OutOfAttempts
 	case open:
 		return 0, CircuitOpen
-	case p.strict && f.asked > p.maxWait:
+	case f.asked > longest:
 		return 0, WaitTooLong
 	case hasDeadline && wait >= time.Until(deadline):
 		return 0, OutOfTime
@@ -116,14 +120,11 @@ func (c *call) fail(ctx context.Context, f failure) (time.Duration, Reason) {
 }
 
 // nextWait spreads even the wait that a server asks for, lest all its callers
-// return together: upward, unless that wait is over the cap.
+// return together. It only lengthens that wait.
 func (c *call) nextWait(ctx context.Context) time.Duration {
 	p, asked := c.policy, c.last.asked
-	switch {
-	case asked <= 0:
+	if asked <= 0 {
 		return fullJitter(p.base, p.maxWait, c.attempts-1)
-	case asked > p.maxWait:
-		return p.maxWait - (Jitter(p.maxWait)-p.maxWait)/2
 	}
 	spread := (Jitter(asked) - asked) / 2
 	if deadline, ok := ctx.Deadline(); ok && asked+2*spread >= time.Until(deadline) {

@@ -2,7 +2,7 @@
 // standard library alone.
 //
 // [NewClient] is safe with no options: it makes at most four attempts, waits
-// with full jitter, obeys Retry-After up to a cap, times out an attempt that
+// with full jitter, obeys Retry-After or gives up, times out an attempt that
 // stalls, keeps retries within a budget, and repeats no write that the server
 // could apply twice. [NewTransport] is the same as an [http.RoundTripper], and
 // [Do] retries any operation.

@@ -1,9 +1,8 @@
 package retrykit
 
 import (
-	"bytes"
 	"net/http"
-	"unicode"
+	"strings"
 )
 
 const keyHeader = "Idempotency-Key"
@@ -14,31 +13,57 @@ const keyHeader = "Idempotency-Key"
 var vendorKeys = []string{
 	"callerreference", "clientorderid", "clientrequesttoken", "customertransactionid", "insertid",
 	"natsmsgid", "paypalrequestid", "repeatabilityrequestid", "webhookid", "xamznclienttoken",
-	"xlineretrykey", "xuniquetransactionid",
+	"xforgejodelivery", "xgiteadelivery", "xgithubdelivery", "xgogsdelivery", "xlineretrykey",
+	"xpayoutidempotency", "xuniquetransactionid",
 }
 
+// notKeys are the values of a switch, and of a variable that was never set.
+var notKeys = []string{"", "true", "false", "yes", "no", "on", "off", "none", "null", "nil", "<nil>", "undefined"}
+
 // keyOf returns the idempotency key in header, under any vendor's name for it.
+// To take another header for a key would repeat a write, so a doubtful one is none.
 func keyOf(header http.Header) string {
 	for name, values := range header {
-		if len(values) > 0 && values[0] != "" && isKeyName(name) {
+		if len(values) > 0 && isKey(name, values[0]) {
 			return values[0]
 		}
 	}
 	return ""
 }
 
-func isKeyName(name string) bool {
-	folded := make([]byte, 0, 64)
-	for _, c := range []byte(name) {
-		if c != '-' && c != '_' {
-			folded = append(folded, byte(unicode.ToLower(rune(c))))
-		}
+func isKey(name, value string) bool {
+	if isOneOf(strings.Trim(value, "\" \t"), notKeys...) {
+		return false
 	}
-	for _, key := range vendorKeys {
-		if string(folded) == key {
+	words := strings.FieldsFunc(strings.ToLower(name), func(c rune) bool { return c == '-' || c == '_' })
+	joined := strings.Join(words, "")
+	if isOneOf(joined, vendorKeys...) {
+		return true
+	}
+	for i, word := range words {
+		if !strings.Contains(word, "idempoten") && !strings.HasPrefix(word, "dedup") {
+			continue
+		}
+		// X-Dedup-Id names a key, and X-Dedup-Window does not.
+		last := words[len(words)-1]
+		if isOneOf(last, "key", "id", "uuid", "token") || i == len(words)-1 && strings.HasSuffix(last, "key") {
+			return true
+		}
+		// A plain X-Dedupe may hold a key or a mode, and only its value tells which.
+		return i == len(words)-1 && looksLikeID(value)
+	}
+	return false
+}
+
+func looksLikeID(value string) bool {
+	return len(value) >= 16 && strings.ContainsAny(value, "0123456789") && !strings.ContainsAny(value, " ,;=")
+}
+
+func isOneOf(text string, list ...string) bool {
+	for _, item := range list {
+		if strings.EqualFold(text, item) {
 			return true
 		}
 	}
-	isDelivery := bytes.HasPrefix(folded, []byte("x")) && bytes.HasSuffix(folded, []byte("delivery")) // X-GitHub-Delivery
-	return isDelivery || bytes.Contains(folded, []byte("idempoten")) || bytes.Contains(folded, []byte("dedup"))
+	return false
 }

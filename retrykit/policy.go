@@ -17,7 +17,6 @@ type Policy struct {
 	attempts      int
 	base, maxWait time.Duration
 	timeout       time.Duration
-	strict        bool
 	autoKey       bool
 	budget        *budget  // nil if off
 	breaker       *breaker // nil if off
@@ -50,8 +49,9 @@ func WithAttempts(n int) Option {
 }
 
 // WithBackoff sets the bound of the first wait, which then doubles, and the cap
-// on that bound and on what Retry-After may ask for. The defaults are 500 ms and
-// 30 s. A value that is not positive is ignored.
+// on that bound. A call that Retry-After asks to wait longer than the cap ends
+// with [WaitTooLong]. The defaults are 500 ms and 30 s. A value that is not
+// positive is ignored.
 func WithBackoff(base, maxWait time.Duration) Option {
 	return func(p *Policy) {
 		if base > 0 {
@@ -72,13 +72,6 @@ func WithTimeout(d time.Duration) Option {
 			p.timeout = d
 		}
 	}
-}
-
-// WithStrictRetryAfter gives up at once when Retry-After asks for more than the
-// cap on waits. The default is to wait for about the cap, and so to retry sooner than
-// the server asked.
-func WithStrictRetryAfter() Option {
-	return func(p *Policy) { p.strict = true }
 }
 
 // WithAutoKey gives each POST or PATCH that has no key an Idempotency-Key of its

@@ -19,11 +19,10 @@ func failureOfResponse(resp *http.Response, keyKnown bool) failure {
 		f.effect, worthwhile = unapplied, true
 	case http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout, 520, 524:
 		f.effect = mayBeRunning // a proxy may have stopped waiting for it
-	case http.StatusForbidden:
-		worthwhile = resp.Header.Get("Retry-After") != "" // a rate limit
+	case http.StatusForbidden, http.StatusRequestEntityTooLarge:
+		worthwhile = resp.Header.Get("Retry-After") != "" // a limit that will be lifted
 	case http.StatusConflict:
-		replayed, _ := flag(resp.Header, "Idempotency-Replay", "Idempotent-Replayed")
-		if keyKnown && !replayed {
+		if keyKnown {
 			f.effect = keyInUse
 		}
 		worthwhile = f.effect == keyInUse || resp.Header.Get("Retry-After") != ""
@@ -31,7 +30,9 @@ func failureOfResponse(resp *http.Response, keyKnown bool) failure {
 	if advice, given := flag(resp.Header, "Stripe-Should-Retry", "X-Should-Retry"); given {
 		worthwhile = advice
 	}
-	if !worthwhile {
+	// A saved failure comes back the same, however often it is asked for.
+	replayed, _ := flag(resp.Header, "Idempotency-Replay", "Idempotent-Replayed")
+	if replayed || !worthwhile {
 		f.final = NotRetryable
 	}
 	return f

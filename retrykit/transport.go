@@ -20,7 +20,8 @@ func NewClient(options ...Option) *http.Client {
 // again only if it has an idempotency key or a precondition in a header, was
 // answered with 421 or 429, or provably never left. A body is sent again only if
 // GetBody renews it. If an attempt with a key goes unanswered and the next gets
-// 409, the first is taken to be running still, and is waited for.
+// 409, the first is taken to be running still, and is waited for. A failure
+// that the server marks as a replay is final.
 //
 // On giving up, the transport returns the last response unread, or else an
 // [*Error]. [Why] gives the reason in both cases.

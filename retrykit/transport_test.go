@@ -152,7 +152,6 @@ func TestRetryAfterReplacesTheBackoff(t *testing.T) {
 func TestRetryAfterIsSpread(t *testing.T) {
 	for value, span := range map[string][2]time.Duration{
 		"8": {8000, 10000}, "30": {30000, 37500},
-		"86400": {22500, 30000}, "99999999999999999999": {22500, 30000}, "Fri, 31 Dec 9999 23:59:59 GMT": {22500, 30000},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			client := clientOver(roundTripFunc(func(*http.Request) (*http.Response, error) {
@@ -171,13 +170,20 @@ func TestSpreadDoesNotCostARetry(t *testing.T) {
 	})
 }
 
-func TestStrictRetryAfter(t *testing.T) {
+func TestRetryAfterIsNeverUndercut(t *testing.T) {
 	eachWire(t, func(t *testing.T, w wire) {
 		r := w.start(t, throttled.RetryAfter("60"), throttled.RetryAfter("61"), ok)
-		got := send(r.client(retrykit.WithStrictRetryAfter(), retrykit.WithBackoff(0, time.Minute)), r.get())
+		got := send(r.client(retrykit.WithBackoff(0, time.Minute)), r.get())
 		assert.Equal(t, http.StatusTooManyRequests, got.status)
 		assert.Equal(t, retrykit.WaitTooLong, got.why)
-		assert.Len(t, r.attempts(), 2)
+		require.Len(t, r.attempts(), 2)
+		assert.GreaterOrEqual(t, r.gaps()[0], time.Minute)
+
+		for _, asked := range []string{"31", "3600", "99999999999999999999", "Fri, 31 Dec 9999 23:59:59 GMT"} {
+			r = w.start(t, throttled.RetryAfter(asked), ok)
+			assert.Equal(t, retrykit.WaitTooLong, send(r.client(), r.get()).why, asked)
+			assert.Len(t, r.attempts(), 1, asked)
+		}
 	})
 }
 

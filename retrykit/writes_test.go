@@ -81,6 +81,37 @@ func TestVendorKeysCount(t *testing.T) {
 	})
 }
 
+func TestOnlyARealKeyRepeatsAWrite(t *testing.T) {
+	const uuid = "8e03978e-40d5-43e8-bc93-6894a57f9324"
+	for header, want := range map[[2]string]int{
+		{"X-Express-Delivery", "true"}:                 1,
+		{"X-Express-Delivery", uuid}:                   1,
+		{"X-Forwarded-Upstream", uuid}:                 1,
+		{"X-Forwarded-Upstream-Id", "a"}:               1,
+		{"X-Idempotent", "false"}:                      1,
+		{"X-Idempotent", "1"}:                          1,
+		{"X-Dedupe", "false"}:                          1,
+		{"X-Dedupe", "by-content-hash-only"}:           1,
+		{"X-Dedup-Window", "60"}:                       1,
+		{"Idempotency-Expiry", "2027-01-02T10:00:00Z"}: 1,
+		{"Idempotency-Key", "undefined"}:               1,
+		{"Idempotency-Key", `""`}:                      1,
+		{"Idempotency-Key", "1"}:                       4,
+		{"IdempotencyKey", "k"}:                        4,
+		{"Upstash-Deduplication-Id", "k"}:              4,
+		{"X-Dedupe", uuid}:                             4,
+		{"X-GitHub-Delivery", uuid}:                    4,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			r := wire{fresh: true}.start(t, retrytest.Status(http.StatusBadGateway))
+			req := r.post("", "a")
+			req.Header.Set(header[0], header[1])
+			send(r.client(), req)
+			assert.Len(t, r.attempts(), want, header)
+		})
+	}
+}
+
 func TestQueriesAndConditionalWritesAreRepeated(t *testing.T) {
 	eachWire(t, func(t *testing.T, w wire) {
 		for _, test := range []struct {
@@ -90,7 +121,7 @@ func TestQueriesAndConditionalWritesAreRepeated(t *testing.T) {
 			{"QUERY", "Accept", "*/*", 2},
 			{http.MethodPost, "If-Match", `"v1"`, 2},
 			{http.MethodPost, "If-None-Match", "*", 2},
-			{http.MethodPatch, "If-Unmodified-Since", "Sat, 01 Jan 2000 00:00:00 GMT", 2},
+			{http.MethodPatch, "If-Unmodified-Since", "Sat, 01 Jan 2000 00:00:00 GMT", 1},
 			{http.MethodPost, "If-Match", "*", 1},
 			{http.MethodPost, "If-None-Match", `"v1"`, 1},
 		} {

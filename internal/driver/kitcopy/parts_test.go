@@ -1,14 +1,15 @@
 package kitcopy
 
 import (
+	"archive/zip"
 	"bytes"
+	"fmt"
 	"go/ast"
 	"go/build"
 	"go/importer"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,7 +17,6 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-	"golang.org/x/tools/txtar"
 )
 
 var stdlib = importer.Default()
@@ -48,13 +48,13 @@ func (m module) exports(t *testing.T) []string {
 	return slices.DeleteFunc(pkg.Scope().Names(), func(name string) bool { return !token.IsExported(name) })
 }
 
-func moduleWithFormat1(t *testing.T) module {
+// moduleWithFormat returns a module with the copy that retrylint init wrote in an earlier format.
+func moduleWithFormat(t *testing.T, version int) module {
 	m := newModule(t)
-	archive, err := txtar.ParseFile(filepath.Join("testdata", "format1.txtar"))
+	archive, err := zip.OpenReader(filepath.Join("testdata", fmt.Sprintf("format%d.zip", version)))
 	require.NoError(t, err)
-	files, err := txtar.FS(archive)
-	require.NoError(t, err)
-	require.NoError(t, os.CopyFS(string(m), files))
+	require.NoError(t, os.CopyFS(string(m), archive))
+	require.NoError(t, archive.Close())
 	return m
 }
 
@@ -86,26 +86,48 @@ func TestPartsAreAddedAsNeeded(t *testing.T) {
 	assert.Empty(t, m.use(t, "Sleep"), "a whole copy stays whole")
 }
 
-func TestFormat1IsBroughtUpToDate(t *testing.T) {
-	current, err := installed(moduleWithCopy(t).path(""))
-	require.NoError(t, err)
-	for name, upgrade := range map[string]func(module){
-		"init": func(m module) { m.write(t) },
-		"fix":  func(m module) { m.use(t, "Jitter") },
-	} {
-		m := moduleWithFormat1(t)
-		released := m.exports(t)
-		m.put(t, "wait.go", bytes.ReplaceAll(m.read(t, "wait.go"), []byte("\n"), []byte("\r\n")))
-		upgrade(m)
-		assert.Subset(t, m.exports(t), released, name)
-		files, err := installed(m.path(""))
-		require.NoError(t, err)
-		assert.True(t, maps.EqualFunc(current, files, bytes.Equal), name)
+func TestEarlierFormatsAreBroughtUpToDate(t *testing.T) {
+	for version := 1; version < format; version++ {
+		for name, upgrade := range map[string]func(module){
+			"init": func(m module) { m.write(t) },
+			"fix":  func(m module) { m.use(t, "Jitter") },
+		} {
+			m := moduleWithFormat(t, version)
+			released := m.exports(t)
+			m.put(t, "call.go", bytes.ReplaceAll(m.read(t, "call.go"), []byte("\n"), []byte("\r\n")))
+			upgrade(m)
+			assert.Subset(t, append(m.exports(t), "WithStrictRetryAfter"), released, name)
+			files, err := installed(m.path(""))
+			require.NoError(t, err)
+			current, err := parts()
+			require.NoError(t, err)
+			for file, content := range files {
+				assert.Equal(t, string(current[file].content), string(content), name)
+			}
+		}
+	}
+}
+
+func TestCopyStaysWhileARetiredNameIsUsed(t *testing.T) {
+	for version := 1; version < format; version++ {
+		m := moduleWithFormat(t, version)
+		user := filepath.Join(string(m), "client.go")
+		require.NoError(t, os.WriteFile(user, []byte("package old\n\nvar _ = kit.WithStrictRetryAfter()\n"), 0o644))
+
+		_, err := Write(string(m))
+		assert.ErrorIs(t, err, ErrRetired)
+		assert.ErrorContains(t, err, user)
+		m.use(t, "Jitter", "Hopeless")
+		assert.Subset(t, m.exports(t), []string{"Hopeless", "WithStrictRetryAfter"})
+
+		require.NoError(t, os.Remove(user))
+		m.write(t)
+		assert.NotContains(t, m.exports(t), "WithStrictRetryAfter")
 	}
 }
 
 func TestEditedCopyGainsOnlyWhatItLacks(t *testing.T) {
-	m := moduleWithFormat1(t)
+	m := moduleWithFormat(t, 1)
 	m.put(t, "wait.go", append(m.read(t, "wait.go"), "\n// mine\n"...))
 	assert.Empty(t, m.use(t, "Jitter", "Bounded"))
 
@@ -119,7 +141,7 @@ func TestEditedCopyGainsOnlyWhatItLacks(t *testing.T) {
 }
 
 func TestEditAfterPlanningIsKept(t *testing.T) {
-	m := moduleWithFormat1(t)
+	m := moduleWithFormat(t, 1)
 	changes, err := PlanFor(string(m), []string{"Jitter"})
 	require.NoError(t, err)
 	m.put(t, "wait.go", []byte("package retrykit // mine\n"))

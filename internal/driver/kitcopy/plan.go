@@ -25,6 +25,7 @@ const Dir = kitpath.Dir
 var (
 	ErrEdited  = errors.New("was edited after retrylint wrote it; restore or delete it")
 	ErrForeign = errors.New("was not written by retrylint; move it away")
+	ErrRetired = errors.New("uses a name that retrykit no longer has; the changelog says what replaces it")
 )
 
 // A Change creates, replaces or removes one file.
@@ -38,8 +39,9 @@ type Change struct {
 // release's retrykit, and writes nothing. There are none if the copy is current,
 // or comes from a release with a later format.
 //
-// If any Go file there is edited or foreign, the error names each one. Tests
-// and other files that the user keeps beside the copy are left alone.
+// If any Go file there is edited or foreign, the error names each one, as it does
+// the module's files that would no longer build. Tests and other files that the
+// user keeps beside the copy are left alone.
 func Plan(moduleDir string) ([]Change, error) {
 	c, err := open(moduleDir)
 	if err != nil || c.newer {
@@ -52,19 +54,15 @@ func Plan(moduleDir string) ([]Change, error) {
 }
 
 // PlanFor is [Plan] for only the parts that the given names need. The copy keeps
-// all that it exports already. If it was edited, its files stay as they are, and
-// it gains only what they lack.
+// all that it exports already. If it was edited, or the module uses a name that
+// this release has retired, its files stay as they are, and it gains only what they lack.
 func PlanFor(moduleDir string, names []string) ([]Change, error) {
 	c, err := open(moduleDir)
 	if err != nil || c.newer {
 		return nil, err
 	}
-	var declared []string
-	for _, content := range c.files {
-		declares, _ := namesOf(content)
-		declared = append(declared, declares...)
-	}
-	if errors.Is(c.refusal, ErrEdited) {
+	declared := c.declared()
+	if errors.Is(c.refusal, ErrEdited) || errors.Is(c.refusal, ErrRetired) {
 		changes := c.become(choose(c.parts, names, declared))
 		return c.confine(slices.DeleteFunc(changes, func(change Change) bool { return change.Old != nil }))
 	}
@@ -89,7 +87,7 @@ type moduleCopy struct {
 	files   map[string][]byte
 	parts   map[string]part // what this release has to offer
 	newer   bool            // a later release wrote it
-	refusal error           // names each file that is edited or foreign
+	refusal error           // names each file that stands in the way of an update
 }
 
 func open(moduleDir string) (c moduleCopy, err error) {
@@ -113,7 +111,19 @@ func open(moduleDir string) (c moduleCopy, err error) {
 			c.refusal = errors.Join(c.refusal, fmt.Errorf("%s %w", filepath.Join(c.dir, name), ErrEdited))
 		}
 	}
+	if c.refusal == nil && !c.newer {
+		c.refusal = c.retiredInUse()
+	}
 	return c, nil
+}
+
+// declared returns the names that the copy declares at package level.
+func (c moduleCopy) declared() (names []string) {
+	for _, content := range c.files {
+		declares, _ := namesOf(content)
+		names = append(names, declares...)
+	}
+	return names
 }
 
 // become returns the changes that leave the copy with just the named parts. New

@@ -19,17 +19,20 @@ func TestRetrykitKnowsTheSameKeys(t *testing.T) {
 	require.NoError(t, err)
 	names := slices.Concat(vendorKeys, []string{
 		"X-Payout-Idempotency", "Upstash-Deduplication-Id", "X-GitHub-Delivery", "WEBHOOK_ID", "X-Request-Id", "Delivery-Date",
+		"X-Express-Delivery", "X-Forwarded-Upstream", "X-Idempotent", "X-Dedupe", "X-Dedup-Window",
 	})
 	for _, literal := range regexp.MustCompile(`"([\w-]+)"`).FindAllSubmatch(source, -1) {
 		names = append(names, string(literal[1]))
 	}
 	for _, name := range names {
-		req := &http.Request{Method: http.MethodPost, Header: http.Header{name: {"k"}}}
-		hasKey := retrykit.KeyedRequest("other", req) == req
-		if name == "clienttoken" {
-			assert.False(t, hasKey, "as a header it may be a credential, on which no write may be repeated")
-		} else {
-			assert.Equal(t, HeaderKey(name) == IsKey, hasKey, name)
+		for _, value := range slices.Concat([]string{"k", "1", "False"}, notKeys) {
+			req := &http.Request{Method: http.MethodPost, Header: http.Header{name: {value}}}
+			hasKey := retrykit.KeyedRequest("other", req) == req
+			if name == "clienttoken" {
+				assert.False(t, hasKey, "as a header it may be a credential, on which no write may be repeated")
+			} else {
+				assert.Equal(t, Keys(nil).InHeader(name, value), hasKey, "%s: %s", name, value)
+			}
 		}
 	}
 }

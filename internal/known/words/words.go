@@ -13,24 +13,6 @@ import (
 // Hole stands for the unknown part of a string that is partly known.
 const Hole = "\x00"
 
-// A Key tells what a name says of its value.
-type Key uint8
-
-// The verdicts on a name.
-const (
-	NoKey    Key = iota
-	MaybeKey     // no sure key, yet the request may be safe to repeat: a request id, or the grant of a token
-	IsKey
-)
-
-// vendorKeys are the idempotency keys whose names do not say so, as Fold spells them.
-// A test holds them to the list in retrykit/keyname.go.
-var vendorKeys = []string{
-	"callerreference", "clientorderid", "clientrequesttoken", "clienttoken", "customertransactionid",
-	"insertid", "natsmsgid", "paypalrequestid", "repeatabilityrequestid", "webhookid",
-	"xamznclienttoken", "xlineretrykey", "xuniquetransactionid",
-}
-
 // Fold lowers a name and drops its separators.
 func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
@@ -44,38 +26,9 @@ func Fold(name string) string {
 // bare is Fold, without any "prefix:".
 func bare(name string) string { return Fold(name[strings.LastIndexByte(name, ':')+1:]) }
 
-// VendorKey reports whether a header is a key, though its name does not say so.
-func VendorKey(header string) bool {
-	name := bare(header)
-	return slices.Contains(vendorKeys, name) || strings.HasPrefix(name, "x") && strings.HasSuffix(name, "delivery") // X-GitHub-Delivery
-}
-
-// HeaderKey judges the name of a header.
-func HeaderKey(name string) Key {
-	if name = bare(name); strings.Contains(name, "idempoten") || strings.Contains(name, "dedup") || VendorKey(name) {
-		return IsKey
-	}
-	return NoKey
-}
-
-// FieldKey judges the name of a body or query field.
-func FieldKey(name string) Key {
-	if len(name) < len("dedup") {
-		return NoKey
-	}
-	if folded := bare(name); folded == "requestid" || folded == "granttype" {
-		return MaybeKey
-	} else if folded == "webhookid" {
-		return NoKey // in a body it names a subscription, and no delivery
-	}
-	return HeaderKey(name)
-}
-
-var fieldInText = regexp.MustCompile(`([A-Za-z][\w-]{2,})\\?["']?\s*[:=>]\s*\\?["']?`)
-
 // Conditional reports whether a header makes a write apply at most once.
 func Conditional(header string) bool {
-	return slices.Contains([]string{"ifmatch", "ifnonematch", "ifunmodifiedsince"}, bare(header))
+	return slices.Contains([]string{"ifmatch", "ifnonematch"}, bare(header))
 }
 
 // RetryAfter reports whether a header is Retry-After.

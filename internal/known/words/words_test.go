@@ -9,14 +9,19 @@ import (
 
 func TestKeysAreKnownByName(t *testing.T) {
 	for name, want := range map[string][2]Key{ // as a header, and as a field
-		"Idempotency-Key":   {IsKey, IsKey},
-		"x_IDEMPOTENT":      {IsKey, IsKey},
-		"PayPal-Request-Id": {IsKey, IsKey},
-		"client_token":      {IsKey, IsKey},
-		"request_id":        {NoKey, MaybeKey},
-		"X-Request-Id":      {NoKey, NoKey},
-		"webhook_id":        {IsKey, NoKey},
-		"traceparent":       {NoKey, NoKey},
+		"Idempotency-Key":        {IsKey, IsKey},
+		"x_IDEMPOTENT":           {IsKey, IsKey},
+		"PayPal-Request-Id":      {IsKey, IsKey},
+		"client_token":           {IsKey, IsKey},
+		"request_id":             {NoKey, MaybeKey},
+		"X-Request-Id":           {NoKey, NoKey},
+		"webhook_id":             {IsKey, NoKey},
+		"X-Forwarded-Upstream":   {NoKey, NoKey},
+		"forwardedUpstream":      {NoKey, NoKey},
+		"x_express_delivery":     {IsKey, NoKey},
+		"MessageDeduplicationId": {IsKey, IsKey},
+		"dedup_key":              {IsKey, IsKey},
+		"traceparent":            {NoKey, NoKey},
 	} {
 		assert.Equal(t, want, [2]Key{HeaderKey(name), FieldKey(name)}, name)
 	}
