@@ -30,8 +30,8 @@ test-modules:
 test-race:
 	go test -race ./retrykit/...
 
-# The middleware. Its tests start and stop their own Redis and PostgreSQL, and skip
-# where those are not installed, unless CI is set. The race detector adds allocations.
+# The middleware. Its tests start and stop their own Redis, PostgreSQL and PgBouncer, and
+# skip where those are not installed, unless CI is set. The race detector adds allocations.
 test-idempotency:
 	go test -C idempotency -race ./...
 	go test -C idempotency/integration -race -count=1 .

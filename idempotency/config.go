@@ -9,10 +9,14 @@ import (
 	"time"
 )
 
-// A Config holds the settings of a [Guard]. The zero value is safe for a
-// service that runs as one process.
+// A Config holds the settings of a [Guard]. Service and Store are required.
 type Config struct {
-	// Store keeps the records. The default is a memory store of 256 MiB.
+	// Service names the service, such as "billing", and keeps its keys apart from
+	// those of others in the store. It must be the same in all the service's
+	// processes and releases, since a new name forgets every key.
+	Service string
+
+	// Store keeps the records.
 	Store Store
 
 	// TTL is how long a result is kept, counted from the end of its run. The
@@ -22,7 +26,7 @@ type Config struct {
 	// AllowShortTTL admits a TTL so short that a client's retries may outlast it.
 	AllowShortTTL bool
 
-	// Lease is how long a key stays blocked after its process dies. It is
+	// Lease is how long a run counts as in flight after its process dies. It is
 	// renewed while the work runs. The default is 30 seconds.
 	Lease time.Duration
 
@@ -44,16 +48,18 @@ type Config struct {
 	// RequireKey refuses a POST or PATCH that has no key.
 	RequireKey bool
 
-	// RefuseTakeover refuses a key whose run was cut short, until its TTL is
-	// over. By default the work runs again, and [TookOver] tells it so.
-	RefuseTakeover bool
+	// Rerunnable says of all the guard's work that it may run again after a
+	// failure or a crash, as the function [Rerunnable] does for one run. By
+	// default such a key gets a final error.
+	Rerunnable bool
 
 	// FailOpen runs the work unguarded when the store cannot be asked, so that
 	// it may be done twice. By default it is refused.
 	FailOpen bool
 
-	// OnError hears of each failure of the store and each lost lease. It may be
-	// called from any goroutine, with a context that has the request's values.
+	// OnError hears of each failure of the store, each lost lease, and each key
+	// whose outcome is unknown, as an [*UnknownError]. It may be called from any
+	// goroutine, with a context that has the request's values.
 	// The default logs with [slog.ErrorContext].
 	OnError func(context.Context, error)
 }
@@ -67,9 +73,6 @@ func (c Config) withDefaults() Config {
 	c.Wait = cmp.Or(c.Wait, 5*time.Second)
 	c.MaxBody = cmp.Or(c.MaxBody, 1<<20)
 	c.MaxResult = cmp.Or(c.MaxResult, 1<<20)
-	if c.Store == nil {
-		c.Store = NewMemoryStore(256 << 20)
-	}
 	if c.OnError == nil {
 		c.OnError = func(ctx context.Context, err error) { slog.ErrorContext(ctx, err.Error()) }
 	}
@@ -78,6 +81,12 @@ func (c Config) withDefaults() Config {
 
 func (c Config) validate() error {
 	switch {
+	case c.Store == nil:
+		return errors.New("idempotency: Store is not set; use pgstore or redisstore, or NewMemoryStore if keys may be forgotten at a restart")
+	case c.Service == "":
+		return errors.New(`idempotency: Service is not set; give it a name that never changes, such as "billing"`)
+	case len(c.Service) > maxKeySize || !isPrintable(c.Service):
+		return fmt.Errorf("idempotency: Service is %q, and must be at most 255 bytes of printable ASCII", c.Service)
 	case c.TTL < time.Millisecond:
 		return fmt.Errorf("idempotency: TTL is %v, and must be at least 1ms", c.TTL)
 	case c.TTL < minTTL && !c.AllowShortTTL:

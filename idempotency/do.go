@@ -18,10 +18,13 @@ type Message struct {
 // Do runs work unless it has run for the message's scope and key, and returns
 // its result, now or as it was saved. The result may be empty.
 //
-// If work returns an error or panics, the key is freed for another delivery,
-// unless work has called [Committed]. Do passes that error or panic on. Its own
-// errors are [ErrInFlight], [ErrUnavailable], [ErrMismatch], [ErrNoResult] and
-// [ErrAbandoned].
+// If work returns an error, the key is freed for another delivery, whose run is
+// told by [TookOver]. If it panics, or fails after its context has ended, the
+// outcome is unknown, and later deliveries get [ErrAbandoned]. The work can overrule
+// both with [NothingDone], [Rerunnable] and [Committed].
+//
+// Do passes on the work's error or panic. Its own errors are [ErrInFlight],
+// [ErrUnavailable], [ErrMismatch], [ErrNoResult] and [ErrAbandoned].
 //
 // Once work has begun, the end of ctx does not stop it. Its own context has the
 // values of ctx, and ends at [Config.Timeout] or when the lease is lost.
@@ -32,8 +35,8 @@ func (g *Guard) Do(ctx context.Context, m Message, work func(context.Context) ([
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	t, err := g.admit(ctx, m.Key, digest(nil, "message", m.Scope, m.Key), digest(m.Payload))
-	switch {
+	t := g.newTicket("message", m.Scope, m.Key, digest(m.Payload))
+	switch err := g.admit(ctx, &t, nil); {
 	case errors.Is(err, errUnguarded):
 		return work(ctx)
 	case err != nil:
@@ -42,6 +45,8 @@ func (g *Guard) Do(ctx context.Context, m Message, work func(context.Context) ([
 		return g.do(ctx, t, work)
 	case t.result.status == noResult:
 		return nil, fmt.Errorf("%w: %s", ErrNoResult, t.result.body)
+	case t.result.failed():
+		return nil, fmt.Errorf("%w: %s", ErrAbandoned, t.result.body)
 	}
 	return bytes.Clone(t.result.body), nil
 }
@@ -54,21 +59,37 @@ func (g *Guard) do(ctx context.Context, t ticket, work func(context.Context) ([]
 	returned := false
 	defer func() {
 		if !returned {
-			r.fail(encodeNoResult("it panicked"))
+			r.failWork("its work panicked")
 		}
 	}()
 	value, err := work(r)
 	returned = true
 
-	if err == nil {
-		if err = r.succeed(g.encodeValue(value)); err != nil {
-			value = nil
+	switch {
+	case r.didNothing():
+		r.free()
+	case err != nil:
+		if !r.cutShort() {
+			r.raise(StateRerunnable) // an error asks for another delivery
+		}
+		r.failWork("its work failed: " + err.Error())
+	default:
+		if err := r.succeed(StateCommitted, g.encodeValue(value)); err != nil {
+			r.failWork(err.Error())
+			return nil, err
 		}
 	}
-	if err != nil {
-		r.fail(encodeNoResult("it failed: " + err.Error()))
-	}
 	return value, err
+}
+
+// failWork fails a run of [Guard.Do], with a result that Do reads as
+// [ErrNoResult] or [ErrAbandoned].
+func (r *run) failWork(reason string) {
+	if r.state() == StateCommitted {
+		r.fail(encodeNoResult(reason), reason)
+	} else {
+		r.fail(encode([]byte(reason), http.StatusInternalServerError, nil, nil), reason)
+	}
 }
 
 func (g *Guard) encodeValue(value []byte) []byte {

@@ -12,38 +12,53 @@ import (
 
 var message = idempotency.Message{Scope: "ann", Key: "k", Payload: []byte("$5")}
 
-// consume delivers the message to work that returns value.
+// consume delivers the message to work that returns value, with a mark if it is told of an earlier run.
 func (s *service) consume(ctx context.Context, value string) (string, error) {
-	got, err := s.guard.Do(ctx, message, func(context.Context) ([]byte, error) { return []byte(value), nil })
+	got, err := s.guard.Do(ctx, message, func(ctx context.Context) ([]byte, error) {
+		if idempotency.TookOver(ctx) {
+			value += ", told"
+		}
+		return []byte(value), nil
+	})
 	defer clear(got) // the slice is ours, and the record must not change with it
 	return string(got), err
 }
 
 func TestDoAfterAFirstDelivery(t *testing.T) {
 	errDeclined := errors.New("declined")
+	fails := func() ([]byte, error) { return nil, errDeclined }
+	panics := func() ([]byte, error) { panic(errDeclined) }
+	timesOut := func() ([]byte, error) {
+		time.Sleep(time.Hour)
+		return fails()
+	}
 	for name, test := range map[string]struct {
-		committed bool
-		work      func() ([]byte, error)
-		first     error
-		second    string
-		err       error
+		declare func(context.Context)
+		work    func() ([]byte, error)
+		first   error
+		second  string
+		err     error
 	}{
-		"success":                 {work: func() ([]byte, error) { return []byte("first"), nil }, second: "first"},
-		"empty result":            {work: func() ([]byte, error) { return nil, nil }, second: ""},
-		"large result":            {work: func() ([]byte, error) { return make([]byte, 1<<20+1), nil }, err: idempotency.ErrNoResult},
-		"failure":                 {work: func() ([]byte, error) { return nil, errDeclined }, first: errDeclined, second: "second"},
-		"panic":                   {work: func() ([]byte, error) { panic(errDeclined) }, first: errDeclined, second: "second"},
-		"failure after Committed": {true, func() ([]byte, error) { return nil, errDeclined }, errDeclined, "", idempotency.ErrNoResult},
-		"panic after Committed":   {true, func() ([]byte, error) { panic(errDeclined) }, errDeclined, "", idempotency.ErrNoResult},
+		"success":                   {work: func() ([]byte, error) { return []byte("first"), nil }, second: "first"},
+		"empty result":              {work: func() ([]byte, error) { return nil, nil }, second: ""},
+		"large result":              {work: func() ([]byte, error) { return make([]byte, 1<<20+1), nil }, err: idempotency.ErrNoResult},
+		"failure":                   {nil, fails, errDeclined, "second, told", nil},
+		"panic":                     {nil, panics, errDeclined, "", idempotency.ErrAbandoned},
+		"timeout":                   {nil, timesOut, errDeclined, "", idempotency.ErrAbandoned},
+		"failure after Committed":   {idempotency.Committed, fails, errDeclined, "", idempotency.ErrNoResult},
+		"panic after Committed":     {idempotency.Committed, panics, errDeclined, "", idempotency.ErrNoResult},
+		"panic after Rerunnable":    {idempotency.Rerunnable, panics, errDeclined, "second, told", nil},
+		"timeout after Rerunnable":  {idempotency.Rerunnable, timesOut, errDeclined, "second, told", nil},
+		"failure after NothingDone": {idempotency.NothingDone, fails, errDeclined, "second", nil},
 	} {
-		t.Run(name, func(t *testing.T) {
+		bubble(t, name, func(t *testing.T) {
 			s := newService(t, idempotency.Config{}, nil)
 			var err error
 			if value := panicOf(func() {
 				var got []byte
 				got, err = s.guard.Do(t.Context(), message, func(ctx context.Context) ([]byte, error) {
-					if test.committed {
-						idempotency.Committed(ctx)
+					if test.declare != nil {
+						test.declare(ctx)
 					}
 					return test.work()
 				})
@@ -52,6 +67,7 @@ func TestDoAfterAFirstDelivery(t *testing.T) {
 				err = value.(error)
 			}
 			wantErr(t, err, test.first)
+			equal(t, "the operator is told", len(s.unknowns()) == 1, test.err == idempotency.ErrAbandoned)
 			for range 2 {
 				got, err := s.consume(t.Context(), "second")
 				wantErr(t, err, test.err)
@@ -74,13 +90,13 @@ func TestDoRefusals(t *testing.T) {
 		wantErr(t, err, nil)
 	})
 	bubble(t, "in an outage and after it", func(t *testing.T) {
-		s := newService(t, idempotency.Config{RefuseTakeover: true}, nil)
+		s := newService(t, idempotency.Config{}, nil)
 		s.store.fail(replyLost, "Claim", "Save")
 		s.store.fail(down, "Release")
 		_, err := s.consume(t.Context(), "first")
 		wantErr(t, err, idempotency.ErrUnavailable)
 		wantErr(t, err, errDown)
-		time.Sleep(time.Minute)
+		time.Sleep(time.Hour)
 		s.store.mend()
 		_, err = s.consume(t.Context(), "second")
 		wantErr(t, err, idempotency.ErrAbandoned)

@@ -11,7 +11,7 @@ import (
 )
 
 func ExampleGuard_Middleware() {
-	guard, err := idempotency.New(idempotency.Config{})
+	guard, err := idempotency.New(idempotency.Config{Service: "shop", Store: idempotency.NewMemoryStore(1 << 20)})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -37,7 +37,7 @@ func ExampleGuard_Middleware() {
 }
 
 func ExampleGuard_Do() {
-	guard, err := idempotency.New(idempotency.Config{})
+	guard, err := idempotency.New(idempotency.Config{Service: "shop", Store: idempotency.NewMemoryStore(1 << 20)})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,17 +1,15 @@
 package idempotency
 
 import (
-	"bufio"
 	"bytes"
+	"errors"
+	"fmt"
 	"maps"
-	"net"
 	"net/http"
-	"slices"
-	"strings"
 )
 
 // An exchange is the run of an HTTP handler, and its [http.ResponseWriter]. It
-// holds the response back until that is saved.
+// holds the response back until that is saved, unless the handler streams it.
 type exchange struct {
 	run
 	client  http.ResponseWriter
@@ -19,12 +17,16 @@ type exchange struct {
 	payload payload
 
 	outer http.Header // the header before the handler ran
+	early http.Header // the header as a stream sent it, before outer writers added to it
 	late  http.Header // the handler's view of it after WriteHeader, when only trailers count
 
 	status    int
 	body      []byte
-	streaming bool  // the response goes straight to the client, and is not saved
-	void      error // why the response must not be sent at all
+	streaming bool  // what the handler writes goes straight to the client
+	unkept    bool  // body does not hold the response, which is too large or hijacked
+	void      error // why the response is not true, and no more of it may be sent
+	over      bool  // the run has ended, and outer code may write through the exchange
+	reopens   bool  // the handler was silent, so the status that outer code writes may free the key
 }
 
 // A payload is a request body that has been read ahead.
@@ -32,14 +34,12 @@ type payload struct{ bytes.Reader }
 
 func (*payload) Close() error { return nil }
 
-// streamed is saved in place of a response that cannot be held back.
-var streamed = encodeNoResult("its response was streamed or too large, and was not kept")
-
 func (x *exchange) serve(next http.Handler, req *http.Request, body []byte) {
 	defer x.end()
 	x.payload.Reset(body)
 	x.request = *req.WithContext(&x.run)
 	x.request.Body = &x.payload
+	defer removeUploads(&x.request, req)
 	if header := x.client.Header(); len(header) > 0 {
 		x.outer = header.Clone()
 	}
@@ -48,166 +48,140 @@ func (x *exchange) serve(next http.Handler, req *http.Request, body []byte) {
 	returned := false
 	defer func() {
 		if !returned {
-			x.fail(broken.encode())
+			x.afterPanic()
 		}
+		x.over = true
 	}()
 	next.ServeHTTP(x, &x.request)
 	returned = true
 
-	if x.streaming {
-		x.save(streamed) // if that failed when the stream began
-	} else {
-		x.finish()
+	x.conclude()
+	x.deliver()
+}
+
+// removeUploads does for the handler's copy of a request what the server does
+// only for the original: it removes the temporary files of a multipart form.
+func removeUploads(inner, outer *http.Request) {
+	if inner.MultipartForm != nil && inner.MultipartForm != outer.MultipartForm {
+		_ = inner.MultipartForm.RemoveAll() // the server ignores this error too
 	}
+}
+
+func (x *exchange) afterPanic() {
+	x.abandon("its handler panicked")
+	// A framework that has seen the handler write a status writes none when it
+	// recovers, and its client would get an empty 200.
+	if x.status != 0 && !x.streaming {
+		x.refuse(interrupted)
+	}
+}
+
+var errCutShort = errors.New("its handler gave up when its context ended")
+
+// conclude settles the record of a handler that has returned.
+func (x *exchange) conclude() {
+	silent := x.status == 0 && !x.streaming
+	switch {
+	case x.void != nil:
+	case x.didNothing():
+		x.free()
+	case silent && x.cutShort():
+		x.void = errCutShort
+	case silent:
+		x.concludeSilence()
+	case x.succeeded():
+		x.void = x.succeed(StateCommitted, x.encoded())
+	case x.state() == StateCommitted:
+		x.fail(x.encoded(), "")
+	case x.cutShort():
+		x.abandon("its handler failed after its context had ended")
+	case saysNothingDone(x.status):
+		x.free()
+	case x.unkept:
+		x.abandon(fmt.Sprint("its handler answered ", x.status))
+	default:
+		x.fail(x.encoded(), fmt.Sprint("its handler answered ", x.status))
+	}
+	if x.void != nil {
+		x.abandon(x.void.Error())
+	}
+}
+
+// concludeSilence settles the record of a handler that wrote nothing. That may
+// mean 200, or that outer code will write an error, as echo does, or that the
+// response went around the exchange. So no response is replayed.
+func (x *exchange) concludeSilence() {
+	reopens := !x.hasTx() && x.state() != StateCommitted
+	x.void = x.succeed(StateUnknown, unanswered.encode())
 	if x.void == nil {
+		x.reopens = reopens
+		x.guard.reportUnknown(x, x.ticket, "its handler wrote no response through the middleware; "+
+			"call WriteHeader even for a 200, and under gin or echo wrap the whole engine or use an adapter from the docs")
+	}
+}
+
+// abandon fails the run, and leaves its repeats what is known in place of a response.
+func (x *exchange) abandon(reason string) {
+	if x.state() == StateCommitted {
+		x.fail(broken.encode(), reason)
+	} else {
+		x.fail(abandoned.encode(), reason)
+	}
+}
+
+// succeeded reports whether the status is the request's outcome for good, be it
+// a success or a refusal.
+func (x *exchange) succeeded() bool {
+	if x.status < http.StatusBadRequest {
+		return true
+	}
+	// Once the handler has been canceled, any error may be of our own making.
+	return x.status < http.StatusInternalServerError && !saysNothingDone(x.status) && !x.cutShort()
+}
+
+// saysNothingDone reports whether a status turns a request away before its work.
+func saysNothingDone(status int) bool {
+	switch status {
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusRequestTimeout, http.StatusConflict,
+		http.StatusMisdirectedRequest, http.StatusLocked, http.StatusTooEarly, http.StatusTooManyRequests,
+		http.StatusServiceUnavailable:
+		return true
+	}
+	return false
+}
+
+// encoded returns the handler's response as a result.
+func (x *exchange) encoded() []byte {
+	if x.unkept {
+		return encodeNoResult("its response was too large or took over the connection, and was not kept")
+	}
+	header := x.early
+	if header == nil {
+		header = x.client.Header()
+	}
+	return encode(x.body, x.status, header, func(name string) bool { return replayable(name, header, x.outer) })
+}
+
+// deliver sends what was held back of the response, or a refusal if it is void.
+func (x *exchange) deliver() {
+	switch {
+	case x.void != nil && x.streaming:
+		panic(http.ErrAbortHandler) // the status has left, and only a broken stream can take it back
+	case x.void == errCutShort:
+		x.refuse(interrupted)
+	case x.void != nil:
+		x.refuse(uncommitted)
+	default:
+		if x.status != 0 && !x.streaming {
+			result{status: x.status, body: x.body}.send(x.client)
+		}
 		maps.Copy(x.client.Header(), x.late)
 	}
 }
 
-// finish settles a response that was held back, and then sends it.
-func (x *exchange) finish() {
-	if x.status == 0 && x.void == nil {
-		x.void = x.cutShort() // a handler that gave up in silence did not mean 200
-		x.status = http.StatusOK
-	}
-	if x.void == nil {
-		encoded := encode(x.body, x.status, x.client.Header(), x.replayable)
-		if x.conclusive() {
-			x.void = x.succeed(encoded)
-		} else {
-			x.fail(encoded)
-		}
-	}
-	if x.void != nil {
-		x.fail(broken.encode())
-		clear(x.client.Header())
-		maps.Copy(x.client.Header(), x.outer)
-		unfinished.send(x.client)
-		return
-	}
-	result{status: x.status, body: x.body}.send(x.client)
+// refuse sends a problem in place of the handler's response.
+func (x *exchange) refuse(p problem) {
+	clear(x.client.Header())
+	maps.Copy(x.client.Header(), x.outer)
+	p.send(x.client)
 }
-
-// conclusive reports whether the status is the request's outcome for good, which
-// a retry could not change.
-func (x *exchange) conclusive() bool {
-	switch x.status {
-	case http.StatusUnauthorized, http.StatusForbidden, http.StatusRequestTimeout, http.StatusConflict,
-		http.StatusMisdirectedRequest, http.StatusLocked, http.StatusTooEarly, http.StatusTooManyRequests:
-		return false
-	}
-	// Once the handler has been canceled, any error may be of our own making.
-	return x.status < 400 || x.status < 500 && x.cutShort() == nil
-}
-
-// replayable reports whether a header field is the handler's own, and is as true
-// of a replay as of the first response.
-func (x *exchange) replayable(name string) bool {
-	switch http.CanonicalHeaderKey(name) {
-	case "Set-Cookie", "Date", "Connection", "Keep-Alive", "Proxy-Authenticate", "Proxy-Authorization",
-		"Proxy-Connection", "Te", "Trailer", "Transfer-Encoding", "Upgrade":
-		return false
-	}
-	header := x.client.Header()
-	for _, hopByHop := range header["Connection"] {
-		for listed := range strings.SplitSeq(hopByHop, ",") {
-			if strings.EqualFold(strings.TrimSpace(listed), name) {
-				return false
-			}
-		}
-	}
-	before, inherited := x.outer[name]
-	return !strings.HasPrefix(name, http.TrailerPrefix) && (!inherited || !slices.Equal(before, header[name]))
-}
-
-// stream marks the key as done, and then lets the response through.
-func (x *exchange) stream() error {
-	if x.streaming || x.void != nil {
-		return x.void
-	}
-	if !x.conclusive() {
-		x.committed.Store(true)
-		x.fail(streamed)
-	} else if x.void = x.succeed(streamed); x.void != nil {
-		x.cancel(x.void)
-		return x.void
-	}
-	x.committed.Store(true)
-	x.streaming = true
-	if x.status != 0 {
-		result{status: x.status, body: x.body}.send(x.client)
-		x.body = nil
-	}
-	return nil
-}
-
-func (x *exchange) Header() http.Header {
-	if x.status == 0 {
-		return x.client.Header()
-	}
-	if x.late == nil {
-		x.late = x.client.Header().Clone()
-	}
-	return x.late
-}
-
-func (x *exchange) WriteHeader(status int) {
-	switch {
-	case x.status != 0: // only the first counts
-	case status == http.StatusSwitchingProtocols:
-		x.status = status
-		_ = x.stream() // the next Write or Hijack returns the error
-	case status < 200 || status > 999:
-		x.client.WriteHeader(status) // a hint goes ahead, and net/http panics at nonsense
-	default:
-		x.status = status
-	}
-}
-
-// headerRoom is left after the body, so that encoding a usual response copies nothing.
-const headerRoom = 128
-
-func (x *exchange) Write(p []byte) (int, error) {
-	x.WriteHeader(http.StatusOK)
-	if x.streaming || x.void != nil || len(x.body)+len(p) > x.guard.config.MaxResult {
-		if err := x.stream(); err != nil {
-			return 0, err
-		}
-		return x.client.Write(p)
-	}
-	if x.body == nil {
-		x.body = make([]byte, 0, len(p)+headerRoom)
-	}
-	x.body = append(x.body, p...)
-	return len(p), nil
-}
-
-func (x *exchange) Flush() { _ = x.FlushError() }
-
-func (x *exchange) FlushError() error {
-	x.WriteHeader(http.StatusOK)
-	if err := x.stream(); err != nil {
-		return err
-	}
-	return http.NewResponseController(x.client).Flush()
-}
-
-func (x *exchange) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	if x.status != 0 { // what the handler has written goes first
-		if err := x.stream(); err != nil {
-			return nil, nil, err
-		}
-	}
-	conn, buffer, err := http.NewResponseController(x.client).Hijack()
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := x.stream(); err != nil {
-		_ = conn.Close()
-		return nil, nil, err
-	}
-	return conn, buffer, nil
-}
-
-// Unwrap lets an [http.ResponseController] set deadlines.
-func (x *exchange) Unwrap() http.ResponseWriter { return x.client }

@@ -11,16 +11,16 @@ import (
 	"testing"
 )
 
-func all(string) bool { return true }
-
 // What is stored outlives a release. If this test must change, so must format.
 func TestFormat1(t *testing.T) {
 	id := digest(nil, "request", "ann", "k")
-	sum := fingerprint(httptest.NewRequest(http.MethodPost, "/a%2Fb?c", nil), []byte("$5"))
+	sum := firstFingerprint(httptest.NewRequest(http.MethodPost, "/a%2Fb?c", nil), []byte("$5"))
+	current := fingerprint(httptest.NewRequest(http.MethodPost, "/a%2Fb?c", nil), []byte("$5"))
 	for _, test := range []struct{ what, got, want string }{
 		{"ID", hex.EncodeToString(id[:]), "9691f458aaaae65cab9062fa9b2b7c8eaaaa64556ddc312d2469e407ebf3c74e"},
-		{"fingerprint", hex.EncodeToString(sum[:]), "e4d903ae432c1afb3b3159744b648183f5b5f9c623846d59fbdff1de4eff7259"},
-		{"result", string(encode([]byte("ok"), 201, http.Header{"Link": {"a", "bc"}}, all)), "ok\x04Link\x02\x01a\x02bc\x00\x00\x00\x00\x00\x00\x00\x02\x00\xc9"},
+		{"fingerprint", hex.EncodeToString(current[:]), "37f0ad5473b9e7611367ee82b914038dee8f7db041df37def4cf5c76703369e4"},
+		{"first fingerprint", hex.EncodeToString(sum[:]), "e4d903ae432c1afb3b3159744b648183f5b5f9c623846d59fbdff1de4eff7259"},
+		{"result", string(encode([]byte("ok"), 201, http.Header{"Link": {"a", "bc"}}, anyField)), "ok\x04Link\x02\x01a\x02bc\x00\x00\x00\x00\x00\x00\x00\x02\x00\xc9"},
 	} {
 		if test.got != test.want || format != 1 {
 			t.Errorf("%s in format %d: got %q, want %q", test.what, format, test.got, test.want)
@@ -41,7 +41,7 @@ func TestOnlyTheStandardLibraryIsImported(t *testing.T) {
 }
 
 func FuzzKey(f *testing.F) {
-	for _, seed := range []string{``, `k`, `"k"`, `" a\"b\\ "`, `"a\`, `"a"b`, "\xff", strings.Repeat("k", 256)} {
+	for _, seed := range []string{``, `k`, `"k"`, `" a\"b\\ "`, `"a\`, `"a"b`, `"a";v=1`, "\xff", strings.Repeat("k", 256)} {
 		f.Add(seed)
 	}
 	escape := strings.NewReplacer(`\`, `\\`, `"`, `\"`)
@@ -54,7 +54,7 @@ func FuzzKey(f *testing.F) {
 			t.Fatalf("%q gave the key %q", value, key)
 		}
 		quoted := `"` + escape.Replace(key) + `"`
-		if value = strings.Trim(value, " \t"); value != key && value != quoted {
+		if value = strings.Trim(value, " \t"); value != key && value != quoted && !strings.HasPrefix(value, quoted+";") {
 			t.Fatalf("%q is no spelling of the key %q", value, key)
 		}
 		if again, err := parseKey([]string{quoted}); again != key {
@@ -66,19 +66,19 @@ func FuzzKey(f *testing.F) {
 // Whatever a store hands back is refused, or else can be replayed and means one thing.
 func FuzzRecord(f *testing.F) {
 	f.Add([]byte{})
-	f.Add(streamed)
+	f.Add(encodeNoResult("it was too large"))
 	f.Add(broken.encode())
-	f.Add(encode([]byte("ok"), 201, http.Header{"Link": {"a", ""}, "Content-Type": nil}, all))
+	f.Add(encode([]byte("ok"), 201, http.Header{"Link": {"a", ""}, "Content-Type": nil}, anyField))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		saved, ok := decode(data)
 		if !ok {
 			return
 		}
-		again, ok := decode(encode(saved.body, saved.status, saved.header, all))
+		again, ok := decode(encode(saved.body, saved.status, saved.header, anyField))
 		if !ok || !reflect.DeepEqual(saved, again) {
 			t.Fatalf("%v came back as %v", saved, again)
 		}
-		replay(httptest.NewRecorder(), saved)
+		replay(httptest.NewRecorder(), new(http.Request), saved)
 	})
 }
 
@@ -86,7 +86,7 @@ func FuzzResult(f *testing.F) {
 	f.Add([]byte("ok"), "Link", "a", "", uint8(1))
 	f.Fuzz(func(t *testing.T, body []byte, name, first, second string, status uint8) {
 		want := result{200 + int(status), http.Header{name: {first, second}}, body}
-		got, ok := decode(encode(bytes.Clone(body), want.status, want.header, all))
+		got, ok := decode(encode(bytes.Clone(body), want.status, want.header, anyField))
 		if !ok || got.status != want.status || !reflect.DeepEqual(got.header, want.header) || !bytes.Equal(got.body, body) {
 			t.Fatalf("%v came back as %v", want, got)
 		}

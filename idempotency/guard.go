@@ -3,25 +3,31 @@ package idempotency
 import (
 	"context"
 	"crypto/rand"
-	"crypto/sha256"
-	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
-	mathrand "math/rand/v2"
 	"time"
 )
 
 // A Guard lets the work for each scope and key run once. It is safe for
-// concurrent use, and guards that share a [Store] act as one.
+// concurrent use, and guards with one [Store] and one service act as one.
 type Guard struct {
 	config Config
 }
 
-// New returns a guard, or an error that names the setting which is wrong.
+// New returns a guard, or an error that names the setting which is wrong. That
+// may be a setting of the store, if it is a [Checker].
 func New(config Config) (*Guard, error) {
 	config = config.withDefaults()
 	if err := config.validate(); err != nil {
 		return nil, err
+	}
+	if checker, ok := config.Store.(Checker); ok {
+		ctx, cancel := context.WithTimeout(context.Background(), storeTimeout)
+		defer cancel()
+		if err := checker.Check(ctx); err != nil {
+			return nil, fmt.Errorf("idempotency: %w", err)
+		}
 	}
 	return &Guard{config}, nil
 }
@@ -29,11 +35,28 @@ func New(config Config) (*Guard, error) {
 // A ticket admits one request or message: to a replay if it has a result, and
 // else to a run.
 type ticket struct {
-	key      string
-	claim    Claim
-	sent     time.Time // when the claim left, so no later than its lease began
-	tookOver bool
-	result   *result
+	scope, key string
+	claim      Claim
+	sent       time.Time // when the claim left, so no later than its lease began
+	tookOver   bool
+	result     *result
+}
+
+// newTicket returns a ticket that has yet to be admitted. Its kind keeps the keys
+// of requests and of messages apart.
+func (g *Guard) newTicket(kind, scope, key string, fingerprint [32]byte) ticket {
+	t := ticket{scope: scope, key: key, claim: g.newClaim(digest(nil, kind, scope, key))}
+	t.claim.Fingerprint = fingerprint
+	if g.config.Rerunnable {
+		t.claim.State = StateRerunnable
+	}
+	return t
+}
+
+func (g *Guard) newClaim(id [32]byte) Claim {
+	c := Claim{Service: g.config.Service, ID: id, Format: format, Lease: g.config.Lease, TTL: g.config.TTL}
+	_, _ = rand.Read(c.Token[:]) // it never fails
+	return c
 }
 
 // errUnguarded tells the caller of admit to do the work with no run around it.
@@ -41,39 +64,44 @@ var errUnguarded = errors.New("idempotency: the work is not to be guarded")
 
 // admit claims a key, and waits for a run of it that is in flight. The end of
 // ctx cuts the wait short, but never a claim, which would be left with no run.
-func (g *Guard) admit(ctx context.Context, key string, id, fingerprint [32]byte) (ticket, error) {
-	if outer := runOf(ctx); outer != nil && outer.claim.ID == id && outer.Err() == nil {
-		return ticket{}, errUnguarded // wrapped twice, it would wait for itself
+//
+// If the record has another fingerprint, alias says whether that stands for the
+// same payload too. It may be nil.
+func (g *Guard) admit(ctx context.Context, t *ticket, alias func(fingerprint [32]byte) bool) error {
+	if outer := runOf(ctx); outer != nil && outer.holds(t.claim) {
+		return errUnguarded // wrapped twice, it would wait for itself
 	}
-	t := ticket{key: key, claim: Claim{
-		ID:          id,
-		Fingerprint: fingerprint,
-		Format:      format,
-		Lease:       g.config.Lease,
-		TTL:         g.config.TTL,
-		TakeOver:    !g.config.RefuseTakeover,
-	}}
-	_, _ = rand.Read(t.claim.Token[:]) // it never fails
-
 	deadline := time.Now().Add(g.config.Wait)
 	for attempt := 0; ; attempt++ {
 		t.sent = time.Now()
 		record, err := g.claim(ctx, t.claim)
 		if err != nil {
-			g.report(ctx, "claiming", key, err)
+			g.report(ctx, "claiming", t.key, err)
 			if g.config.FailOpen && attempt == 0 { // later, the key is known to be in use
-				return ticket{}, errUnguarded
+				return errUnguarded
 			}
-			return ticket{}, fmt.Errorf("%w: %w", ErrUnavailable, err)
+			return fmt.Errorf("%w: %w", ErrUnavailable, err)
 		}
-		err = t.read(record)
-		if errors.Is(err, ErrUnavailable) {
-			g.report(ctx, "reading", key, err)
+		switch err = t.read(record); {
+		case errors.Is(err, ErrMismatch) && alias != nil && alias(record.Fingerprint):
+			t.claim.Fingerprint = record.Fingerprint
+			continue
+		case errors.Is(err, ErrInFlight) && pause(ctx, attempt, deadline):
+			continue
+		case errors.Is(err, ErrUnavailable):
+			g.report(ctx, "reading", t.key, err)
+		case errors.Is(err, ErrAbandoned), errors.Is(err, ErrNoResult):
+			g.reportUnknown(ctx, *t, "its run was cut short")
+		case t.result != nil && record.State == StateUnknown && t.result.failed():
+			g.reportUnknown(ctx, *t, "its run failed") // its server may have died before it could say so
 		}
-		if !errors.Is(err, ErrInFlight) || !pause(ctx, attempt, deadline) {
-			return t, err
-		}
+		return err
 	}
+}
+
+// holds reports whether r is a live run of the key that c bids for.
+func (r *run) holds(c Claim) bool {
+	return r.claim.ID == c.ID && r.claim.Service == c.Service && r.Err() == nil
 }
 
 // read fills in the ticket from the store's answer, or says why it admits to nothing.
@@ -93,9 +121,12 @@ func (t *ticket) read(record Record) error {
 	case record.Token == t.claim.Token:
 		t.tookOver = record.TookOver
 		return nil
-	case record.Lapsed && !t.claim.TakeOver:
+	case record.Lapsed && record.State == StateCommitted:
+		return fmt.Errorf("%w: it was cut short", ErrNoResult)
+	case record.Lapsed && record.State == StateUnknown && t.claim.State == StateUnknown:
 		return ErrAbandoned
 	}
+	// A record that lapsed just after the claim failed is taken over by the next.
 	return ErrInFlight
 }
 
@@ -106,60 +137,16 @@ func (g *Guard) claim(ctx context.Context, c Claim) (Record, error) {
 	defer cancel()
 	record, err := g.config.Store.Claim(storeCtx, c)
 	if err != nil {
-		go g.withdraw(ctx, c)
+		g.writeLater(ctx, 0, releasing, c, nil)
 	}
 	return record, err
-}
-
-func (g *Guard) withdraw(ctx context.Context, c Claim) {
-	ctx, cancel := g.storeContext(ctx)
-	defer cancel()
-	_ = g.config.Store.Release(ctx, c) // the outage has been reported, and the lease will end
-}
-
-// storeTimeout bounds each call to the store.
-const storeTimeout = 5 * time.Second
-
-// storeContext returns the context for one call to the store, which outlives ctx.
-func (g *Guard) storeContext(ctx context.Context) (context.Context, context.CancelFunc) {
-	if _, ok := g.config.Store.(*memoryStore); ok {
-		return ctx, func() {} // it never waits, and a timer would cost more than the call
-	}
-	return context.WithTimeout(context.WithoutCancel(ctx), storeTimeout)
 }
 
 func (g *Guard) report(ctx context.Context, doing, key string, err error) {
 	g.config.OnError(context.WithoutCancel(ctx), fmt.Errorf("idempotency: %s key %q: %w", doing, key, err))
 }
 
-// pause waits before another call to the store, from about 5 ms after attempt 0
-// up to about 300 ms. It reports false if the deadline has passed or ctx ends.
-func pause(ctx context.Context, attempt int, deadline time.Time) bool {
-	left := time.Until(deadline)
-	if left <= 0 {
-		return false
-	}
-	wait := 5 * time.Millisecond << min(attempt, 6)
-	select {
-	case <-time.After(min(wait/2+mathrand.N(wait), left)):
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-// digest returns the SHA-256 of the fields and the body. Each is preceded by
-// its length, so that no other list has the same bytes.
-func digest(body []byte, fields ...string) (sum [32]byte) {
-	head := make([]byte, 0, 512)
-	for _, field := range fields {
-		head = binary.BigEndian.AppendUint64(head, uint64(len(field)))
-		head = append(head, field...)
-	}
-	head = binary.BigEndian.AppendUint64(head, uint64(len(body)))
-	hash := sha256.New()
-	hash.Write(head)
-	hash.Write(body)
-	hash.Sum(sum[:0])
-	return sum
+func (g *Guard) reportUnknown(ctx context.Context, t ticket, reason string) {
+	err := &UnknownError{ID: hex.EncodeToString(t.claim.ID[:]), Scope: t.scope, Key: t.key, Reason: reason}
+	g.config.OnError(context.WithoutCancel(ctx), err)
 }

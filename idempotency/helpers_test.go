@@ -1,6 +1,7 @@
 package idempotency_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -34,6 +35,7 @@ func newService(t *testing.T, config idempotency.Config, handler http.HandlerFun
 	if config.Store == nil {
 		config.Store = idempotency.NewMemoryStore(8 << 20)
 	}
+	config.Service = cmp.Or(config.Service, "shop")
 	s := &service{store: &faultyStore{Store: config.Store}}
 	config.Store = s.store
 	config.OnError = func(_ context.Context, err error) {
@@ -63,6 +65,21 @@ func created(w http.ResponseWriter, r *http.Request) {
 // tellTakeover answers with whether it took over.
 func tellTakeover(w http.ResponseWriter, r *http.Request) {
 	_, _ = fmt.Fprint(w, idempotency.TookOver(r.Context()))
+}
+
+// answer writes a status and no more.
+func answer(status int) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(status) }
+}
+
+// saying makes declarations, such as idempotency.Committed, and then acts as next.
+func saying(next http.HandlerFunc, declarations ...func(context.Context)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		for _, declare := range declarations {
+			declare(r.Context())
+		}
+		next(w, r)
+	}
 }
 
 // inTurn serves each run with the next handler. The last repeats.
@@ -111,6 +128,18 @@ func (s *service) wantReport(t *testing.T, text string) {
 	}
 }
 
+// unknowns returns what OnError has heard of unknown outcomes.
+func (s *service) unknowns() (all []*idempotency.UnknownError) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, err := range s.reported {
+		if unknown := new(idempotency.UnknownError); errors.As(err, &unknown) {
+			all = append(all, unknown)
+		}
+	}
+	return all
+}
+
 func equal[T comparable](t *testing.T, what string, got, want T) {
 	t.Helper()
 	if got != want {
@@ -151,6 +180,14 @@ func wantProblem(t *testing.T, w *httptest.ResponseRecorder, status int) {
 	equal(t, "status", w.Code, status)
 	equal(t, "Content-Type", w.Header().Get("Content-Type"), "application/problem+json")
 	equal(t, "has Retry-After", w.Header().Get("Retry-After") != "", status == 409 || status == 503)
+}
+
+// wantFinal checks for the 500 that ends a key, and for what it says became of the work.
+func wantFinal(t *testing.T, w *httptest.ResponseRecorder, outcome string) {
+	t.Helper()
+	wantProblem(t, w, http.StatusInternalServerError)
+	equal(t, "X-Should-Retry", w.Header().Get("X-Should-Retry"), "false")
+	equal(t, "has the outcome "+outcome, strings.Contains(w.Body.String(), `"outcome":"`+outcome+`"`), true)
 }
 
 var errDown = errors.New("the store is down")

@@ -42,13 +42,10 @@ func (l *lease) renew() {
 		l.timeout = time.AfterFunc(time.Until(deadline), func() { r.cancel(context.DeadlineExceeded) })
 		l.expiry = time.AfterFunc(term-time.Since(r.sent), l.lose)
 	}
-	if r.saved.Load() {
-		return
-	}
 
 	// The term counts from before the call, so it ends here no later than in the store.
 	sent := time.Now()
-	err := r.call(func(ctx context.Context) error { return r.guard.config.Store.Renew(ctx, r.claim) })
+	err := r.guard.write(r, renewing, r.claimIn(r.state()), nil)
 	switch {
 	case err == nil:
 		l.expiry.Reset(term - time.Since(sent))
@@ -58,15 +55,10 @@ func (l *lease) renew() {
 	default:
 		l.renewal.Reset(term / 10)
 	}
-	r.report("renewing", err)
+	r.report(renewing.doing, err)
 }
 
-// lose cancels the run, unless it has saved its result and needs no lease.
-func (l *lease) lose() {
-	if !l.run.saved.Load() {
-		l.run.cancel(ErrLeaseLost)
-	}
-}
+func (l *lease) lose() { l.run.cancel(ErrLeaseLost) }
 
 func (l *lease) stop() {
 	l.mu.Lock()

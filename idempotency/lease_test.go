@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -19,17 +20,19 @@ func slow(d time.Duration, next http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
-func unavailable(w http.ResponseWriter, _ *http.Request) {
-	w.WriteHeader(http.StatusServiceUnavailable)
-}
+var unavailable = answer(http.StatusServiceUnavailable)
 
-// crash leaves a record as a process does that dies in the handler.
-func (s *service) crash() {
-	s.store.fail(replyLost, "Claim")
-	s.store.fail(down, "Release")
-	s.post()
-	synctest.Wait()
-	s.store.mend()
+// crash sends a request whose handler makes the declarations and then loses the
+// store for good. It returns a service with the same store and settings.
+func crash(t *testing.T, config idempotency.Config, next http.HandlerFunc, declarations ...func(context.Context)) *service {
+	config.Store = idempotency.NewMemoryStore(1 << 20)
+	var doomed *service
+	doomed = newService(t, config, saying(func(w http.ResponseWriter, r *http.Request) {
+		doomed.store.fail(down, "Renew", "Save", "Release")
+		created(w, r)
+	}, declarations...))
+	doomed.post() // which tries to save for ten seconds
+	return newService(t, config, next)
 }
 
 func TestDuplicate(t *testing.T) {
@@ -148,7 +151,7 @@ func TestLosingTheLeaseCancelsTheHandler(t *testing.T) {
 func TestStaleRunCannotTouchItsSuccessor(t *testing.T) {
 	for name, stale := range map[string]http.HandlerFunc{"save": created, "release": unavailable} {
 		bubble(t, name, func(t *testing.T) {
-			s := newService(t, idempotency.Config{}, inTurn(slow(40*time.Second, stale), slow(20*time.Second, tellTakeover)))
+			s := newService(t, idempotency.Config{Rerunnable: true}, inTurn(slow(40*time.Second, stale), slow(20*time.Second, tellTakeover)))
 			s.store.fail(down, "Renew")
 			first := s.begin()
 			time.Sleep(32 * time.Second)
@@ -165,7 +168,7 @@ func TestStaleRunCannotTouchItsSuccessor(t *testing.T) {
 
 func TestTimeoutIsNoOutcome(t *testing.T) {
 	// Each of these is how some handler reacts to the end of its context.
-	for _, status := range []int{0, 400, 499, 500} {
+	for _, status := range []int{0, 400, 499, 500, 503} {
 		for _, timeout := range []time.Duration{time.Second, time.Minute} {
 			bubble(t, fmt.Sprint(status, " after ", timeout), func(t *testing.T) {
 				s := newService(t, idempotency.Config{Timeout: timeout}, inTurn(func(w http.ResponseWriter, r *http.Request) {
@@ -179,49 +182,73 @@ func TestTimeoutIsNoOutcome(t *testing.T) {
 					}
 				}, tellTakeover))
 				if w := s.post(); status == 0 {
-					wantProblem(t, w, 503)
+					wantProblem(t, w, 500)
 				} else {
 					wantFresh(t, w, status, "")
 				}
-				wantFresh(t, s.post(), 200, "true")
+				wantFinal(t, s.post(), "unknown")
+				equal(t, "reports of the run and its repeat", len(s.unknowns()), 2)
 			})
 		}
 	}
 }
 
-func TestFailureAtTheDeadlineIsToldToTheRetry(t *testing.T) {
+func TestFailureAtTheDeadlineDoesNotFreeTheKey(t *testing.T) {
 	for range 20 { // the handler may wake before its context ends, or after
 		synctest.Test(t, func(t *testing.T) {
 			s := newService(t, idempotency.Config{}, inTurn(slow(5*time.Minute, unavailable), tellTakeover))
 			s.post()
-			wantFresh(t, s.post(), 200, "true")
+			wantFinal(t, s.post(), "unknown")
 		})
 	}
 }
 
+func TestTimeoutHandlerInside(t *testing.T) {
+	limited := func(h http.HandlerFunc) http.HandlerFunc {
+		return http.TimeoutHandler(h, time.Second, "too slow").ServeHTTP
+	}
+	bubble(t, "does not free the key of work that goes on", func(t *testing.T) {
+		s := newService(t, idempotency.Config{}, limited(slow(time.Minute, created)))
+		wantFresh(t, s.post(), 503, "too slow")
+		wantFinal(t, s.post(), "unknown")
+		time.Sleep(time.Minute)
+	})
+	bubble(t, "passes on a refusal that came in time", func(t *testing.T) {
+		s := newService(t, idempotency.Config{}, limited(inTurn(unavailable, created)))
+		wantFresh(t, s.post(), 503, "")
+		wantFresh(t, s.post(), 201, "$5")
+	})
+}
+
 func TestCrash(t *testing.T) {
-	bubble(t, "is taken over after the lease", func(t *testing.T) {
-		s := newService(t, idempotency.Config{}, tellTakeover)
-		s.crash()
-		time.Sleep(24 * time.Second)
+	bubble(t, "ends the key as unknown", func(t *testing.T) {
+		s := crash(t, idempotency.Config{}, created)
 		wantProblem(t, s.post(), 409)
 		time.Sleep(23 * time.Hour)
 		wantProblem(t, send(s, request("k", "$6")), 422)
+		wantFinal(t, s.post(), "unknown")
+		s.wantRuns(t, 0)
+		unknown := s.unknowns()[0]
+		wantErr(t, unknown, idempotency.ErrAbandoned)
+		equal(t, "scope and key", unknown.Scope+" "+unknown.Key, "ann k")
+		equal(t, "the log has the scope", strings.Contains(unknown.Error(), "ann"), false)
+	})
+	bubble(t, "of a rerunnable guard is taken over after the lease", func(t *testing.T) {
+		s := crash(t, idempotency.Config{Rerunnable: true}, tellTakeover)
+		wantProblem(t, s.post(), 409)
+		time.Sleep(time.Minute)
 		wantFresh(t, s.post(), 200, "true")
 	})
-	bubble(t, "is not forgotten when the takeover fails", func(t *testing.T) {
-		s := newService(t, idempotency.Config{}, inTurn(unavailable, tellTakeover))
-		s.crash()
+	bubble(t, "after Rerunnable is not forgotten when the takeover does nothing", func(t *testing.T) {
+		s := crash(t, idempotency.Config{}, inTurn(unavailable, tellTakeover), idempotency.Rerunnable)
 		time.Sleep(time.Minute)
 		wantFresh(t, s.post(), 503, "")
 		wantFresh(t, s.post(), 200, "true")
 	})
-	bubble(t, "can be refused", func(t *testing.T) {
-		s := newService(t, idempotency.Config{RefuseTakeover: true}, created)
-		s.crash()
-		wantProblem(t, s.post(), 409)
+	bubble(t, "after Committed is never taken over", func(t *testing.T) {
+		s := crash(t, idempotency.Config{Rerunnable: true}, created, idempotency.Committed, idempotency.Rerunnable)
 		time.Sleep(time.Minute)
-		wantProblem(t, s.post(), 500)
+		wantFinal(t, s.post(), "applied")
 		s.wantRuns(t, 0)
 	})
 }

@@ -12,7 +12,7 @@ import (
 // ends. Once its records fill maxBytes it refuses new keys until some expire: it
 // never evicts one, and has room for the result of any run that it has admitted.
 func NewMemoryStore(maxBytes int) Store {
-	return &memoryStore{maxBytes: maxBytes, entries: make(map[[32]byte]*entry)}
+	return &memoryStore{maxBytes: maxBytes, entries: make(map[entryID]*entry)}
 }
 
 type memoryStore struct {
@@ -20,37 +20,43 @@ type memoryStore struct {
 
 	mu       sync.Mutex
 	bytes    int
-	entries  map[[32]byte]*entry
+	entries  map[entryID]*entry
 	byExpiry expiryHeap
+}
+
+type entryID struct {
+	digest  [32]byte
+	service string
 }
 
 type entry struct {
 	Record
-	id       [32]byte
+	id       entryID
 	leaseEnd time.Time
 	expiry   time.Time
 	index    int // in byExpiry
 }
 
 // entryBytes is about what an entry takes, with its places in the map and the heap.
-const entryBytes = 256
+const entryBytes = 288
 
 func (s *memoryStore) Claim(_ context.Context, c Claim) (Record, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := s.expire()
-	e := s.entries[c.ID]
+	id := entryID{c.ID, c.Service}
+	e := s.entries[id]
 	switch {
 	case e == nil && s.bytes+entryBytes > s.maxBytes:
 		return Record{}, fmt.Errorf("the memory store is full, with %d keys in %d bytes", len(s.entries), s.bytes)
 	case e == nil:
-		e = &entry{id: c.ID, Record: Record{Format: c.Format, Fingerprint: c.Fingerprint, Token: c.Token}}
-		s.entries[c.ID] = e
+		e = &entry{id: id, Record: Record{Format: c.Format, Fingerprint: c.Fingerprint, Token: c.Token, State: c.State}}
+		s.entries[id] = e
 		s.bytes += entryBytes
 		heap.Push(&s.byExpiry, e)
 		s.extend(e, now.Add(c.Lease), c.TTL)
-	case c.TakeOver && e.lapsed(now) && e.Token != c.Token && e.Format == c.Format && e.Fingerprint == c.Fingerprint:
-		e.Token, e.TookOver = c.Token, true
+	case e.lapsed(now) && e.yieldsTo(c):
+		e.Token, e.State, e.TookOver = c.Token, c.State, true
 		s.extend(e, now.Add(c.Lease), c.TTL)
 	}
 	record := e.Record
@@ -60,13 +66,14 @@ func (s *memoryStore) Claim(_ context.Context, c Claim) (Record, error) {
 
 func (s *memoryStore) Renew(_ context.Context, c Claim) error {
 	return s.update(c, func(e *entry, now time.Time) {
+		e.State = max(e.State, c.State)
 		s.extend(e, now.Add(c.Lease), c.TTL)
 	})
 }
 
 func (s *memoryStore) Save(_ context.Context, c Claim, result []byte) error {
 	return s.update(c, func(e *entry, now time.Time) {
-		e.Result = result
+		e.Result, e.State = result, c.State
 		s.bytes += cap(result)
 		s.extend(e, now, c.TTL)
 	})
@@ -76,11 +83,29 @@ func (s *memoryStore) Release(_ context.Context, c Claim) error {
 	// If c is not the owner, there is nothing to release.
 	_ = s.update(c, func(e *entry, now time.Time) {
 		if e.TookOver {
-			e.leaseEnd = now
+			e.leaseEnd, e.State = now, StateRerunnable
 		} else {
 			s.remove(e)
 		}
 	})
+	return nil
+}
+
+func (s *memoryStore) Settle(_ context.Context, c Claim, result []byte) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := s.expire()
+	e := s.entries[entryID{c.ID, c.Service}]
+	if e == nil {
+		return ErrNothingToSettle
+	}
+	inDoubt := e.lapsed(now) || e.Result != nil && e.State == StateUnknown
+	if !inDoubt && e.Token != c.Token {
+		return ErrNothingToSettle
+	}
+	s.bytes += cap(result) - cap(e.Result)
+	e.Token, e.State, e.Result = c.Token, c.State, result
+	s.extend(e, now, c.TTL)
 	return nil
 }
 
@@ -89,7 +114,7 @@ func (s *memoryStore) update(c Claim, change func(e *entry, now time.Time)) erro
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := s.expire()
-	e := s.entries[c.ID]
+	e := s.entries[entryID{c.ID, c.Service}]
 	if e == nil || e.Token != c.Token {
 		return ErrLeaseLost
 	}
@@ -121,6 +146,12 @@ func (s *memoryStore) remove(e *entry) {
 
 func (e *entry) lapsed(now time.Time) bool {
 	return e.Result == nil && !now.Before(e.leaseEnd)
+}
+
+// yieldsTo reports whether c may take the entry over, once that has lapsed.
+func (e *entry) yieldsTo(c Claim) bool {
+	alike := e.Format == c.Format && e.Fingerprint == c.Fingerprint
+	return alike && e.Token != c.Token && max(e.State, c.State) == StateRerunnable
 }
 
 // An expiryHeap has the entry that expires first on top.

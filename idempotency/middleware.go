@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"net/http"
 	"os"
 	"slices"
@@ -20,11 +19,15 @@ import (
 // scope is empty is refused. Middleware panics if scope is nil.
 //
 // The handler goes on if the client hangs up. Its context has the request's
-// values, and ends at [Config.Timeout] or when the lease is lost. A response that
-// invites a retry, such as a 429 or any 5xx, frees the key unless the handler
-// has called [Committed].
+// values, and ends at [Config.Timeout] or when the lease is lost.
 //
-// Authentication, compression and [http.TimeoutHandler] belong outside this middleware.
+// The statuses 401, 403, 408, 409, 421, 423, 425, 429 and 503 say that nothing was
+// done, and free the key. Any other is replayed, a 500 too, and a panic is saved as
+// a 500. The handler can overrule that with [NothingDone], [Rerunnable] and
+// [Committed]. A handler that writes nothing leaves no success to replay, so it
+// should call WriteHeader even for a 200.
+//
+// A replay does not reach the handler, so authentication belongs outside this middleware.
 func (g *Guard) Middleware(scope func(*http.Request) string) func(http.Handler) http.Handler {
 	if scope == nil {
 		panic("idempotency: Middleware needs a scope function")
@@ -47,12 +50,12 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	}
 	key, err := parseKey(keys)
 	if err != nil {
-		problem{http.StatusBadRequest, err.Error()}.send(w)
+		problem{http.StatusBadRequest, err.Error(), open}.send(w)
 		return
 	}
 	scope := h.scope(req)
 	if scope == "" {
-		problem{http.StatusForbidden, "an Idempotency-Key needs a known caller"}.send(w)
+		problem{http.StatusForbidden, "an Idempotency-Key needs a known caller", open}.send(w)
 		return
 	}
 	body, err := readBody(req, h.guard.config.MaxBody)
@@ -60,30 +63,30 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 		bodyProblem(err).send(w)
 		return
 	}
+	content, err := contentOf(req, body)
+	if err != nil {
+		h.guard.report(req.Context(), "fingerprinting", key, err)
+		contentProblem(err).send(w)
+		return
+	}
 
-	t, err := h.guard.admit(req.Context(), key, digest(nil, "request", scope, key), fingerprint(req, body))
+	t := h.guard.newTicket("request", scope, key, fingerprint(req, content))
+	err = h.guard.admit(req.Context(), &t, func(stored [32]byte) bool { return stored == firstFingerprint(req, body) })
 	switch {
 	case errors.Is(err, errUnguarded):
 		again := *req
 		again.Body = io.NopCloser(bytes.NewReader(body))
+		defer removeUploads(&again, req)
 		h.next.ServeHTTP(w, &again)
 	case err != nil:
 		problemOf(err).send(w)
 	case t.result != nil:
-		replay(w, *t.result)
+		replay(w, req, *t.result)
 	default:
 		x := &exchange{client: w}
 		x.start(req.Context(), h.guard, t)
 		x.serve(h.next, req, body)
 	}
-}
-
-// fingerprint returns the digest of what a repeat must have in common with the request.
-func fingerprint(req *http.Request, body []byte) [32]byte {
-	if len(body) == 0 && len(req.PostForm) > 0 {
-		body = []byte(req.PostForm.Encode()) // outer middleware has consumed it
-	}
-	return digest(body, req.Method, req.URL.EscapedPath(), req.URL.RawQuery)
 }
 
 // readBody returns all of the request's body, or an [http.MaxBytesError].
@@ -102,7 +105,7 @@ func readBody(req *http.Request, limit int) ([]byte, error) {
 		switch {
 		case len(body) > limit:
 			return nil, &http.MaxBytesError{Limit: int64(limit)}
-		case err == io.EOF:
+		case err == io.EOF, errors.Is(err, http.ErrBodyReadAfterClose):
 			return body, nil
 		case err != nil:
 			return nil, err
@@ -116,26 +119,16 @@ func bodyProblem(err error) problem {
 	var tooLarge *http.MaxBytesError
 	switch {
 	case errors.As(err, &tooLarge):
-		return problem{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body has more than %d bytes", tooLarge.Limit)}
+		return problem{http.StatusRequestEntityTooLarge, fmt.Sprintf("the body has more than %d bytes", tooLarge.Limit), open}
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		return problem{http.StatusRequestTimeout, "the body did not arrive in time"}
+		return problem{http.StatusRequestTimeout, "the body did not arrive in time", open}
 	}
-	return problem{http.StatusBadRequest, "the body is incomplete or malformed"}
+	return problem{http.StatusBadRequest, "the body is incomplete or malformed", open}
 }
 
-func replay(w http.ResponseWriter, saved result) {
-	if saved.status == noResult {
-		problem{http.StatusGone, "the request was processed, but " + string(saved.body)}.send(w)
-		return
+func contentProblem(err error) problem {
+	if errors.Is(err, errBodyUnsized) {
+		return problem{http.StatusLengthRequired, "a request with an Idempotency-Key and no body needs Content-Length: 0", open}
 	}
-	saved.header.Set("Idempotency-Replay", "true")
-	saved.send(w)
-}
-
-func (r result) send(w http.ResponseWriter) {
-	maps.Copy(w.Header(), r.header)
-	w.WriteHeader(r.status)
-	if len(r.body) > 0 {
-		_, _ = w.Write(r.body) // a client that misses it asks again
-	}
+	return problem{http.StatusInternalServerError, "the body cannot be compared with the Idempotency-Key's, so nothing was done", open}
 }

@@ -3,7 +3,6 @@ package idempotency_test
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -78,15 +77,37 @@ func TestFailedSave(t *testing.T) {
 			wantReplay(t, s.post(), 201, "$5")
 		})
 	}
-	bubble(t, "answers truthfully and keeps the claim", func(t *testing.T) {
+	bubble(t, "answers truthfully and saves later", func(t *testing.T) {
 		s := newService(t, idempotency.Config{}, inTurn(created, tellTakeover))
 		s.store.fail(down, "Save")
 		wantFresh(t, s.post(), 201, "$5")
 		s.wantReport(t, `saving key "k"`)
-		s.store.mend()
 		wantProblem(t, s.post(), 409)
+		s.store.mend()
 		time.Sleep(30 * time.Second)
-		wantFresh(t, s.post(), 200, "true")
+		wantReplay(t, s.post(), 201, "$5")
+	})
+	bubble(t, "never runs again if the outage lasts", func(t *testing.T) {
+		s := newService(t, idempotency.Config{}, created)
+		s.store.fail(down, "Save")
+		s.post()
+		time.Sleep(time.Hour)
+		s.store.mend()
+		wantFinal(t, s.post(), "unknown")
+		s.wantRuns(t, 1)
+	})
+}
+
+func TestClaimWhoseReplyWasLostIsWithdrawnAfterTheOutage(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newService(t, idempotency.Config{}, tellTakeover)
+		s.store.fail(replyLost, "Claim")
+		s.store.fail(down, "Release")
+		wantProblem(t, s.post(), 503)
+		time.Sleep(20 * time.Second)
+		s.store.mend()
+		time.Sleep(2 * time.Minute)
+		wantFresh(t, s.post(), 200, "false")
 	})
 }
 
@@ -111,86 +132,4 @@ func TestFullMemoryRefusesAndEvictsNothing(t *testing.T) {
 		equal(t, "keys that fit after the TTL", fill(), keys)
 		s.wantRuns(t, 2*keys)
 	})
-}
-
-// A fakeTx saves in a store, unless it is to fail.
-type fakeTx struct {
-	store idempotency.Store
-	err   error
-	ends  string
-}
-
-func (tx *fakeTx) Commit(ctx context.Context, c idempotency.Claim, result []byte) error {
-	tx.ends += "commit"
-	if tx.err != nil {
-		return tx.err
-	}
-	return tx.store.Save(ctx, c, result)
-}
-
-func (tx *fakeTx) Rollback(context.Context) error {
-	tx.ends += "rollback"
-	return nil
-}
-
-func TestTransaction(t *testing.T) {
-	flush := func(w http.ResponseWriter, r *http.Request) {
-		created(w, r)
-		w.(http.Flusher).Flush()
-	}
-	commit := func(next http.HandlerFunc) http.HandlerFunc {
-		return func(w http.ResponseWriter, r *http.Request) {
-			idempotency.Committed(r.Context())
-			next(w, r)
-		}
-	}
-	for name, test := range map[string]struct {
-		handler http.HandlerFunc
-		err     error
-		want    string // how the transaction ends, the status, and that of a retry with its body if it runs
-	}{
-		"success":                       {created, nil, "commit 201 201"},
-		"failure":                       {unavailable, nil, "rollback 503 200 false"},
-		"failure after Committed":       {commit(unavailable), nil, "rollback 503 503"},
-		"stream":                        {flush, nil, "commit 201 410"},
-		"failed commit":                 {created, errDown, "commit 503 200 true"},
-		"failed commit after Committed": {commit(created), errDown, "commit 503 500"},
-		"failed commit of a stream":     {flush, errDown, "commit 503 200 true"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			tx := &fakeTx{store: idempotency.NewMemoryStore(1 << 20), err: test.err}
-			s := newService(t, idempotency.Config{Store: tx.store}, inTurn(func(w http.ResponseWriter, r *http.Request) {
-				joined, err := idempotency.Join(r.Context(), tx)
-				equal(t, "joined", joined && err == nil, true)
-				joined, err = idempotency.Join(r.Context(), tx)
-				equal(t, "a second is refused", !joined && err != nil, true)
-				w.Header().Set("Location", "/charges/1")
-				test.handler(w, r)
-			}, tellTakeover))
-			first, retry := s.post(), s.post()
-			got := fmt.Sprint(tx.ends, " ", first.Code, " ", retry.Code)
-			if retry.Code == 200 {
-				got += " " + retry.Body.String()
-			}
-			equal(t, "outcome", got, test.want)
-			equal(t, "has the handler's header", first.Header().Get("Location") != "", test.err == nil)
-		})
-	}
-}
-
-func TestJoinOutsideALiveRun(t *testing.T) {
-	join := func(ctx context.Context) string { return fmt.Sprint(idempotency.Join(ctx, &fakeTx{})) }
-	equal(t, "with no run", join(t.Context()), "false <nil>")
-
-	var stray context.Context
-	newService(t, idempotency.Config{}, func(w http.ResponseWriter, r *http.Request) {
-		stray = r.Context()
-		unavailable(w, r)
-	}).post()
-	equal(t, "after a release", join(stray), "false idempotency: the run is over")
-
-	newService(t, idempotency.Config{}, func(w http.ResponseWriter, r *http.Request) {
-		w.(http.Flusher).Flush()
-		equal(t, "in a stream", join(r.Context()), "false <nil>")
-	}).post()
 }

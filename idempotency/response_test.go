@@ -1,6 +1,9 @@
 package idempotency_test
 
 import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
 	"context"
 	"fmt"
 	"io"
@@ -10,7 +13,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/retrylint/retrylint/idempotency"
@@ -18,28 +20,36 @@ import (
 
 func TestWhichStatusesAreSaved(t *testing.T) {
 	for status := 200; status < 600; status++ {
-		for _, committed := range []bool{false, true} {
-			s := newService(t, idempotency.Config{}, func(w http.ResponseWriter, r *http.Request) {
-				equal(t, "took over", idempotency.TookOver(r.Context()), false)
-				if committed {
-					idempotency.Committed(r.Context())
-				}
-				w.WriteHeader(status)
-			})
+		// repeat reports what a second request gets, after a first that makes the declarations.
+		repeat := func(declarations ...func(context.Context)) string {
+			s := newService(t, idempotency.Config{}, inTurn(saying(answer(status), declarations...), tellTakeover))
 			wantFresh(t, s.post(), status, "")
-			if committed || status < 500 && !slices.Contains([]int{401, 403, 408, 409, 421, 423, 425, 429}, status) {
-				wantReplay(t, s.post(), status, "")
-			} else {
-				wantFresh(t, s.post(), status, "")
-			}
+			return summary(s.post())
 		}
+		const freed, told = `200 "false" replay=`, `200 "true" replay=`
+		saved := fmt.Sprint(status, ` "" replay=true`)
+		plain, rerunnable := saved, saved
+		if slices.Contains([]int{401, 403, 408, 409, 421, 423, 425, 429, 503}, status) {
+			plain, rerunnable = freed, freed
+		} else if status >= 500 {
+			rerunnable = told
+		}
+		equal(t, "by default", repeat(), plain)
+		equal(t, "after Rerunnable", repeat(idempotency.Rerunnable), rerunnable)
+		equal(t, "after NothingDone", repeat(idempotency.NothingDone), freed)
+		equal(t, "after Committed", repeat(idempotency.Committed, idempotency.NothingDone), saved)
 	}
 }
 
-func TestSilenceIs200(t *testing.T) {
+func TestSilenceIsNotReplayedAsSuccess(t *testing.T) {
 	s := newService(t, idempotency.Config{}, func(http.ResponseWriter, *http.Request) {})
-	wantFresh(t, s.post(), 200, "")
-	wantReplay(t, s.post(), 200, "")
+	w := httptest.NewRecorder()
+	w.Code = 0
+	s.ServeHTTP(w, request("k", "$5"))
+	equal(t, "status that was written", w.Code, 0)
+	s.wantReport(t, "wrote no response")
+	wantFinal(t, s.post(), "unknown")
+	s.wantRuns(t, 1)
 }
 
 func TestResponseIsSavedBeforeItIsSent(t *testing.T) {
@@ -56,27 +66,34 @@ func TestResponseIsSavedBeforeItIsSent(t *testing.T) {
 }
 
 func TestPanic(t *testing.T) {
-	t.Run("releases", func(t *testing.T) {
-		s := newService(t, idempotency.Config{}, inTurn(func(w http.ResponseWriter, r *http.Request) {
-			created(w, r)
-			panic("boom")
-		}, tellTakeover))
-		equal(t, "panic", panicOf(func() { s.post() }), "boom")
-		wantFresh(t, s.post(), 200, "false")
-	})
-	t.Run("after Committed saves a 500", func(t *testing.T) {
-		s := newService(t, idempotency.Config{}, func(_ http.ResponseWriter, r *http.Request) {
-			idempotency.Committed(r.Context())
-			panic("boom")
+	boom := func(http.ResponseWriter, *http.Request) { panic("boom") }
+	for outcome, handler := range map[string]http.HandlerFunc{"unknown": boom, "applied": saying(boom, idempotency.Committed)} {
+		t.Run("saves a 500 that says "+outcome, func(t *testing.T) {
+			s := newService(t, idempotency.Config{}, handler)
+			equal(t, "panic", panicOf(func() { s.post() }), "boom")
+			wantFinal(t, s.post(), outcome)
+			s.wantRuns(t, 1)
+			equal(t, "the operator is told", len(s.unknowns()) > 0, outcome == "unknown")
 		})
-		equal(t, "panic", panicOf(func() { s.post() }), "boom")
-		wantProblem(t, s.post(), 500)
-		s.wantRuns(t, 1)
+	}
+	t.Run("after a status that was held back is no 200", func(t *testing.T) {
+		s := newService(t, idempotency.Config{}, func(w http.ResponseWriter, r *http.Request) {
+			created(w, r)
+			boom(w, r)
+		})
+		w := httptest.NewRecorder()
+		equal(t, "panic", panicOf(func() { s.ServeHTTP(w, request("k", "$5")) }), "boom")
+		wantProblem(t, w, 500)
 	})
-	bubble(t, "Goexit releases", func(t *testing.T) {
-		s := newService(t, idempotency.Config{}, inTurn(func(http.ResponseWriter, *http.Request) { runtime.Goexit() }, created))
+	t.Run("of rerunnable work is told to the next run", func(t *testing.T) {
+		s := newService(t, idempotency.Config{Rerunnable: true}, inTurn(boom, tellTakeover))
+		equal(t, "panic", panicOf(func() { s.post() }), "boom")
+		wantFresh(t, s.post(), 200, "true")
+	})
+	bubble(t, "includes Goexit", func(t *testing.T) {
+		s := newService(t, idempotency.Config{}, func(http.ResponseWriter, *http.Request) { runtime.Goexit() })
 		s.begin()
-		wantFresh(t, s.post(), 201, "$5")
+		wantFinal(t, s.post(), "unknown")
 	})
 }
 
@@ -139,22 +156,13 @@ func TestHintsTrailersAndDeadlinesReachTheServer(t *testing.T) {
 	wantReplay(t, s.post(), 201, "$5")
 }
 
-func TestStreamPassesAndNeverRunsAgain(t *testing.T) {
+func TestResponseThatCannotBeKeptPassesAndNeverRunsAgain(t *testing.T) {
 	large := strings.Repeat("x", 1<<20)
 	for name, test := range map[string]struct {
 		handler http.HandlerFunc
 		status  int
 		body    string
 	}{
-		"flushed": {func(w http.ResponseWriter, _ *http.Request) {
-			_, _ = io.WriteString(w, "a")
-			w.(http.Flusher).Flush()
-			_, _ = io.WriteString(w, "b")
-		}, 200, "ab"},
-		"flushed failure": {func(w http.ResponseWriter, _ *http.Request) {
-			w.WriteHeader(http.StatusBadGateway)
-			w.(http.Flusher).Flush()
-		}, 502, ""},
 		"too large": {func(w http.ResponseWriter, _ *http.Request) {
 			_, _ = io.WriteString(w, "a")
 			_, _ = io.WriteString(w, large)
@@ -179,34 +187,72 @@ func TestStreamPassesAndNeverRunsAgain(t *testing.T) {
 	}
 }
 
-func TestStreamIsMarkedBeforeItsFirstByte(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		s := newService(t, idempotency.Config{}, func(w http.ResponseWriter, r *http.Request) {
-			w.(http.Flusher).Flush()
-			time.Sleep(time.Minute)
-			wantErr(t, r.Context().Err(), nil)
-			panic(http.ErrAbortHandler)
-		})
-		s.store.fail(down, "Renew")
-		go panicOf(func() { s.post() })
-		synctest.Wait()
-		wantProblem(t, s.post(), 410)
-		time.Sleep(time.Hour)
-		wantProblem(t, s.post(), 410)
-	})
+func TestFlushPassesThroughAndTheStatusDecides(t *testing.T) {
+	for _, size := range []int{1, 1 << 20} {
+		for status, repeat := range map[int][2]int{201: {201, 410}, 500: {500, 500}, 503: {200, 200}} {
+			first, tail := httptest.NewRecorder(), strings.Repeat("x", size)
+			s := newService(t, idempotency.Config{}, inTurn(func(w http.ResponseWriter, _ *http.Request) {
+				w.WriteHeader(status)
+				_, _ = io.WriteString(w, "a")
+				w.(http.Flusher).Flush()
+				equal(t, "flushed", fmt.Sprint(first.Flushed, first.Code, first.Body), fmt.Sprint("true ", status, " a"))
+				_, _ = io.WriteString(w, tail)
+			}, tellTakeover))
+			s.ServeHTTP(first, request("k", "$5"))
+			equal(t, "the whole body arrives", first.Body.String() == "a"+tail, true)
+			second := s.post()
+			equal(t, "status of the repeat", second.Code, repeat[size>>20])
+			equal(t, "it has the whole body", second.Body.String() == "a"+tail, size == 1 && status != 503)
+		}
+	}
 }
 
-func TestStreamThatCouldNotBeMarkedIsMarkedAtItsEnd(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		var s *service
-		s = newService(t, idempotency.Config{}, func(w http.ResponseWriter, _ *http.Request) {
-			w.(http.Flusher).Flush()
-			s.store.mend()
-		})
-		s.store.fail(down, "Save")
-		wantFresh(t, s.post(), 200, "")
-		wantProblem(t, s.post(), 410)
+// A hungUp is the writer of a client that has gone.
+type hungUp struct{ http.ResponseWriter }
+
+func (hungUp) Write([]byte) (int, error) { return 0, io.ErrClosedPipe }
+func (hungUp) FlushError() error         { return io.ErrClosedPipe }
+
+func TestStreamOutlivesAHangUp(t *testing.T) {
+	s := newService(t, idempotency.Config{}, func(w http.ResponseWriter, _ *http.Request) {
+		for _, part := range []string{"a", "b"} {
+			_, err := io.WriteString(w, part)
+			wantErr(t, err, nil)
+			wantErr(t, http.NewResponseController(w).Flush(), nil)
+		}
 	})
+	s.ServeHTTP(hungUp{httptest.NewRecorder()}, request("k", "$5"))
+	wantReplay(t, s.post(), 200, "ab")
+}
+
+func TestReplayHasACodingThatTheClientAccepts(t *testing.T) {
+	var zipped bytes.Buffer
+	zipper := gzip.NewWriter(&zipped)
+	_, _ = io.WriteString(zipper, "plain")
+	wantErr(t, zipper.Close(), nil)
+	for _, test := range []struct{ coding, accept, want string }{
+		{"gzip", "br, GZIP;q=0.5", "200 gzip"},
+		{"gzip", "*", "200 gzip"},
+		{"gzip", "", "200 plain"},
+		{"gzip", "*, gzip; q=0", "200 plain"},
+		{"br", "br", "200 br"},
+		{"br", "gzip", "406"},
+	} {
+		s := newService(t, idempotency.Config{}, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Content-Encoding", test.coding)
+			w.Header().Set("Vary", "Accept-Encoding")
+			_, _ = w.Write(zipped.Bytes())
+		})
+		s.post()
+		r := request("k", "$5")
+		r.Header.Set("Accept-Encoding", test.accept)
+		w := send(s, r)
+		got := fmt.Sprint(w.Code)
+		if w.Code == 200 {
+			got += " " + cmp.Or(w.Header().Get("Content-Encoding"), w.Body.String())
+		}
+		equal(t, test.accept, got, test.want)
+	}
 }
 
 func TestFailedHijackLeavesTheResponseReplayable(t *testing.T) {

@@ -5,8 +5,8 @@ import (
 	"net/http"
 )
 
-// format is the version of all that is stored: the digests, the fields of a
-// record and the encoding of a result. A record of another format is refused.
+// format is the version of a record's ID and of the encoding of its result. A
+// record of another format is refused.
 const format = 1
 
 // A result is what a run leaves for its repeats. [Guard.Do] uses the status 200.
@@ -15,6 +15,8 @@ type result struct {
 	header http.Header
 	body   []byte
 }
+
+func (r result) failed() bool { return r.status >= http.StatusInternalServerError }
 
 // noResult is the status of a run that cannot be replayed. The body says why.
 const noResult = 0
@@ -42,6 +44,8 @@ func encode(body []byte, status int, header http.Header, keep func(name string) 
 	data = binary.BigEndian.AppendUint64(data, uint64(len(body)))
 	return binary.BigEndian.AppendUint16(data, uint16(status))
 }
+
+func anyField(string) bool { return true }
 
 // encodeNoResult encodes the reason why there is nothing to replay.
 func encodeNoResult(reason string) []byte {

@@ -3,55 +3,14 @@ package idempotency
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
 )
 
-// TookOver reports whether an earlier run of this key was cut short, so that
-// some or all of its work may have been done. ctx is the context of the work.
-func TookOver(ctx context.Context) bool {
-	r := runOf(ctx)
-	return r != nil && r.tookOver
-}
-
-// Committed tells the guard that the work has had an effect which must not be
-// repeated. From then on even a failure or a panic is saved, and a retry does
-// not run the work again. Outside a guard it does nothing.
-func Committed(ctx context.Context) {
-	if r := runOf(ctx); r != nil {
-		r.committed.Store(true)
-	}
-}
-
-// Join is for the authors of stores. It hands tx to the run that ctx belongs
-// to, which commits it with its result, or rolls it back if the work fails.
-//
-// If it reports false with no error, the caller should commit tx: there is no
-// run, or its key is already marked as done. It is an error to join a run twice,
-// or one that is over.
-func Join(ctx context.Context, tx Tx) (joined bool, err error) {
-	r := runOf(ctx)
-	if r == nil {
-		return false, nil
-	}
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	switch {
-	case r.closed && r.committed.Load():
-		return false, nil
-	case r.closed:
-		return false, errors.New("idempotency: the run is over")
-	case r.tx != nil:
-		return false, errors.New("idempotency: the run already has a transaction")
-	}
-	r.tx = tx
-	return true, nil
-}
-
-// A run is one execution of the work, from its claim to its save or release. It
-// is also the work's context, which has the caller's values but not its end.
+// A run is one execution of the work, from its claim until succeed, fail or free
+// settles its record. It is also the work's context, which has the caller's values
+// but not its end.
 type run struct {
 	context.Context
 	ticket
@@ -59,9 +18,9 @@ type run struct {
 	cancel context.CancelCauseFunc
 	lease  lease
 
-	committed atomic.Bool // the key must never be released
-	saved     atomic.Bool // the store has the result
-	inDoubt   bool        // the transaction did not commit, or not for certain
+	declared    atomic.Int32 // a State, which only rises
+	nothingDone atomic.Bool
+	ended       atomic.Bool
 
 	mu     sync.Mutex
 	tx     Tx
@@ -94,108 +53,108 @@ func (r *run) Err() error {
 	return err
 }
 
-// cutShort is like Err, but does not wait for the timer: a socket that was given
-// the deadline may have failed the work a moment before that fires.
-func (r *run) cutShort() error {
-	if deadline, _ := r.Deadline(); !time.Now().Before(deadline) {
-		return context.DeadlineExceeded
-	}
-	return r.Err()
+// cutShort reports whether the run's context has ended. It does not wait for the
+// timer: a socket that was given the deadline may fail the work a moment sooner.
+func (r *run) cutShort() bool {
+	deadline, _ := r.Deadline()
+	return !time.Now().Before(deadline) || r.Err() != nil
 }
 
-// start begins the run. The caller must see to succeed or fail, and then to end.
 func (r *run) start(ctx context.Context, g *Guard, t ticket) {
 	r.guard, r.ticket = g, t
+	r.raise(t.claim.State)
 	r.Context, r.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	r.lease.start(r)
 }
 
 func (r *run) end() {
+	r.ended.Store(true)
 	r.lease.stop()
 	r.cancel(nil)
 }
 
-// succeed saves the result of work that went well. An error means that its
+func (r *run) state() State { return State(r.declared.Load()) }
+
+// raise reports whether the run was in a lower state.
+func (r *run) raise(state State) bool {
+	for old := r.state(); old < state; old = r.state() {
+		if r.declared.CompareAndSwap(int32(old), int32(state)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) claimIn(state State) Claim {
+	c := r.claim
+	c.State = state
+	return c
+}
+
+// didNothing reports whether the work has said that it had no effect, and not the opposite.
+func (r *run) didNothing() bool { return r.nothingDone.Load() && r.state() != StateCommitted }
+
+// succeed saves the result of work that came to its end. An error means that its
 // transaction did not commit: then the result is not true, and the run must fail.
-func (r *run) succeed(result []byte) error {
-	tx := r.takeTx()
-	if tx == nil {
-		r.save(result)
-		return nil
+func (r *run) succeed(state State, result []byte) error {
+	if tx := r.takeTx(); tx != nil {
+		return r.commit(tx, state, result)
 	}
-	ctx, cancel := r.guard.storeContext(r)
-	defer cancel()
-	if err := tx.Commit(ctx, r.claim, result); err != nil {
-		r.inDoubt = true
-		r.report("committing", err)
-		return fmt.Errorf("%w: %w", ErrUnavailable, err)
-	}
-	r.saved.Store(true)
+	r.persist(saving, r.claimIn(state), result)
 	return nil
 }
 
-// fail undoes what it can of work that went badly, and frees the key for a
-// retry. If the work is committed, it saves the result instead.
-func (r *run) fail(result []byte) {
-	if tx := r.takeTx(); tx != nil {
-		r.report("rolling back", r.call(tx.Rollback))
-	}
-	if r.committed.Load() {
-		r.save(result)
+// fail ends a run that may have had an effect. It saves the result for the
+// repeats, unless the work has said that it may run again.
+func (r *run) fail(result []byte, reason string) {
+	if r.didNothing() {
+		r.free()
 		return
 	}
+	r.rollback()
+	switch state := r.state(); state {
+	case StateRerunnable:
+		r.lease.stop()
+		lapsed := r.claimIn(state)
+		lapsed.Lease = 0
+		r.persist(renewing, lapsed, nil)
+	case StateCommitted:
+		r.persist(saving, r.claimIn(state), result)
+	default:
+		r.persist(saving, r.claimIn(state), result)
+		r.guard.reportUnknown(r, r.ticket, reason)
+	}
+}
+
+// free ends a run that had no effect, and leaves the key as it found it.
+func (r *run) free() {
+	r.rollback()
 	r.lease.stop()
-	r.report("releasing", r.call(r.release))
+	r.persist(releasing, r.claim, nil)
 }
 
-// release gives the key up. Work that was cut short may have had its effect, so
-// its record is left to lapse like that of a crash, and the next run is told.
-func (r *run) release(ctx context.Context) error {
-	if r.cutShort() == nil && !r.inDoubt {
-		return r.guard.config.Store.Release(ctx, r.claim)
-	}
-	lapsed := r.claim
-	lapsed.Lease = 0
-	if err := r.guard.config.Store.Renew(ctx, lapsed); !errors.Is(err, ErrLeaseLost) {
-		return err
-	}
-	return nil // another run has the key, and was told
-}
+// persistFor is how long a run waits for a write that keeps failing.
+const persistFor = 10 * time.Second
 
-// saveTimeout is how long a save that fails is tried again.
-const saveTimeout = 10 * time.Second
-
-// save stores the result, unless one is stored. If it cannot, the claim stays,
-// so that a retry is told when it takes over.
-func (r *run) save(result []byte) {
-	deadline := time.Now().Add(saveTimeout)
-	for attempt := 0; !r.saved.Load(); attempt++ {
-		err := r.call(func(ctx context.Context) error {
-			return r.guard.config.Store.Save(ctx, r.claim, result)
-		})
-		if err == nil {
-			r.saved.Store(true)
-		} else if errors.Is(err, ErrLeaseLost) || !pause(context.WithoutCancel(r), attempt, deadline) {
-			r.report("saving", err)
+// persist makes a write, and tries again if the store fails. Until the write is
+// made the claim stays, so the key ends as unknown at worst, and does not run twice.
+func (r *run) persist(w write, c Claim, result []byte) {
+	var deadline time.Time
+	for attempt := 0; ; attempt++ {
+		err := r.guard.write(r, w, c, result)
+		if err == nil || errors.Is(err, ErrLeaseLost) {
+			r.report(w.doing, err)
+			return
+		}
+		if attempt == 0 {
+			deadline = time.Now().Add(persistFor)
+		}
+		if !pause(context.WithoutCancel(r), attempt, deadline) {
+			r.report(w.doing, err)
+			r.guard.writeLater(r, time.Second, w, c, result)
 			return
 		}
 	}
-}
-
-// takeTx returns the run's transaction, if it has one, and admits no other.
-func (r *run) takeTx() Tx {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	tx := r.tx
-	r.tx, r.closed = nil, true
-	return tx
-}
-
-// call makes one call to the store.
-func (r *run) call(op func(context.Context) error) error {
-	ctx, cancel := r.guard.storeContext(r)
-	defer cancel()
-	return op(ctx)
 }
 
 func (r *run) report(doing string, err error) {

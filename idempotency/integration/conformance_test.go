@@ -20,15 +20,33 @@ import (
 )
 
 func TestConformance(t *testing.T) {
-	t.Run("memory", func(t *testing.T) { conform(t, idempotency.NewMemoryStore(8<<20)) })
+	t.Run("memory", func(t *testing.T) { conform(t, idempotency.NewMemoryStore(8<<20), conformance) })
 	t.Run("redis", func(t *testing.T) {
 		_, client := servers.Redis(t)
-		conform(t, redisstore.New(client))
+		conform(t, redisstore.New(client), conformance, remoteConformance)
 	})
 	t.Run("postgres", func(t *testing.T) {
-		_, db := startPostgres(t)
-		conform(t, pgstore.New(db))
+		server, db := startPostgres(t)
+		for name, db := range map[string]*sql.DB{
+			"plain":           db,
+			"pgbouncer":       servers.PgBouncer(t, server),
+			"exec mode":       connect(t, server, "default_query_exec_mode=exec"),
+			"repeatable read": connect(t, server, "default_transaction_isolation=repeatable%20read"),
+			"serializable":    connect(t, server, "default_transaction_isolation=serializable"),
+		} {
+			t.Run(name, func(t *testing.T) {
+				conform(t, pgstore.New(db), conformance, remoteConformance)
+				db.SetMaxIdleConns(0) // the server admits only so many
+			})
+		}
 	})
+}
+
+func connect(t *testing.T, server *servers.Process, settings ...string) *sql.DB {
+	db, err := servers.OpenPostgres(server.Addr, settings...)
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = db.Close() })
+	return db
 }
 
 func startPostgres(t *testing.T) (*servers.Process, *sql.DB) {
@@ -55,7 +73,7 @@ type bid struct {
 }
 
 func newBid(t *testing.T, store idempotency.Store) bid {
-	b := bid{idempotency.Claim{Fingerprint: [32]byte{1}, Format: 1}, t, store}
+	b := bid{idempotency.Claim{Service: "shop", Fingerprint: [32]byte{1}, Format: 1}, t, store}
 	_, _ = rand.Read(b.ID[:])
 	return b.rival()
 }
@@ -63,12 +81,17 @@ func newBid(t *testing.T, store idempotency.Store) bid {
 // rival returns another bid for the same key, with times that no test outlasts.
 func (b bid) rival() bid {
 	_, _ = rand.Read(b.Token[:])
-	b.Lease, b.TTL, b.TakeOver = time.Hour, time.Hour, true
+	b.Lease, b.TTL, b.State = time.Hour, time.Hour, idempotency.StateRerunnable
 	return b
 }
 
 func (b bid) lasting(lease, ttl time.Duration) bid {
 	b.Lease, b.TTL = lease, ttl
+	return b
+}
+
+func (b bid) in(state idempotency.State) bid {
+	b.State = state
 	return b
 }
 
@@ -101,13 +124,17 @@ func (b bid) release() {
 	require.NoError(b.t, b.twice(func() error { return b.store.Release(b.t.Context(), b.Claim) }))
 }
 
+func (b bid) settle(result []byte) error {
+	return b.twice(func() error { return b.store.Settle(b.t.Context(), b.Claim, result) })
+}
+
 // crash claims the key with a lease that is over at once.
 func (b bid) crash() { b.lasting(0, time.Hour).claim() }
 
 // The records that a bid can own.
 
 func (b bid) running() idempotency.Record {
-	return idempotency.Record{Format: b.Format, Fingerprint: b.Fingerprint, Token: b.Token}
+	return idempotency.Record{Format: b.Format, Fingerprint: b.Fingerprint, Token: b.Token, State: b.State}
 }
 
 func (b bid) takenOver() idempotency.Record {
@@ -133,8 +160,10 @@ const brief = 20 * time.Millisecond
 
 func outlastBrief() { time.Sleep(2 * brief) }
 
+type suite map[string]func(t *testing.T, a, b bid)
+
 // conformance says what a store must do. a and b are bids for one new key.
-var conformance = map[string]func(t *testing.T, a, b bid){
+var conformance = suite{
 	"the first claim owns the key": func(t *testing.T, a, b bid) {
 		assert.Equal(t, a.running(), a.claim())
 		b.Fingerprint[0]++
@@ -191,14 +220,64 @@ var conformance = map[string]func(t *testing.T, a, b bid){
 	},
 	"only a like claim takes over": func(t *testing.T, a, b bid) {
 		a.crash()
-		refusing, other, later := b, b, b
-		refusing.TakeOver = false
+		other, later := b, b
 		other.Fingerprint[0]++
 		later.Format++
 		assert.Equal(t, a.Format, later.claim().Format)
-		for _, unlike := range []bid{a, refusing, other} {
+		for _, unlike := range []bid{a, other} {
 			assert.Equal(t, a.lapsed(), unlike.claim())
 		}
+	},
+	"only rerunnable work is taken over": func(t *testing.T, a, b bid) {
+		const unknown, rerunnable, committed = idempotency.StateUnknown, idempotency.StateRerunnable, idempotency.StateCommitted
+		for states, taken := range map[[2]idempotency.State]bool{
+			{unknown, unknown}: false, {unknown, rerunnable}: true, {rerunnable, unknown}: true, {committed, rerunnable}: false,
+		} {
+			a.ID[0]++
+			a, b := a.in(states[0]), a.rival().in(states[1])
+			a.crash()
+			if taken {
+				assert.Equal(t, b.takenOver(), b.claim(), states)
+			} else {
+				assert.Equal(t, a.lapsed(), b.claim(), states)
+			}
+		}
+	},
+	"a renewal only raises the state": func(t *testing.T, a, b bid) {
+		committed := a.in(idempotency.StateCommitted)
+		a.claim()
+		require.NoError(t, committed.renew())
+		require.NoError(t, a.lasting(0, time.Hour).renew())
+		assert.Equal(t, committed.lapsed(), b.claim())
+	},
+	"services keep apart": func(t *testing.T, a, b bid) {
+		b.Service = "shop:2"
+		a.claim()
+		assert.Equal(t, b.running(), b.claim())
+		require.NoError(t, b.store.Save(t.Context(), b.lasting(0, brief).Claim, []byte("b's")))
+		outlastBrief()
+		c := b.rival()
+		assert.Equal(t, c.running(), c.claim())
+		c.release()
+		assert.Equal(t, a.running(), a.rival().claim())
+	},
+	"a crash is settled": func(t *testing.T, a, b bid) {
+		operator := b.rival().in(idempotency.StateCommitted)
+		assert.ErrorIs(t, operator.settle([]byte("found")), idempotency.ErrNothingToSettle)
+		a.claim()
+		assert.ErrorIs(t, operator.settle([]byte("found")), idempotency.ErrNothingToSettle)
+		require.NoError(t, a.lasting(0, time.Hour).renew())
+		require.NoError(t, operator.settle([]byte("found")))
+		assert.ErrorIs(t, a.save("late"), idempotency.ErrLeaseLost)
+		assert.ErrorIs(t, b.settle(nil), idempotency.ErrNothingToSettle)
+		assert.Equal(t, operator.done("found"), b.claim())
+	},
+	"a saved failure is reopened": func(t *testing.T, a, b bid) {
+		a.claim()
+		require.NoError(t, a.in(idempotency.StateUnknown).save("500"))
+		require.NoError(t, b.rival().settle(nil))
+		b = b.in(idempotency.StateUnknown)
+		assert.Equal(t, b.takenOver(), b.claim())
 	},
 	"a result expires": func(t *testing.T, a, b bid) {
 		a.claim()
@@ -245,11 +324,28 @@ var conformance = map[string]func(t *testing.T, a, b bid){
 	},
 }
 
-func conform(t *testing.T, store idempotency.Store) {
-	for name, test := range conformance {
-		t.Run(name, func(t *testing.T) {
-			a := newBid(t, store)
-			test(t, a, a.rival())
-		})
+// remoteConformance says what a store must do if a network can reorder its calls.
+var remoteConformance = suite{
+	"a claim that is resent after its release makes no record": func(t *testing.T, a, b bid) {
+		a.claim()
+		a.release()
+		assert.NotEqual(t, a.Token, a.claim().Token)
+		assert.Equal(t, b.running(), b.claim())
+	},
+	"a claim that is overtaken by its release makes no record": func(t *testing.T, a, b bid) {
+		a.release()
+		assert.NotEqual(t, a.Token, a.claim().Token)
+		assert.Equal(t, b.running(), b.claim())
+	},
+}
+
+func conform(t *testing.T, store idempotency.Store, suites ...suite) {
+	for _, tests := range suites {
+		for name, test := range tests {
+			t.Run(name, func(t *testing.T) {
+				a := newBid(t, store)
+				test(t, a, a.rival())
+			})
+		}
 	}
 }

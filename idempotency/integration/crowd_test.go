@@ -24,7 +24,7 @@ import (
 const (
 	payments = 1000
 	accounts = 10 // all of which use the same keys and bodies
-	payers   = 16 // at a time
+	payers   = 32 // at a time
 )
 
 // A crowd pays with retrykit, over a network that fails.
@@ -37,6 +37,7 @@ type crowd struct {
 
 	mu       sync.Mutex
 	receipts map[string]map[string]bool // by payment
+	endings  map[string][]int           // the last status that each payer got
 }
 
 func (c *crowd) String() string {
@@ -47,7 +48,7 @@ func (c *crowd) String() string {
 // payAll makes all the payments, and every other one twice at once. An event
 // comes before the payment of its number, while earlier ones are under way.
 func payAll(t *testing.T, addrs []string, events map[int]func()) *crowd {
-	c := &crowd{t: t, addrs: addrs, network: &http.Transport{MaxIdleConnsPerHost: payers}, receipts: make(map[string]map[string]bool)}
+	c := &crowd{t: t, addrs: addrs, network: &http.Transport{MaxIdleConnsPerHost: payers}, receipts: make(map[string]map[string]bool), endings: make(map[string][]int)}
 	defer c.network.CloseIdleConnections()
 	var wg sync.WaitGroup
 	defer wg.Wait()
@@ -74,7 +75,7 @@ func payAll(t *testing.T, addrs []string, events map[int]func()) *crowd {
 
 func (c *crowd) pay(ctx context.Context, account, key string, random *rand.Rand) error {
 	client := &http.Client{Transport: retrykit.NewTransport(line{c, random},
-		retrykit.WithAttempts(200), retrykit.WithBackoff(10*time.Millisecond, 500*time.Millisecond), retrykit.WithoutBudget())}
+		retrykit.WithAttempts(200), retrykit.WithBackoff(10*time.Millisecond, time.Second), retrykit.WithoutBudget())}
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, "http://"+c.addrs[0]+"/v1/charges", strings.NewReader("$5"))
 	if err != nil {
 		return err
@@ -85,9 +86,14 @@ func (c *crowd) pay(ctx context.Context, account, key string, random *rand.Rand)
 	if err != nil {
 		return err
 	}
-	if status := c.read(account+"/"+key, resp); status != http.StatusCreated {
-		return fmt.Errorf("%s/%s ended with %d: %s", account, key, status, retrykit.Why(resp, nil))
+	payment := account + "/" + key
+	status := c.read(payment, resp)
+	if why := retrykit.Why(resp, nil); why != "" && why != retrykit.NotRetryable {
+		return fmt.Errorf("%s got no final answer, but %d: %s", payment, status, why)
 	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.endings[payment] = append(c.endings[payment], status)
 	return nil
 }
 

@@ -3,10 +3,12 @@
 package integration
 
 import (
-	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -16,69 +18,68 @@ import (
 	"github.com/retrylint/retrylint/idempotency/integration/internal/servers"
 )
 
-var setups = []string{"redis", "postgres", "postgres transaction"}
-
-func TestThousandPaymentsMakeThousandCharges(t *testing.T) {
-	for _, setup := range setups {
-		t.Run(setup, func(t *testing.T) {
-			shop := newShop(t, setup)
-			a, b := shop.server, shop.server
-			a.start(t)
-			b.start(t)
-
-			crowd := payAll(t, []string{a.Addr, b.Addr}, nil)
-
-			charges := shop.charges()
-			assert.Len(t, charges, payments)
-			for payment, told := range charges {
-				assert.Len(t, told, 1, "charges of %s", payment)
-				assert.Len(t, crowd.receipts[payment], 1, "different receipts for %s", payment)
-			}
-			assert.Positive(t, min(crowd.lost.Load(), crowd.hungUp.Load(), crowd.replays.Load()))
-			t.Logf("%v; %v", charges, crowd)
-		})
+// Handlers panic or answer 500 after their charge, both servers are killed, and the
+// store stalls and restarts. The setups run together, since each waits out a lease.
+func TestThousandPaymentsThroughFaults(t *testing.T) {
+	var wg sync.WaitGroup
+	for _, setup := range []string{"redis", "postgres", "postgres transaction"} {
+		wg.Go(func() { t.Run(setup, func(t *testing.T) { payThroughFaults(t, newShop(t, setup)) }) })
 	}
+	wg.Wait()
 }
 
-func TestCrashesChargeNothingTwiceUntold(t *testing.T) {
-	for _, setup := range setups {
-		t.Run(setup, func(t *testing.T) {
-			shop := newShop(t, setup)
-			shop.server.Lease = 2 * time.Second
-			a, b := shop.server, shop.server
-			a.DieAfter = payments / 8
-			doomed := a.start(t)
-			b.start(t)
+func payThroughFaults(t *testing.T, shop shop) {
+	a, b := shop.server, shop.server
+	a.DieAfter = payments / 16
+	first, second := a.start(t), b.start(t)
 
-			crowd := payAll(t, []string{a.Addr, b.Addr}, map[int]func(){
-				payments / 2: func() {
-					a.DieAfter = 0
-					doomed.Restart()
-				},
-				payments * 3 / 4: shop.store.Restart,
-			})
+	crowd := payAll(t, []string{a.Addr, b.Addr}, map[int]func(){
+		payments * 3 / 10: func() {
+			a.DieAfter = 0
+			first.Restart()
+		},
+		payments * 4 / 10: second.Restart,
+		payments * 5 / 10: func() {
+			defer shop.store.Stall()()
+			time.Sleep(7 * time.Second) // longer than a call to the store may take
+		},
+		payments * 7 / 10: shop.store.Restart,
+	})
 
-			charges := shop.charges()
-			assert.Len(t, charges, payments)
-			for payment, told := range charges {
-				if shop.server.Ledger == "" {
-					assert.Len(t, told, 1, "charges of %s", payment)
-					assert.Len(t, crowd.receipts[payment], 1, "different receipts for %s", payment)
-				} else {
-					assert.LessOrEqual(t, len(told)-count(told), 1, "untold charges of %s", payment)
-				}
+	charges, reports := shop.charges(), first.Output()+second.Output()
+	require.Len(t, crowd.endings, payments)
+	ended := map[int]int{}
+	for payment, statuses := range crowd.endings {
+		assert.LessOrEqual(t, charges[payment], 1, "charges of %s", payment)
+		ended[slices.Min(statuses)]++
+		for _, status := range statuses {
+			switch status {
+			case http.StatusCreated:
+				assert.Equal(t, 1, charges[payment], "charges of %s", payment)
+				assert.Len(t, crowd.receipts[payment], 1, "different receipts for %s", payment)
+			case http.StatusPaymentRequired:
+				assert.Zero(t, charges[payment], "charges of %s", payment)
+			default:
+				assert.Equal(t, http.StatusInternalServerError, status, payment)
+				assert.True(t, strings.Contains(reports, "unknown: "+payment+"."), "%s was not reported as unknown", payment)
 			}
-			assert.Positive(t, charges.takeovers())
-			t.Logf("%v; %v", charges, crowd)
-		})
+		}
 	}
+	if shop.server.Ledger == "" {
+		assert.Equal(t, map[int]int{http.StatusCreated: payments}, ended)
+	} else {
+		assert.Greater(t, ended[http.StatusCreated], payments/2)
+		assert.Positive(t, ended[http.StatusInternalServerError])
+	}
+	assert.Positive(t, min(crowd.lost.Load(), crowd.hungUp.Load(), crowd.replays.Load()))
+	t.Logf("%d charged; ended as paid %d, refused %d, unknown %d; %v", len(charges), ended[201], ended[402], ended[500], crowd)
 }
 
 // A shop is a store, the settings of servers that use it, and their charges.
 type shop struct {
 	store   *servers.Process
 	server  server
-	charges func() ledger
+	charges func() map[string]int
 }
 
 func newShop(t *testing.T, setup string) (s shop) {
@@ -91,7 +92,7 @@ func newShop(t *testing.T, setup string) (s shop) {
 		s.store, s.server.Postgres = store, store.Addr
 		read = func() (lines string, err error) {
 			db.SetMaxIdleConns(0) // they are from before the restart
-			err = db.QueryRowContext(t.Context(), `SELECT string_agg(payment || ' ' || took_over, E'\n') FROM charges`).Scan(&lines)
+			err = db.QueryRowContext(t.Context(), `SELECT string_agg(payment, ' ') FROM charges`).Scan(&lines)
 			return lines, err
 		}
 	}
@@ -103,42 +104,14 @@ func newShop(t *testing.T, setup string) (s shop) {
 			return string(lines), err
 		}
 	}
-	s.charges = func() ledger {
+	s.charges = func() map[string]int {
 		lines, err := read()
 		require.NoError(t, err)
-		charges := make(ledger)
-		for line := range strings.Lines(lines) {
-			payment, told, _ := strings.Cut(strings.TrimSpace(line), " ")
-			charges[payment] = append(charges[payment], told == "true")
+		charges := map[string]int{}
+		for payment := range strings.FieldsSeq(lines) {
+			charges[payment]++
 		}
 		return charges
 	}
 	return s
-}
-
-// A ledger says for each charge of a payment whether its handler was told of a takeover.
-type ledger map[string][]bool
-
-func (l ledger) takeovers() (n int) {
-	for _, told := range l {
-		n += count(told)
-	}
-	return n
-}
-
-func (l ledger) String() string {
-	charges := 0
-	for _, told := range l {
-		charges += len(told)
-	}
-	return fmt.Sprintf("%d charges of %d payments, %d after a takeover", charges, len(l), l.takeovers())
-}
-
-func count(flags []bool) (n int) {
-	for _, set := range flags {
-		if set {
-			n++
-		}
-	}
-	return n
 }

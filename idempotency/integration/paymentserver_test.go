@@ -50,6 +50,12 @@ func TestPaymentServer(t *testing.T) {
 		assert.NotEqual(t, first, pay(t, server, "$5", "another"))
 		assert.Equal(t, 2, strings.Count(server.Output(), "charged"))
 	})
+	t.Run("on a redis that forgets", func(t *testing.T) {
+		redis, _ := servers.Redis(t, "--appendonly", "no")
+		output, err := exec.Command(program, "-redis", redis.Addr, "-addr", servers.FreeAddr(t)).CombinedOutput()
+		assert.Error(t, err)
+		assert.Contains(t, string(output), "set appendonly yes")
+	})
 	t.Run("on redis", func(t *testing.T) {
 		redis, _ := servers.Redis(t)
 		server := start(t, "-redis", redis.Addr)

@@ -6,6 +6,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -13,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retrylint/retrylint/idempotency"
+	"github.com/retrylint/retrylint/idempotency/integration/internal/servers"
 	"github.com/retrylint/retrylint/idempotency/pgstore"
 )
 
@@ -25,10 +30,49 @@ func chargeIn(ctx context.Context, store *pgstore.Store, payment string) error {
 }
 
 func TestPostgres(t *testing.T) {
-	_, db := startPostgres(t)
+	server, db := startPostgres(t)
+	t.Run("transactions", func(t *testing.T) { testTransactions(t, db) })
+	t.Run("transactions behind PgBouncer", func(t *testing.T) { testTransactions(t, servers.PgBouncer(t, server)) })
+
+	t.Run("duplicates race at a strict isolation", func(t *testing.T) {
+		strict := connect(t, server, "default_transaction_isolation=serializable")
+		guard := newGuard(t, idempotency.Config{Store: pgstore.New(strict), FailOpen: true, Wait: time.Minute})
+		var runs atomic.Int32
+		for key := range 200 {
+			var wg sync.WaitGroup
+			for range 2 {
+				wg.Go(func() { assert.NoError(t, deliver(t, guard, fmt.Sprint("race", key), &runs)) })
+			}
+			wg.Wait()
+		}
+		assert.EqualValues(t, 200, runs.Load())
+	})
+	t.Run("the table goes in the first schema of the path", func(t *testing.T) {
+		var runs atomic.Int32
+		for _, path := range []string{"public", "shipping,public"} {
+			db := connect(t, server, "search_path="+path)
+			_, err := db.ExecContext(t.Context(), "CREATE SCHEMA IF NOT EXISTS shipping; "+pgstore.Schema)
+			require.NoError(t, err)
+			require.NoError(t, deliver(t, newGuard(t, idempotency.Config{Store: pgstore.New(db)}), "path", &runs))
+		}
+		assert.EqualValues(t, 2, runs.Load())
+	})
+	t.Run("a claim outlives a crash though commits are asynchronous", func(t *testing.T) {
+		_, err := db.ExecContext(t.Context(), "ALTER SYSTEM SET wal_writer_delay = '10s'")
+		require.NoError(t, err)
+		server.Restart()
+		a := newBid(t, pgstore.New(connect(t, server, "synchronous_commit=off")))
+		a.claim()
+		server.Restart()
+		b := a.rival()
+		b.store = pgstore.New(connect(t, server))
+		assert.Equal(t, a.running(), b.claim())
+	})
+}
+
+func testTransactions(t *testing.T, db *sql.DB) {
 	store := pgstore.New(db)
-	guard, err := idempotency.New(idempotency.Config{Store: store, OnError: func(context.Context, error) {}})
-	require.NoError(t, err)
+	guard := newGuard(t, idempotency.Config{Store: store, Rerunnable: true})
 	errDeclined := errors.New("declined")
 
 	count := func(t *testing.T, query string, args ...any) (n int) {
@@ -90,27 +134,55 @@ func TestPostgres(t *testing.T) {
 		}))
 		assert.Equal(t, 1, charges(t))
 	})
-	t.Run("a second transaction is refused", func(t *testing.T) {
+	t.Run("later calls join the transaction, and a failure undoes only its own", func(t *testing.T) {
+		move := func(ctx context.Context, outcome error) error {
+			return store.Transact(ctx, func(tx *sql.Tx) error {
+				_, err := tx.ExecContext(ctx, `UPDATE charges SET n = -abs(n), took_over = NOT took_over WHERE payment = $1`, t.Name())
+				return errors.Join(err, outcome)
+			})
+		}
+		require.NoError(t, chargeIn(t.Context(), store, t.Name()))
+		require.NoError(t, do(t, func(ctx context.Context) error {
+			require.NoError(t, move(ctx, nil))
+			assert.ErrorIs(t, move(ctx, errDeclined), errDeclined)
+			return move(ctx, nil)
+		}))
+		assert.Equal(t, 1, count(t, "charges WHERE payment = $1 AND n < 0 AND NOT took_over", t.Name()))
+	})
+	t.Run("a call inside a call fails before it begins", func(t *testing.T) {
 		require.NoError(t, pay(t, func(ctx context.Context) error {
-			assert.ErrorContains(t, chargeIn(ctx, store, t.Name()), "already has a transaction")
-			return nil
+			return store.Transact(ctx, func(*sql.Tx) error {
+				assert.ErrorContains(t, chargeIn(ctx, store, t.Name()), "still using")
+				return nil
+			})
 		}))
 		assert.Equal(t, 1, charges(t))
+	})
+	t.Run("writes commit before a stream begins", func(t *testing.T) {
+		h := guard.Middleware(ann)(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			require.NoError(t, chargeIn(r.Context(), store, t.Name()))
+			w.(http.Flusher).Flush()
+			assert.Equal(t, 1, charges(t))
+			_, _ = fmt.Fprint(w, "paid")
+		}))
+		assert.Equal(t, "200 paid", post(h, t.Name()))
+		assert.Equal(t, "200 paid (replay)", post(h, t.Name()))
 	})
 	t.Run("with no run it commits at once", func(t *testing.T) {
 		require.NoError(t, chargeIn(t.Context(), store, t.Name()))
 		assert.Equal(t, 1, charges(t))
 	})
 	t.Run("claims sweep out what has expired", func(t *testing.T) {
-		old := newBid(t, store).lasting(0, brief)
-		_, err := store.Claim(t.Context(), old.Claim)
+		old := newBid(t, store)
+		old.claim()
+		_, err := db.ExecContext(t.Context(), `UPDATE idempotency_keys SET expiry = now() - interval '1 hour' WHERE id = $1`, old.ID[:])
 		require.NoError(t, err)
-		outlastBrief()
-		live := count(t, "idempotency_keys WHERE expiry > now()")
+		before := count(t, "idempotency_keys")
 		sweeper := newBid(t, store)
 		sweeper.Token[0] = 0
 		sweeper.claim()
-		assert.Equal(t, live+1, count(t, "idempotency_keys"))
+		assert.Zero(t, count(t, "idempotency_keys WHERE id = $1", old.ID[:]))
+		assert.Equal(t, before, count(t, "idempotency_keys"))
 	})
 	assert.Eventually(t, func() bool { return db.Stats().InUse == 0 }, time.Minute, time.Millisecond, "a connection is left in use")
 }

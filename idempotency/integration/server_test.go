@@ -6,7 +6,9 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"hash/crc32"
 	"log"
 	"net/http"
 	"os"
@@ -31,7 +33,6 @@ import (
 type server struct {
 	Addr            string
 	Redis, Postgres string // the address of the one that it uses
-	Lease           time.Duration
 	Ledger          string // the file that charges go to; if none, the run's transaction
 	DieAfter        int32  // it is killed between this charge and its save
 }
@@ -60,16 +61,21 @@ func (s *server) start(t *testing.T) *servers.Process {
 		return cmd
 	})
 	t.Cleanup(func() {
-		assert.NotRegexp(t, "DATA RACE|panic", process.Output())
+		assert.NotRegexp(t, "DATA RACE|runtime error", process.Output())
 	})
 	return process
 }
 
 func (s *server) serve() error {
-	config := idempotency.Config{Lease: s.Lease, Wait: 250 * time.Millisecond, RequireKey: true} // so that some get 409
+	// The settings are the defaults. Only a server whose charges are in the transaction says that it is.
+	config := idempotency.Config{Service: "payments", Rerunnable: s.Ledger == "", OnError: func(_ context.Context, err error) {
+		if unknown := new(idempotency.UnknownError); errors.As(err, &unknown) {
+			fmt.Printf("unknown: %s/%s.\n", unknown.Scope, unknown.Key)
+		}
+	}}
 	var charge func(ctx context.Context, payment string) error
 	if s.Redis != "" {
-		config.Store = redisstore.New(redis.NewClient(&redis.Options{Addr: s.Redis, ContextTimeoutEnabled: true}))
+		config.Store = redisstore.New(redis.NewClient(&redis.Options{Addr: s.Redis}))
 	} else {
 		db, err := servers.OpenPostgres(s.Postgres)
 		if err != nil {
@@ -84,8 +90,8 @@ func (s *server) serve() error {
 		if err != nil {
 			return err
 		}
-		charge = func(ctx context.Context, payment string) error {
-			_, err := fmt.Fprintln(ledger, payment, idempotency.TookOver(ctx))
+		charge = func(_ context.Context, payment string) error {
+			_, err := fmt.Fprintln(ledger, payment)
 			return err
 		}
 	}
@@ -98,12 +104,27 @@ func (s *server) serve() error {
 	once := guard.Middleware(func(r *http.Request) string { return r.Header.Get("Account") })
 	return http.ListenAndServe(s.Addr, once(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		payment := r.Header.Get("Account") + "/" + r.Header.Get("Idempotency-Key")
+		fault := crc32.ChecksumIEEE([]byte(payment)) % 20
+		if idempotency.TookOver(r.Context()) {
+			fault = 19 // or else a rerunnable payment would never end
+		}
+		if fault == 0 && !config.Rerunnable {
+			http.Error(w, "card declined", http.StatusPaymentRequired)
+			return
+		}
 		if err := charge(r.Context(), payment); err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 			return
 		}
 		if charges.Add(1) == s.DieAfter {
 			_ = syscall.Kill(os.Getpid(), syscall.SIGKILL)
+		}
+		switch fault {
+		case 1:
+			panic("after the charge")
+		case 2:
+			http.Error(w, "after the charge", http.StatusInternalServerError)
+			return
 		}
 		// A hang-up that reached the handler would fail it here, after its effect.
 		select {

@@ -1,6 +1,8 @@
 // Package pgstore keeps the records of package idempotency in PostgreSQL,
 // through database/sql and a driver of your choice. With [Store.Transact], the
 // work's own writes commit together with its record, and so happen exactly once.
+//
+// It keeps nothing in a session, so it works behind a pooler such as PgBouncer.
 package pgstore
 
 import (
@@ -12,26 +14,6 @@ import (
 	"github.com/retrylint/retrylint/idempotency"
 )
 
-// Schema is the statement that makes the store's table, in the first schema of
-// the search path. Put it in a migration, or execute it at each start: it does
-// nothing if the table is there, and processes may run it at the same time.
-const Schema = `DO $$ BEGIN
-	PERFORM pg_advisory_xact_lock(hashtext('idempotency_keys'));
-	IF to_regclass('idempotency_keys') IS NULL THEN
-		CREATE TABLE idempotency_keys (
-			id          bytea PRIMARY KEY,
-			format      integer NOT NULL,
-			fingerprint bytea NOT NULL,
-			token       bytea NOT NULL,
-			took_over   boolean NOT NULL,
-			lease_end   timestamptz NOT NULL,
-			expiry      timestamptz NOT NULL,
-			result      bytea
-		);
-		CREATE INDEX ON idempotency_keys (expiry);
-	END IF;
-END $$`
-
 // A Store is an [idempotency.Store] in the table that [Schema] makes. It deletes
 // expired records as it goes.
 type Store struct{ db *sql.DB }
@@ -39,105 +21,122 @@ type Store struct{ db *sql.DB }
 // New returns a store that uses db.
 func New(db *sql.DB) *Store { return &Store{db} }
 
-// In these statements $1 is the ID, $2 the token, and lengths of time are in
-// seconds. Inside a transaction, now() would be the time at which that began.
-const (
-	claim = `
-INSERT INTO idempotency_keys AS k (id, token, lease_end, expiry, format, fingerprint, took_over)
-VALUES ($1, $2, now() + make_interval(secs => $3), now() + make_interval(secs => $3 + $4), $5, $6, false)
-ON CONFLICT (id) DO UPDATE SET
-	token = excluded.token, lease_end = excluded.lease_end, expiry = excluded.expiry,
-	format = excluded.format, fingerprint = excluded.fingerprint, took_over = k.expiry > now(), result = NULL
-WHERE k.expiry <= now()
-	OR $7 AND k.result IS NULL AND k.lease_end <= now() AND k.token <> $2 AND k.format = $5 AND k.fingerprint = $6
-RETURNING format, fingerprint, token, took_over, lease_end <= now(), result`
-
-	read = `
-SELECT format, fingerprint, token, took_over, result IS NULL AND lease_end <= now(), result
-FROM idempotency_keys WHERE id = $1 AND expiry > now()`
-
-	renew = `
-UPDATE idempotency_keys SET
-	lease_end = now() + make_interval(secs => $3),
-	expiry = CASE WHEN result IS NULL THEN now() + make_interval(secs => $3 + $4) ELSE expiry END
-WHERE id = $1 AND token = $2 AND expiry > now()`
-
-	save = `
-UPDATE idempotency_keys SET
-	result = coalesce(result, $4),
-	expiry = CASE WHEN result IS NULL THEN statement_timestamp() + make_interval(secs => $3) ELSE expiry END
-WHERE id = $1 AND token = $2 AND expiry > statement_timestamp()`
-
-	release = `
-WITH deleted AS (DELETE FROM idempotency_keys WHERE id = $1 AND token = $2 AND result IS NULL AND NOT took_over)
-UPDATE idempotency_keys SET lease_end = now() WHERE id = $1 AND token = $2 AND result IS NULL AND took_over`
-
-	// One claim in 64 deletes up to 256 records, so they go faster than they come.
-	sweepOdds = 64
-	sweep     = `
-DELETE FROM idempotency_keys WHERE id = ANY (ARRAY (
-	SELECT id FROM idempotency_keys WHERE expiry <= now() ORDER BY expiry LIMIT 256 FOR UPDATE SKIP LOCKED))`
-)
-
 // Claim implements [idempotency.Store].
 func (s *Store) Claim(ctx context.Context, c idempotency.Claim) (idempotency.Record, error) {
 	if c.Token[0]%sweepOdds == 0 {
-		if _, err := s.db.ExecContext(ctx, sweep); err != nil {
-			return idempotency.Record{}, wrap(err)
+		if _, err := s.exec(ctx, sweep); err != nil {
+			return idempotency.Record{}, err
 		}
 	}
-	record, err := scan(s.db.QueryRowContext(ctx, claim,
-		c.ID[:], c.Token[:], c.Lease.Seconds(), c.TTL.Seconds(), c.Format, c.Fingerprint[:], c.TakeOver))
+	record, err := s.query(ctx, claim, c)
 	if errors.Is(err, sql.ErrNoRows) {
-		record, err = scan(s.db.QueryRowContext(ctx, read, c.ID[:]))
+		record, err = s.query(ctx, read, c)
 	}
 	if errors.Is(err, sql.ErrNoRows) {
 		// Another run held the key a moment ago, which is as good an answer.
 		return idempotency.Record{Format: c.Format, Fingerprint: c.Fingerprint}, nil
 	}
-	return record, wrap(err)
+	return record, err
 }
 
 // Renew implements [idempotency.Store].
 func (s *Store) Renew(ctx context.Context, c idempotency.Claim) error {
-	return owned(s.db.ExecContext(ctx, renew, c.ID[:], c.Token[:], c.Lease.Seconds(), c.TTL.Seconds()))
+	return s.change(ctx, renew, c, nil, idempotency.ErrLeaseLost)
 }
 
 // Save implements [idempotency.Store].
 func (s *Store) Save(ctx context.Context, c idempotency.Claim, result []byte) error {
-	return owned(s.db.ExecContext(ctx, save, c.ID[:], c.Token[:], c.TTL.Seconds(), result))
+	return s.change(ctx, save, c, result, idempotency.ErrLeaseLost)
 }
 
 // Release implements [idempotency.Store].
 func (s *Store) Release(ctx context.Context, c idempotency.Claim) error {
-	_, err := s.db.ExecContext(ctx, release, c.ID[:], c.Token[:])
-	return wrap(err)
+	_, err := s.exec(ctx, release, arguments(c, nil)...)
+	return err
 }
 
-func scan(row *sql.Row) (idempotency.Record, error) {
-	var r idempotency.Record
+// Settle implements [idempotency.Store].
+func (s *Store) Settle(ctx context.Context, c idempotency.Claim, result []byte) error {
+	return s.change(ctx, settle, c, result, idempotency.ErrNothingToSettle)
+}
+
+// arguments returns those of a statement that begins with withClaim.
+func arguments(c idempotency.Claim, result []byte) []any {
+	return []any{c.ID[:], c.Service, c.Token[:], int(c.State), c.Format, c.Fingerprint[:], result, c.Lease.Seconds(), c.TTL.Seconds()}
+}
+
+// change executes an update, and returns declined if that matches no row.
+func (s *Store) change(ctx context.Context, update string, c idempotency.Claim, result []byte, declined error) error {
+	rows, err := s.exec(ctx, update, arguments(c, result)...)
+	if err == nil && rows == 0 {
+		return declined
+	}
+	return err
+}
+
+func (s *Store) exec(ctx context.Context, statement string, args ...any) (rows int64, err error) {
+	err = serialized(func() error {
+		rows, err = affected(s.db.ExecContext(ctx, statement, args...))
+		return err
+	})
+	return rows, err
+}
+
+func (s *Store) query(ctx context.Context, statement string, c idempotency.Claim) (r idempotency.Record, err error) {
 	var fingerprint, token []byte
-	err := row.Scan(&r.Format, &fingerprint, &token, &r.TookOver, &r.Lapsed, &r.Result)
+	err = serialized(func() error {
+		row := s.db.QueryRowContext(ctx, statement, arguments(c, nil)...)
+		return row.Scan(&r.Format, &fingerprint, &token, &r.State, &r.TookOver, &r.Lapsed, &r.Result)
+	})
 	copy(r.Fingerprint[:], fingerprint)
 	copy(r.Token[:], token)
 	return r, err
 }
 
-// owned reads the outcome of an update that only the owner's token matches.
-func owned(outcome sql.Result, err error) error {
+func affected(outcome sql.Result, err error) (int64, error) {
 	if err != nil {
-		return wrap(err)
+		return 0, err
 	}
-	rows, err := outcome.RowsAffected()
-	if err == nil && rows == 0 {
-		return idempotency.ErrLeaseLost
+	return outcome.RowsAffected()
+}
+
+// The SQLSTATEs that the store knows.
+const (
+	serializationFailure = "40001"
+	undefinedColumn      = "42703"
+	undefinedTable       = "42P01"
+)
+
+// maxConflicts bounds how often a statement is repeated. Each conflict means that
+// another statement has won, so there are seldom more than a few.
+const maxConflicts = 100
+
+// serialized executes a statement until it meets no conflict. Where the default
+// isolation is stricter than READ COMMITTED, the loser of a race for a row is
+// undone, and sees the winner's row when it is repeated.
+func serialized(statement func() error) error {
+	err := statement()
+	for conflicts := 0; sqlState(err) == serializationFailure && conflicts < maxConflicts; conflicts++ {
+		err = statement()
 	}
 	return wrap(err)
+}
+
+// sqlState returns the code of an error from pgx or lib/pq, or "".
+func sqlState(err error) string {
+	var coded interface{ SQLState() string }
+	if errors.As(err, &coded) {
+		return coded.SQLState()
+	}
+	return ""
 }
 
 func wrap(err error) error {
 	if err == nil {
 		return nil
+	}
+	if state := sqlState(err); state == undefinedColumn || state == undefinedTable {
+		return fmt.Errorf("postgres: execute pgstore.Schema to make or update the table: %w", err)
 	}
 	return fmt.Errorf("postgres: %w", err)
 }

@@ -43,7 +43,7 @@ func ours(tb testing.TB, store idempotency.Store) *subject {
 		_, _ = w.Write(receipt)
 	})
 	if store != nil {
-		guard, err := idempotency.New(idempotency.Config{Store: store})
+		guard, err := idempotency.New(idempotency.Config{Service: "payments", Store: store})
 		require.NoError(tb, err)
 		handler = guard.Middleware(func(*http.Request) string { return "ann" })(handler)
 	}

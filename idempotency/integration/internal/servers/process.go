@@ -12,6 +12,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -98,6 +101,24 @@ func (p *Process) Kill() {
 	if p.cmd != nil {
 		_ = p.cmd.Process.Signal(p.kill) // it may have ended
 		<-p.exited
+	}
+}
+
+// Stall freezes the server and its children until resume is called. Connections
+// to it stay open, and what is sent to it waits.
+func (p *Process) Stall() (resume func()) {
+	pids := []int{p.cmd.Process.Pid}
+	require.NoError(p.tb, p.cmd.Process.Signal(syscall.SIGSTOP))
+	children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", pids[0])) // not every kernel lists them
+	for child := range strings.FieldsSeq(string(children)) {
+		if pid, err := strconv.Atoi(child); err == nil && syscall.Kill(pid, syscall.SIGSTOP) == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return func() {
+		for _, pid := range slices.Backward(pids) {
+			_ = syscall.Kill(pid, syscall.SIGCONT) // it may have been about to end
+		}
 	}
 }
 

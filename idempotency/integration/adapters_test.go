@@ -1,0 +1,93 @@
+package integration
+
+import (
+	"bufio"
+	"net"
+	"net/http"
+
+	"github.com/gin-gonic/gin"
+	"github.com/labstack/echo/v4"
+)
+
+// These adapters are for users to copy; docs/idempotency.md points here.
+
+// forEcho makes echo middleware of once. Unlike echo.WrapMiddleware, it has a
+// handler's error written while once can still save it.
+func forEcho(once func(http.Handler) http.Handler) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return echo.WrapMiddleware(once)(func(c echo.Context) error {
+			err := next(c)
+			if err != nil {
+				c.Error(err)
+			}
+			return err
+		})
+	}
+}
+
+// forGin makes gin middleware of once.
+func forGin(once func(http.Handler) http.Handler) gin.HandlerFunc {
+	return func(c *gin.Context) {
+		outer, request := c.Writer, c.Request
+		defer func() { c.Writer, c.Request = outer, request }()
+		once(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if w != outer { // the request has a key
+				c.Writer, c.Request = &ginWriter{ResponseWriter: outer, guarded: w, status: outer.Status(), size: -1}, r
+				c.Next()
+				c.Writer.WriteHeaderNow()
+				return
+			}
+			c.Request = r
+			c.Next()
+		})).ServeHTTP(outer, request)
+		c.Abort() // after a replay or a refusal, the handlers must not run
+	}
+}
+
+// A ginWriter sends gin's response through the middleware's writer.
+type ginWriter struct {
+	gin.ResponseWriter
+	guarded      http.ResponseWriter
+	status, size int // the size is -1 until the header is written
+}
+
+func (w *ginWriter) Header() http.Header { return w.guarded.Header() }
+func (w *ginWriter) Status() int         { return w.status }
+func (w *ginWriter) Size() int           { return w.size }
+func (w *ginWriter) Written() bool       { return w.size >= 0 }
+
+func (w *ginWriter) WriteHeader(status int) {
+	if status > 0 && !w.Written() {
+		w.status = status
+	}
+}
+
+func (w *ginWriter) WriteHeaderNow() {
+	if !w.Written() {
+		w.size = 0
+		w.guarded.WriteHeader(w.status)
+	}
+}
+
+func (w *ginWriter) Write(p []byte) (int, error) {
+	w.WriteHeaderNow()
+	n, err := w.guarded.Write(p)
+	w.size += n
+	return n, err
+}
+
+func (w *ginWriter) WriteString(s string) (int, error) { return w.Write([]byte(s)) }
+
+func (w *ginWriter) Flush() {
+	w.WriteHeaderNow()
+	w.guarded.(http.Flusher).Flush()
+}
+
+func (w *ginWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+	w.size = max(w.size, 0)
+	return w.guarded.(http.Hijacker).Hijack()
+}
+
+func (w *ginWriter) CloseNotify() <-chan bool {
+	return w.guarded.(interface{ CloseNotify() <-chan bool }).CloseNotify()
+}
