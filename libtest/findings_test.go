@@ -12,7 +12,10 @@ import (
 )
 
 // unimported are the former paths of modules that the fixtures import by their present ones, and a package of a later Go.
-var unimported = []string{"github.com/go-redis/redis", "github.com/Shopify/sarama", "github.com/streadway/amqp", "uuid"}
+var unimported = []string{
+	"github.com/Shopify/sarama", "github.com/streadway/amqp", "github.com/bufbuild/connect-go", "github.com/jinzhu/gorm",
+	"github.com/xanzy/go-gitlab", "github.com/hashicorp/terraform", "uuid",
+}
 
 func TestFindings(t *testing.T) {
 	module := newModule(t)

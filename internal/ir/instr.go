@@ -249,7 +249,9 @@ func (l *lowerer) call(in *Instr, call *ssa.CallCommon) {
 			in.Call.Variadic = l.typeOf(list.Elem()).Name
 		}
 	}
-	if in.Call.Fallible() && len(in.Call.Results) > 1 {
+	// A request is given to the call that sends it, or to a generic function that wraps it: connect.NewRequest(message).
+	generic := call.StaticCallee() != nil && call.StaticCallee().Origin() != nil
+	if generic || in.Call.Fallible() && len(in.Call.Results) > 1 {
 		in.Call.Key = l.keyArgument(call.Signature())
 	}
 }

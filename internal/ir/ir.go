@@ -11,6 +11,7 @@ type Unit struct {
 	Methods []Method
 
 	Interfaces []Declared
+	Generator  string // the program that has written its files, if they say so
 }
 
 // Declared is a named interface type.

@@ -24,6 +24,7 @@ func Lower(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *typ
 	built.Build()
 
 	l := &lowerer{fset: fset, isKey: isKey, unit: &Unit{Path: pkg.Path()}, types: map[types.Type]Type{}, owners: owners(pkg.Scope())}
+	l.unit.Generator = generatorOf(files)
 	l.function(built.Func("init"))
 	for _, file := range files {
 		for _, decl := range file.Decls {

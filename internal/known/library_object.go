@@ -11,40 +11,58 @@ import (
 	lib "github.com/retrylint/retrylint/internal/known/library"
 )
 
-// An object of a library is on the heap, with a field for each knob. This field holds the row's name for its type.
+// An object of a library, such as a client or a policy, is on the heap and has a field for each knob.
+
+// objectType is the field of an object that holds the row's name for its type.
 const objectType = "type"
 
+// newObject makes an object with some knobs, and applies the options among them.
 func (c libraryCall) newObject(typ string, knobs lib.Knobs) *value {
 	obj := c.Alloc(c.State, c.Site, "object", engine.RecordOf(nil, engine.Field{Name: objectType, Value: engine.Text(typ)}))
-	c.change(obj, lib.Set(knobs))
-	if options := c.own(obj, lib.Options); !options.IsZero() {
-		c.overrule(obj, options, knobs[lib.Options])
+	c.setAll(obj, knobs)
+	options := c.own(obj, lib.Options)
+	if _, isList := knobs[lib.Options].(lib.Each); isList {
+		c.applyOptions(obj, c.items(options))
+	} else {
+		c.applyOptions(obj, []*value{options})
 	}
 	return obj
 }
 
-// overrule gives an object the knobs of its options. One that is out of sight may have set any limit or key.
-func (c libraryCall) overrule(obj, options *value, from lib.Value) {
-	list := []*value{options}
-	if _, spread := from.(lib.Each); spread {
-		list = c.items(options)
-	}
-	for _, option := range list {
-		if option.IsZero() {
+// newOption returns an option that sets one knob.
+func (c libraryCall) newOption(k lib.Knob, v *value) *value {
+	option := c.newObject("option", nil)
+	c.set(option, k, v)
+	return c.handOver(option)
+}
+
+// applyOptions gives an object the knobs of some options.
+func (c libraryCall) applyOptions(obj *value, options []*value) {
+	for _, option := range options {
+		if option.IsZero() || isInertOption(option) {
 			continue
 		}
 		if _, seen := c.typeOf(option); !seen {
-			c.change(obj, lib.Set{lib.Limit: lib.Unknown{}, lib.AttemptLimit: lib.Unknown{}, lib.Pacer: lib.Unknown{}, lib.AutoKey: lib.Unknown{}})
+			// An option that was made out of sight may have set any limit, wait or key.
+			c.setAll(obj, lib.Knobs{lib.Limit: lib.Unknown{}, lib.AttemptLimit: lib.Unknown{}, lib.Pacer: lib.Unknown{}, lib.AutoKey: lib.Unknown{}})
 			continue
 		}
 		for _, f := range c.Peek(c.State, option).Fields {
-			if k := lib.Knob(f.Name); k == lib.Interceptors {
-				c.Store(c.State, c.slot(obj, k), c.NewList(c.State, c.Site.As(f.Name), slices.Concat(c.items(c.own(obj, k)), c.items(f.Value))))
-			} else if f.Name != objectType && !f.Value.IsZero() {
+			if f.Name != objectType && f.Name != string(lib.Options) && !f.Value.IsZero() {
 				c.Set(c.State, obj, f.Name, f.Value)
 			}
 		}
 	}
+}
+
+// isInertOption reports whether an option is a plain value of a type that sets no knob, as in nats.AckWait(time.Second).
+func isInertOption(option *value) bool {
+	row, member, known := knownPackage(option.Type)
+	if !known || option.Kind == engine.Pointer {
+		return false
+	}
+	_, inert := row.Call(member).(lib.Option)
+	return inert
 }
 
 // clone copies an object. The copy counts as made where the original was.
@@ -54,7 +72,7 @@ func (c libraryCall) clone(obj *value) *value {
 	return copied
 }
 
-// typeOf returns the type of an object, and whether all that was done to it since its making is in sight.
+// typeOf returns the type of an object, and whether the object's making is in sight.
 func (c libraryCall) typeOf(obj *value) (typ string, seen bool) {
 	if t := c.Get(c.State, obj, objectType); t.Kind == engine.Constant && t.Str != "" {
 		return t.Str, true
@@ -62,9 +80,10 @@ func (c libraryCall) typeOf(obj *value) (typ string, seen bool) {
 	return c.row.Policy, false
 }
 
-// handOver returns an object as the call's result, which may be an interface.
+// handOver returns an object as the call's result. If that is an interface, the object gets its dynamic type.
 func (c libraryCall) handOver(obj *value) *value {
-	if typ, seen := c.typeOf(obj); seen && len(c.Sig.Results) > 0 && c.Sig.Results[0].Kind == ir.Interface {
+	typ, seen := c.typeOf(obj)
+	if seen && len(c.Sig.Results) > 0 && c.Sig.Results[0].Kind == ir.Interface {
 		return obj.Boxed("*" + c.qualify(typ))
 	}
 	return obj
@@ -73,38 +92,66 @@ func (c libraryCall) handOver(obj *value) *value {
 // slot returns the address of a knob.
 func (c libraryCall) slot(obj *value, k lib.Knob) *value {
 	c.adopt(obj)
-	switch name := c.row.Fields[k]; {
-	case k == lib.Timeout:
+	switch k {
+	case lib.Timeout:
 		return engine.Within(c.own(obj, lib.Client), clientType+".Timeout")
-	case k == lib.Transport:
+	case lib.Transport:
 		return engine.Within(c.own(obj, lib.Client), clientType+".Transport")
-	case name != "":
+	}
+	if field := c.row.Fields[k]; field != "" {
 		typ, _ := c.typeOf(obj)
-		return engine.Within(obj, c.qualify(typ)+"."+name)
+		return engine.Within(obj, c.qualify(typ)+"."+field)
 	}
 	return engine.Within(obj, string(k))
 }
 
-// own returns a knob that is set on the object itself. Of one that is
-// not in sight, only the fields, the client and the context count.
+// set sets a knob. If the value is zero, the knob of the object's parent shows through.
+func (c libraryCall) set(obj *value, k lib.Knob, v *value) { c.Store(c.State, c.slot(obj, k), v) }
+
+// setAll sets some knobs to what a row gives them.
+func (c libraryCall) setAll(obj *value, knobs lib.Knobs) {
+	for _, k := range slices.Sorted(maps.Keys(knobs)) {
+		c.set(obj, k, c.valueOf(k, knobs[k]))
+	}
+}
+
+// override sets a knob and hides that of the object's parent, even if the value is zero:
+//
+//	client.R().SetRetryCount(0).Post(url) // is sent once, whatever the client's count
+func (c libraryCall) override(obj *value, k lib.Knob, v *value) {
+	c.set(obj, k, v)
+	if !c.own(obj, lib.Parent).IsZero() {
+		c.set(obj, overridden(k), engine.True)
+	}
+}
+
+// overridden returns the knob that says whether another has been overridden.
+func overridden(k lib.Knob) lib.Knob { return k + " overridden" }
+
+// own returns a knob that is set on the object itself.
 func (c libraryCall) own(obj *value, k lib.Knob) *value {
-	if _, seen := c.typeOf(obj); !seen && c.row.Fields[k] == "" && k != lib.Client && k != lib.Context {
+	// An object that was made out of sight is taken to have no policy. Its exported fields, its client and its context are unknown.
+	visible := c.row.Fields[k] != "" || k == lib.Client || k == lib.Context
+	if _, seen := c.typeOf(obj); !seen && !visible {
 		return engine.Zero
 	}
 	return c.adopt(c.Peek(c.State, c.slot(obj, k)).Sharp())
 }
 
-// lineage returns an object and then its parents.
-func (c libraryCall) lineage(obj *value) (all []*value) {
+// lineage returns the objects that may give an object a knob: itself and then its parents, up to one that overrides the knob.
+func (c libraryCall) lineage(obj *value, k lib.Knob) (all []*value) {
 	for ; !obj.IsZero(); obj = c.own(obj, lib.Parent) {
 		all = append(all, obj)
+		if c.own(obj, overridden(k)).IsSet() == engine.Yes {
+			break
+		}
 	}
 	return all
 }
 
-// knob returns a knob of an object, or else of the nearest parent that has it.
+// knob returns a knob of an object, or else that of the nearest parent which has it.
 func (c libraryCall) knob(obj *value, k lib.Knob) *value {
-	for _, obj := range c.lineage(obj) {
+	for _, obj := range c.lineage(obj, k) {
 		if v := c.own(obj, k); !v.IsZero() {
 			return v
 		}
@@ -112,18 +159,20 @@ func (c libraryCall) knob(obj *value, k lib.Knob) *value {
 	return engine.Zero
 }
 
-// knobOrContext is knob, but gives a context that never ends in place of a missing one.
+// has reports whether a knob may be set, on an object or on a parent.
+func (c libraryCall) has(obj *value, k lib.Knob) bool { return !c.knob(obj, k).IsZero() }
+
+// knobOrContext is like knob, but gives a context that never ends in place of a missing one.
 func (c libraryCall) knobOrContext(obj *value, k lib.Knob) *value {
-	v := c.knob(obj, k)
-	if k == lib.Context && v.IsZero() {
+	if k == lib.Context && !c.has(obj, k) {
 		return c.background()
 	}
-	return v
+	return c.knob(obj, k)
 }
 
-// list returns the items in a knob, those of the parents included.
+// list returns the items in a knob, and then those of the parents.
 func (c libraryCall) list(obj *value, k lib.Knob) (all []*value) {
-	for _, obj := range c.lineage(obj) {
+	for _, obj := range c.lineage(obj, k) {
 		all = append(all, c.items(c.own(obj, k))...)
 	}
 	return all
@@ -131,47 +180,49 @@ func (c libraryCall) list(obj *value, k lib.Knob) (all []*value) {
 
 // items returns the elements of a slice. Anything else is a list of itself.
 func (c libraryCall) items(v *value) []*value {
-	if elems, ok := c.Elements(c.State, v); ok && (len(elems) > 0 || v.Type == "") {
+	elems, known := c.Elements(c.State, v)
+	if known && (len(elems) > 0 || v.Type == "") {
 		return elems
 	}
 	return []*value{v}
 }
 
-// entries returns a new map with the entries in a knob, over those of the parents.
+// entries returns a new map that has the entries in a knob, over those of the parents.
 func (c libraryCall) entries(obj *value, k lib.Knob) *value {
 	all := c.Alloc(c.State, c.Site, string(k), engine.Zero)
-	for _, obj := range slices.Backward(c.lineage(obj)) {
+	for _, obj := range slices.Backward(c.lineage(obj, k)) {
 		c.copyEntries(all, c.own(obj, k))
 	}
 	return all
 }
 
-// copyEntries is maps.Copy.
+// copyEntries does what maps.Copy does.
 func (c call) copyEntries(to, from *value) {
 	content := c.Content(c.State, from)
 	for _, f := range content.Fields {
 		c.SetEntry(c.State, c.Site, to, engine.EntryKey(f.Name), f.Value)
 	}
 	if !engine.Closed(content) {
+		// One unknown entry stands for all those that are not in sight.
 		rest := c.Digest(c.State, "entries", content)
 		c.SetEntry(c.State, c.Site, to, rest, rest)
 	}
 }
 
-// change does to an object what a call of a setter says, and returns the object.
+// change does to an object what a row says of a setter, and returns the object.
 func (c libraryCall) change(obj *value, does lib.Call) *value {
 	switch does := does.(type) {
 	case lib.Set:
 		for _, k := range slices.Sorted(maps.Keys(does)) {
-			c.Store(c.State, c.slot(obj, k), c.valueOf(k, does[k]))
+			c.override(obj, k, c.valueOf(k, does[k]))
 		}
 	case lib.Add:
 		for k, v := range does {
 			added := []*value{c.valueOf(k, v)}
-			if _, spread := v.(lib.Each); spread {
+			if _, isList := v.(lib.Each); isList {
 				added = c.items(added[0])
 			}
-			c.Store(c.State, c.slot(obj, k), c.NewList(c.State, c.Site, slices.Concat(c.items(c.own(obj, k)), added)))
+			c.set(obj, k, c.NewList(c.State, c.Site, slices.Concat(c.items(c.own(obj, k)), added)))
 		}
 	case lib.Put:
 		in := obj
@@ -180,15 +231,7 @@ func (c libraryCall) change(obj *value, does lib.Call) *value {
 		}
 		c.put(in, c.valueOf(does.In, does.Name), c.valueOf(does.In, does.Value))
 	case lib.PutAll:
-		c.copyEntries(c.own(obj, lib.Knob(does)), c.Args[1])
-	}
-	return obj
-}
-
-func (c libraryCall) buildStruct(does lib.Build) *value {
-	obj := c.Alloc(c.State, c.Site, "", engine.Zero)
-	for _, name := range slices.Sorted(maps.Keys(does.Fields)) {
-		c.Set(c.State, obj, c.qualify(does.Type)+"."+name, c.valueOf(lib.Knob(name), does.Fields[name]))
+		c.copyEntries(c.own(obj, lib.Knob(does)), c.arg(1))
 	}
 	return obj
 }
@@ -196,31 +239,36 @@ func (c libraryCall) buildStruct(does lib.Build) *value {
 // adopt gives a client that a field or a package variable holds the settings that it gets later. It returns its argument.
 func (w *World) adopt(p *value) *value { return w.m.Adopt(p, w.configurers) }
 
-// findConfigurers returns the functions that change the settings of a client, and those that call them.
+// findConfigurers returns the functions that change the settings of a client, and the functions that call those.
 func (w *World) findConfigurers() (found []*ir.Func) {
 	home := w.m.Program.Home()
 	if place := w.m.Written(clientType + ".Timeout"); place.Mutated {
 		found = place.Writers
 	}
 	for _, fn := range home.Funcs {
-		if home.ByName[fn.Name] == fn && configures(fn) {
+		if home.ByName[fn.Name] == fn && w.configures(fn) {
 			found = slices.Concat(found, []*ir.Func{fn}, home.Users[fn.Name])
 		}
 	}
 	return found
 }
 
-// configures reports whether a function calls a setter of a library's policy.
-func configures(fn *ir.Func) bool {
+// configures reports whether a function calls a method that may change a library's policy.
+func (w *World) configures(fn *ir.Func) bool {
 	for in := range fn.Instrs() {
 		if in.Op != ir.Call {
 			continue
 		}
-		if row, member, ok := knownPackage(in.Name); ok && strings.HasPrefix(member, row.Policy+".") {
-			switch row.Call(member).(type) {
-			case lib.Set, lib.Add, lib.Put, lib.PutAll, lib.Get:
-				return true
-			}
+		row, member, known := knownPackage(in.Name)
+		if !known || !strings.HasPrefix(member, row.Policy+".") {
+			continue
+		}
+		switch row.Call(member).(type) {
+		case lib.Set, lib.Add, lib.Put, lib.PutAll, lib.Get:
+			return true
+		}
+		if row.Among(w.adapterOf(row).setters, member) {
+			return true
 		}
 	}
 	return false

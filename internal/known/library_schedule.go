@@ -10,42 +10,53 @@ import (
 	lib "github.com/retrylint/retrylint/internal/known/library"
 )
 
-var workSignature = &ir.Signature{Args: []ir.Type{{Kind: ir.Function}}, Results: []ir.Type{{Kind: ir.Error}}}
-
-// schedule runs work as its framework does. Work that is out of sight is one operation.
+// schedule runs work as its framework will, here and now. That shows the faults of the framework's retry:
+//
+//	mux.HandleFunc("charge", charge) // charge is run again after any error
 func (c libraryCall) schedule(does lib.Schedule) []*state {
 	work := c.valueOf("", does.Work)
-	name := work.Str
-	if does.Method != "" {
-		name = strings.TrimPrefix(work.Type, "*") + "." + does.Method
-	}
-	code := c.Named(name)
-	if code == nil || does.Method == "" && work.Kind != engine.Function {
+	code := c.codeOf(work, does.Method)
+	if code == nil {
 		return c.scheduleUnseen(does)
 	}
 
-	obj := c.newObject("work", does.Set)
-	limit := c.inherited(obj, lib.Limit)
+	// Frameworks try for ever unless they are given a limit, so one that is not a constant counts as none.
+	policy := c.newObject("work", does.Set)
+	limit := c.inherited(policy, lib.Limit)
 	if limit == nil || limit.Kind != engine.Constant {
 		limit = engine.Zero
 	}
-	c.Store(c.State, c.slot(obj, lib.Limit), limit)
+	c.set(policy, lib.Limit, limit)
+
 	args := c.workArgs(does, code, work)
-	out := c.govern(obj, engine.Zero, func(st *state, _ *value) (out []*state) {
+	try := func(st *state, _ *value) []*state {
 		d := c.as("work", workSignature).on(st)
-		if does.Method != "" {
-			out = d.Invoke(work, does.Method, args)
-		} else {
-			out = d.Apply(work, args)
+		if work.Kind == engine.Function {
+			return onlyErrors(d.Apply(work, args))
 		}
-		for _, st := range out {
-			st.Result = engine.TupleOf(engine.Zero, st.Result.Each(lastResult))
-		}
-		return out
-	}, true)
-	return c.finish(out)
+		return onlyErrors(d.Invoke(work, does.Method, args))
+	}
+	if does.Method == "" {
+		return c.finish(c.govern(policy, engine.Zero, try, true)) // the caller gets the work's results
+	}
+	return c.register(policy, try)
 }
 
+// register runs work that a call only registers with a framework. The caller goes on as if it had not run.
+func (c libraryCall) register(policy *value, try attempt) []*state {
+	c.on(c.State.Clone()).govern(policy, engine.Zero, try, true)
+	return c.guess(c.summary())
+}
+
+// codeOf returns the code of some work, which is a function or a value with a method. It returns nil if that is out of sight.
+func (c libraryCall) codeOf(work *value, method string) *engine.Code {
+	if work.Kind == engine.Function {
+		return c.Named(work.Str)
+	}
+	return c.Named(strings.TrimPrefix(work.Type, "*") + "." + method)
+}
+
+// scheduleUnseen stands in for work that is out of sight. If the caller gets its results, it is one remote operation.
 func (c libraryCall) scheduleUnseen(does lib.Schedule) []*state {
 	if does.Method != "" {
 		return c.guess(c.summary())
@@ -55,35 +66,26 @@ func (c libraryCall) scheduleUnseen(does lib.Schedule) []*state {
 	return c.finish(c.attempt(Op{Kind: Remote, Name: ShortName(c.Name)}, *req, c.newContext(cancelable, engine.Zero)))
 }
 
-// workArgs returns what a framework passes: a context of its own, and then what it was given, as far as that is in sight.
+// workArgs returns what a framework passes to work: a context of its own, and the arguments that it was given for the work.
 func (c libraryCall) workArgs(does lib.Schedule, code *engine.Code, work *value) []*value {
 	params := code.Params
-	if does.Method != "" || !code.IsLiteral() && len(work.Parts) > 0 {
-		params = params[1:] // the receiver is bound
-	}
 	given, _ := c.Elements(c.State, c.valueOf("", does.Args))
-	if isMethod(code.Name) && len(params) == len(code.Params) && !code.IsLiteral() {
-		given = slices.Insert(given, 0, c.Fresh(c.Site, engine.Hidden)) // a method expression
+	switch {
+	case work.Kind != engine.Function || isMethodValue(work, code):
+		params = params[1:] // the receiver is bound
+	case isMethod(code.Name) && !code.IsLiteral():
+		given = slices.Insert(given, 0, c.Fresh(c.Site, engine.Hidden)) // (*Activities).Charge takes its receiver first
 	}
 	args := engine.UnknownArgs(code, len(params))
 	for i, t := range params {
-		if t.Kind == ir.Context {
+		switch {
+		case t.Kind == ir.Context:
 			args[i] = engine.NewUnknown(args[i].ID, engine.Hidden)
-		} else if len(given) > 0 {
-			if args[i], given = given[0], given[1:]; !t.Kind.Boxed() {
-				args[i] = args[i].Boxed("")
-			}
+		case len(given) > 0 && t.Kind.Boxed():
+			args[i], given = given[0], given[1:]
+		case len(given) > 0:
+			args[i], given = given[0].Boxed(""), given[1:]
 		}
 	}
 	return args
-}
-
-func lastResult(results *value) *value {
-	switch {
-	case results.Kind != engine.Tuple:
-		return results
-	case len(results.Parts) == 0:
-		return engine.Zero
-	}
-	return results.Parts[len(results.Parts)-1]
 }

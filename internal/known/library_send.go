@@ -11,53 +11,56 @@ import (
 	lib "github.com/retrylint/retrylint/internal/known/library"
 )
 
-// send builds a request from the knobs of a library's request and client, anew for each attempt.
+// send sends the request of an HTTP client such as resty, and retries it as the client's knobs say.
 func (c libraryCall) send(does lib.Send) []*state {
-	request := c.Args[0]
-	parent := c.own(request, lib.Parent)
-	return c.eachAlt(parent, func(d call, client *value) []*state {
+	request := c.arg(0)
+	clients := c.own(request, lib.Parent)
+	return c.eachAlt(clients, func(d call, client *value) []*state {
 		c := libraryCall{d, c.row}
-		if parent.Kind == engine.Choice {
-			c.Store(c.State, c.slot(request, lib.Parent), client)
+		if clients.Kind == engine.Choice {
+			c.set(request, lib.Parent, client)
 		}
-		obj := c.newObject(c.row.Policy, does.Set)
-		out := c.govern(obj, engine.Zero, func(st *state, ctx *value) (out []*state) {
-			for _, st := range c.on(st).hooks(obj, lib.Before, client, request) {
-				req := c.on(st).build(obj, ctx)
-				for _, st := range c.on(st).hooks(obj, lib.Ready, client, req) {
-					out = append(out, c.on(st).deliver(obj, req, does.Reply)...)
+		policy := c.newObject(c.row.Policy, does.Set)
+		c.prepare(policy)
+		rewind := c.rewinder(policy)
+		try := func(st *state, ctx *value) (out []*state) {
+			for _, st := range c.on(st).hooks(policy, lib.Before, client, request) {
+				rewind(st)
+				req := c.on(st).build(policy, ctx)
+				for _, st := range c.on(st).hooks(policy, lib.Ready, client, req) {
+					out = append(out, c.on(st).deliver(policy, req, does.Reply)...)
 				}
 			}
-			return out
-		}, false)
-		return c.afterwards(out, c.list(obj, lib.After), client)
+			return c.afterwards(out, policy, client)
+		}
+		return c.govern(policy, engine.Zero, try, false)
 	})
 }
 
-// afterwards shows each reply to some hooks, until one of them makes an error of it.
-func (c libraryCall) afterwards(states []*state, hooks []*value, client *value) (out []*state) {
-	for i, hook := range hooks {
-		var next []*state
-		for _, st := range states {
-			reply := engine.Extract(st.Result, 0)
-			failed, replied := c.split([]*state{st}, isError(engine.Extract(st.Result, 1)))
-			out = append(out, failed...)
-			for _, st := range replied {
-				for _, st := range c.as("after"+strconv.Itoa(i), hookSignature).on(st).Apply(hook, []*value{client, reply}) {
-					st.Result = engine.TupleOf(reply, st.Result)
-					next = append(next, st)
-				}
-			}
-		}
-		states = next
+// bodyOf returns what a request sends, and whether the library's own attempts each send the whole of it.
+func (c libraryCall) bodyOf(policy *value) (body *value, rewinds bool) {
+	if c.has(policy, lib.Upload) {
+		return c.knob(policy, lib.Upload), c.has(policy, lib.RewindsUpload)
 	}
-	return append(out, states...)
+	return c.knob(policy, lib.Body), c.has(policy, lib.Rewinds)
 }
 
-// hooks calls each function in a knob.
-func (c libraryCall) hooks(obj *value, k lib.Knob, args ...*value) []*state {
+// rewinder returns a function that puts the body back as the call found it, if the library does so for each
+// of its own attempts. The reader is still used up afterwards, so a retry around the call sends nothing.
+func (c libraryCall) rewinder(policy *value) func(*state) {
+	body, rewinds := c.bodyOf(policy)
+	rewinds = rewinds && !c.spent(body)
+	return func(st *state) {
+		if rewinds {
+			c.on(st).refill(body)
+		}
+	}
+}
+
+// hooks calls each function in a knob, and returns the paths that go on.
+func (c libraryCall) hooks(policy *value, k lib.Knob, args ...*value) []*state {
 	states := []*state{c.State}
-	for i, hook := range c.list(obj, k) {
+	for i, hook := range c.list(policy, k) {
 		var next []*state
 		for _, st := range states {
 			next = append(next, c.as(string(k)+strconv.Itoa(i), new(ir.Signature)).on(st).Apply(hook, args)...)
@@ -70,83 +73,101 @@ func (c libraryCall) hooks(obj *value, k lib.Knob, args ...*value) []*state {
 	return states
 }
 
-func (c libraryCall) build(obj, ctx *value) *value {
-	url := c.knob(obj, lib.URL)
-	if !strings.Contains(url.Text(), "://") {
-		url = c.Concat(c.Site, c.knob(obj, lib.BaseURL), url)
+// afterwards shows each reply to the hooks in the knob After, until one of them makes an error of it.
+func (c libraryCall) afterwards(states []*state, policy, client *value) (out []*state) {
+	if len(states) == 0 {
+		return nil
 	}
-	if query := c.entries(obj, lib.Query); !c.Peek(c.State, query).IsZero() {
+	for i, hook := range c.on(states[0]).list(policy, lib.After) {
+		var next []*state
+		for _, st := range states {
+			reply := engine.Extract(st.Result, 0)
+			failed, replied := c.split([]*state{st}, isError(engine.Extract(st.Result, 1)))
+			out = append(out, failed...)
+			for _, st := range replied {
+				for _, st := range c.as("after"+strconv.Itoa(i), errorSignature).on(st).Apply(hook, []*value{client, reply}) {
+					c.on(st).answer(reply, st.Result)
+					next = append(next, st)
+				}
+			}
+		}
+		states = next
+	}
+	return append(out, states...)
+}
+
+// build returns the *http.Request that the knobs describe.
+func (c libraryCall) build(policy, ctx *value) *value {
+	url := c.knob(policy, lib.URL)
+	if !strings.Contains(url.Text(), "://") {
+		url = c.Concat(c.Site, c.knob(policy, lib.BaseURL), url)
+	}
+	if query := c.entries(policy, lib.Query); !c.Peek(c.State, query).IsZero() {
 		url = c.Concat(c.Site, c.Concat(c.Site, url, engine.Text("?")), c.Digest(c.State, "query", query))
 	}
+
 	// Only a reader is sent as it is, and so used up. Anything else is encoded each time.
-	body, rewinds := c.knob(obj, lib.Body), lib.Rewinds
-	if upload := c.knob(obj, lib.Upload); !upload.IsZero() {
-		body, rewinds = upload, lib.RewindsUpload
-	}
-	if !strings.HasPrefix(body.Type, "*") || !c.standard(body.Type) || !c.knob(obj, rewinds).IsZero() {
-		if form := c.entries(obj, lib.Form); !body.IsZero() || !c.Peek(c.State, form).IsZero() {
-			body = c.Digest(c.State, "body", body, form)
+	body, _ := c.bodyOf(policy)
+	if !c.isStandardReader(body) {
+		form := c.entries(policy, lib.Form)
+		if !body.IsZero() || !c.Peek(c.State, form).IsZero() {
+			body = c.encode(c.Digest(c.State, "body", body, form), body)
 		}
 	}
-	if own := c.knob(obj, lib.Context); c.Bounds(own).Bounded() {
+
+	if own := c.knob(policy, lib.Context); c.Bounds(own).Bounded() {
 		ctx = own // a hook may have set it
 	}
-	req := c.newRequest(ctx, c.knob(obj, lib.Method), url, body)
-	c.Set(c.State, req, requestHeader, c.entries(obj, lib.Header))
+	req := c.newRequest(ctx, c.knob(policy, lib.Method), url, body)
+	c.Set(c.State, req, requestHeader, c.entries(policy, lib.Header))
 	return req
 }
 
-// deliver sends a request, and wraps its response in an object of the library's.
-func (c libraryCall) deliver(obj, req *value, replyType string) []*state {
-	out := c.as("", roundTrip).do(c.knob(obj, lib.Client), req)
+// isStandardReader reports whether a body in an interface is a *bytes.Reader, an *os.File or their like.
+func (c call) isStandardReader(body *value) bool {
+	return strings.HasPrefix(body.Type, "*") && c.standard(body.Type)
+}
+
+// deliver sends a request, and wraps its response in a new object of the library's. If no type is named for that, it wraps nothing.
+func (c libraryCall) deliver(policy, req *value, replyType string) []*state {
+	out := c.as("", roundTrip).do(c.knob(policy, lib.Client), req)
+	if replyType == "" {
+		return out
+	}
 	for _, st := range out {
 		c := c.as("reply", c.Sig).on(st)
-		resp, reply := engine.Extract(st.Result, 0), c.newObject(replyType, nil)
-		c.Store(st, c.slot(reply, lib.Response), resp)
+		resp, err := engine.Extract(st.Result, 0), engine.Extract(st.Result, 1)
+		reply := c.newObject(replyType, nil)
+		c.set(reply, lib.Response, resp)
 		if !resp.IsZero() {
-			for _, target := range c.list(obj, lib.Results) {
+			for _, target := range c.list(policy, lib.Results) {
 				c.fill(target, c.Get(st, resp, responseType+".Body"))
 			}
 		}
-		st.Result = engine.TupleOf(reply, engine.Extract(st.Result, 1))
+		c.answer(reply, err)
 	}
 	return out
 }
 
-// exchangeBy sends the one request that a row describes.
-func (c libraryCall) exchangeBy(does lib.Exchange) []*state {
-	obj := c.newObject("call", does.Set)
-	out := c.as("", roundTrip).do(c.knob(obj, lib.Client), c.build(obj, c.knob(obj, lib.Context)))
-	for _, st := range out {
-		c := c.on(st)
-		resp, err := engine.Extract(st.Result, 0), engine.Extract(st.Result, 1)
-		if c.row.Service != nil && err.Kind == engine.Thing && err.Has(engine.Reply) {
-			err = c.failure(c.stage().Outcome, err)
-		}
-		switch {
-		case does.Into != nil:
-			c.Set(st, c.valueOf("", does.Into), c.qualify("Response")+"."+c.row.Fields[lib.Response], resp)
-			st.Result = err
-		case IsResponse(c.Sig.Results[0]):
-			st.Result = engine.TupleOf(resp, err)
-		case resp.IsZero():
-			st.Result = engine.TupleOf(engine.Zero, engine.Zero, err)
-		default:
-			st.Result = engine.TupleOf(c.Get(st, resp, responseStatus), c.Get(st, resp, responseType+".Body").Part("read").Without(stream), err)
-		}
+// answer makes a reply and an error the results of an attempt. Some libraries keep the error in the reply too.
+func (c libraryCall) answer(reply, err *value) {
+	if c.row.Fields[lib.Failure] != "" {
+		c.set(reply, lib.Failure, err)
 	}
-	return out
+	c.State.Result = engine.TupleOf(reply, err)
 }
 
 // rawResponse returns the *http.Response that the first argument is or holds.
 func (c libraryCall) rawResponse() *value {
-	if name := c.row.Fields[lib.Response]; name != "" {
-		receiver := c.Name[:strings.LastIndexByte(c.Name, '.')]
-		return c.Get(c.State, c.Args[0], receiver+"."+name)
+	field := c.row.Fields[lib.Response]
+	if field == "" {
+		return c.arg(0)
 	}
-	return c.Args[0]
+	receiverType := c.Name[:strings.LastIndexByte(c.Name, '.')]
+	return c.Get(c.State, c.arg(0), receiverType+"."+field)
 }
 
+// replyField returns a field of the raw response, or zero if there is no response.
 func (c libraryCall) replyField(name string) *value {
 	return c.rawResponse().Each(func(resp *value) *value {
 		if resp.IsZero() {
@@ -156,21 +177,12 @@ func (c libraryCall) replyField(name string) *value {
 	})
 }
 
-func (c libraryCall) replyContent() *value {
-	content := c.replyField("Body").Part(c.Name)
-	content.Taint &^= stream
-	return content
-}
-
+// judge returns whether the status of a reply is in one of some spans.
 func (c libraryCall) judge(does lib.Judge) *value {
-	if does.Errors && !c.Args[1].IsZero() {
-		return engine.Condition(c.Args[1].IsSet(), c.Name, c.Args[1])
+	if does.Errors && !c.arg(1).IsZero() {
+		return engine.Condition(c.arg(1).IsSet(), c.Name, c.arg(1))
 	}
-	if t := c.stage(); does.Refusals && t.watches() && c.Args[1].Has(engine.Reply) {
-		t.examined(c.Args[1], false)
-		return engine.Boolean(t.Outcome == Refused)
-	}
-	code := c.Args[0]
+	code := c.arg(0)
 	if len(c.Sig.Args) == 0 || c.Sig.Args[0].Kind != ir.Int {
 		code = c.replyField("StatusCode")
 	}
@@ -178,10 +190,12 @@ func (c libraryCall) judge(does lib.Judge) *value {
 		c.stage().pivot(code, engine.Number(float64(s.From)))
 		c.stage().pivot(code, engine.Number(float64(s.To)))
 	}
-	return engine.Condition(code.Agreed(func(code *value) engine.Answer {
+	inSpans := code.Agreed(func(code *value) engine.Answer {
 		if code.Kind != engine.Constant {
 			return engine.Maybe
 		}
-		return engine.AnswerOf(slices.ContainsFunc(does.Statuses, func(s lib.Span) bool { return s.From <= int(code.Num) && int(code.Num) <= s.To }))
-	}), c.Name, code)
+		n := int(code.Num)
+		return engine.AnswerOf(slices.ContainsFunc(does.Statuses, func(s lib.Span) bool { return s.From <= n && n <= s.To }))
+	})
+	return engine.Condition(inSpans, c.Name, code)
 }

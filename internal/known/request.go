@@ -10,6 +10,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/guess"
 	"github.com/retrylint/retrylint/internal/known/words"
 )
 
@@ -62,8 +63,15 @@ type Request struct {
 
 // Writes reports whether the request is known to be a POST, a PATCH or another write that is not idempotent, on some path.
 func (r *Request) Writes() bool {
-	return slices.ContainsFunc(r.Methods, func(m string) bool { return m == http.MethodPost || m == http.MethodPatch || m == writeMethod })
+	return slices.ContainsFunc(r.Methods, isWriteMethod)
 }
+
+func isWriteMethod(m string) bool {
+	return m == http.MethodPost || m == http.MethodPatch || m == writeMethod
+}
+
+// isLocal reports whether an address or a URL is one of this machine.
+func (w *World) isLocal(address string) bool { return w.matches(words.Loopback, address) }
 
 // A Key is the idempotency key of a request.
 type Key struct {
@@ -239,7 +247,7 @@ func (c call) describe(req *value) *Request {
 	r.InMemory, r.Rewinds = inMemory(body), c.Get(c.State, req, requestGetBody).Str == getBody
 	if r.client != nil {
 		client := r.client.Parts[0]
-		r.Send, r.Client, r.DefaultClient = outsideLibraries(r.client.Site), outsideLibraries(client.Site), client.Object == c.Variable(defaultClient).Object
+		r.Send, r.Client, r.DefaultClient = c.outsideLibraries(r.client.Site), c.outsideLibraries(client.Site), client.Object == c.Variable(defaultClient).Object
 		timeout := c.Get(c.State, client, clientType+".Timeout")
 		r.CallersLimit = client.Kind == engine.Pointer && timeout.Has(engine.Given) && !timeout.Has(engine.Hidden) && timeout.IsSet() == engine.Maybe
 		if client.Has(engine.Picked) {
@@ -267,7 +275,7 @@ func (c call) describe(req *value) *Request {
 	if r.Made != nil && !r.Made.Own() && c.matches(words.Tunnel, r.Made.Func.Name) {
 		r.Methods = nil
 	}
-	r.Harmless, r.Probe = c.harmless(r), !r.Writes() && c.matches(words.ProbePath, r.URL)
+	r.Harmless, r.Probe = c.harmless(r) || c.isRead(body), !r.Writes() && c.guesses(guess.Probe, r.URL)
 	return r
 }
 

@@ -2,18 +2,18 @@ package known
 
 import (
 	"cmp"
-	"regexp"
-	"slices"
+	"iter"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/guess"
 	"github.com/retrylint/retrylint/internal/known/words"
 
 	lib "github.com/retrylint/retrylint/internal/known/library"
 )
 
-// The methods of an operation that is not a request of net/http.
+// These stand for the HTTP method, in an operation that is not a request of net/http.
 const (
 	readMethod  = "read"
 	writeMethod = "write"
@@ -21,51 +21,64 @@ const (
 
 const isKey = words.IsKey
 
-var probeName = regexp.MustCompile(`\.(Ping|Health\w*|Ready\w*)$|Health\w*\.Check$`)
+// describeOperation returns an operation of a service with its request, and the context that it runs under.
+func (c libraryCall) describeOperation(policy *value, effect lib.Effect) (Op, *value) {
+	req, ctx, _ := c.describeCall(Exchange)
+	op := Op{Kind: Exchange, Name: c.readersName(), Request: req}
+	if effect == lib.Receive {
+		op.Transport = inbox
+	}
+	c.describeRequest(req, policy, effect)
+	c.describeSQL(&op, effect)
+	if standsAlone(c.row) {
+		req.Send = c.Site
+	}
+	return op, cmp.Or(firstSet(c.knob(policy, lib.Context)), ctx)
+}
 
-// describeOperation adds what a row says of an operation to what its arguments show.
-func (c libraryCall) describeOperation(req *Request, obj *value, effect lib.Effect, seen bool) {
-	service := c.row.Service
-	if key := c.knob(obj, lib.Key); !key.IsZero() {
-		req.Key = describeKey(&engine.Key{Name: service.Key, Value: c.KeyValue(c.State, key), Set: c.Site}, isKey)
-	}
-	if req.Key = cmp.Or(req.Key, c.keyAmong(c.knob(obj, lib.Extras))); req.Key != nil {
-		req.Key.Set = cmp.Or(req.Key.Set, c.Site)
-	}
-	auto := c.knob(obj, lib.AutoKey)
-	req.Unsure = !c.knob(obj, lib.Extras).IsZero() || auto.IsSet() == engine.Maybe || service.Key != "" && c.hidesInput()
-	if req.Key == nil && !req.Unsure && auto.IsSet() == engine.Yes {
-		req.Key = describeKey(&engine.Key{Name: service.Key, Value: c.randomValue(), Set: c.Site}, isKey)
-	}
+// describeRequest adds what the knobs say of an operation to what its arguments show.
+func (c libraryCall) describeRequest(req *Request, policy *value, effect lib.Effect) {
+	c.describeKeys(req, policy)
 	switch {
-	case effect == lib.Read, effect == lib.Receive:
+	case effect == lib.Read || effect == lib.Receive:
 		req.Methods, req.Key = []string{readMethod}, nil
-	case effect == lib.Write, effect == lib.Command && c.command().Adds, !c.knob(obj, lib.Writes).IsZero(), req.Key != nil && req.Key.Sure:
+	case effect == lib.Write:
 		req.Methods = []string{writeMethod}
+	case req.Key != nil && req.Key.Sure:
+		req.Methods = []string{writeMethod} // only a write needs a key
 	default:
 		req.Unsure = true
 	}
 
-	req.Made, req.Probe, req.Harmless = c.Site, probeName.MatchString(c.Name), c.declaredSafe("")
-	req.Throttles = service.Throttles
+	req.Made, req.Client = c.Site, c.own(policy, lib.Parent).Site
+	req.Throttles = c.row.Service.Throttles
+	req.Probe = c.guesses(guess.Probe, c.Name)
+	req.Harmless = c.declaredSafe("")
 	req.Varies = c.Digest(c.State, "", c.inputs()...).Has(engine.Given | engine.Hidden)
-	req.Local = words.Loopback.MatchString(c.knob(obj, lib.URL).Text())
-	if parent := c.own(obj, lib.Parent); !parent.IsZero() {
-		req.Client = parent.Site
-	}
-	unseenOption := c.knob(obj, lib.AttemptLimit).Kind == engine.Unknown
-	req.Guarded = !service.Hangs || !seen || unseenOption || c.inherited(obj, lib.Bound) != nil || c.mayBound(c.knob(obj, lib.Client)) || c.raced()
+	req.Local = c.isLocal(c.knob(policy, lib.URL).Text())
+	req.Guarded = c.mayBeBounded(policy)
 }
 
-// command returns the one of Redis that a call names among its arguments.
-func (c call) command() (cmd words.Command) {
-	if args, _ := c.Elements(c.State, c.arg(-1)); len(args) > 0 {
-		cmd = words.CommandNamed(args[0].Text())
+// describeKeys finds the idempotency key of an operation, and tells whether code out of sight may have added one.
+func (c libraryCall) describeKeys(req *Request, policy *value) {
+	name := c.row.Service.Key
+	if c.has(policy, lib.Key) {
+		req.Key = describeKey(&engine.Key{Name: name, Value: c.KeyValue(c.State, c.knob(policy, lib.Key))}, isKey)
 	}
-	return cmd
+	req.Key = cmp.Or(req.Key, c.keyAmong(c.knob(policy, lib.Extras)))
+
+	auto := c.knob(policy, lib.AutoKey).IsSet()
+	hiddenKeyField := name != "" && c.hidesInput()
+	req.Unsure = hiddenKeyField || c.has(policy, lib.Extras) || auto == engine.Maybe
+	if req.Key == nil && !req.Unsure && auto == engine.Yes {
+		req.Key = describeKey(&engine.Key{Name: name, Value: c.randomValue()}, isKey)
+	}
+	if req.Key != nil {
+		req.Key.Set = cmp.Or(req.Key.Set, c.Site)
+	}
 }
 
-// The fields of a header in a list of them.
+// These are the fields of a header in a list of them, as Kafka's clients declare it.
 const (
 	entryName  = "Key"
 	entryValue = "Value"
@@ -82,59 +95,132 @@ func (c libraryCall) keyAmong(headers *value) *Key {
 	return nil
 }
 
-// inputs returns the arguments that are sent: all but the receiver and the context.
-func (c call) inputs() (inputs []*value) {
+// leavesKeyEmpty reports whether a message has a field for an idempotency key, and nothing in it.
+// Such a field shows that the call is a write, which the name of an RPC does not. The field is "" if there is none.
+func (c call) leavesKeyEmpty(message *value, field string) bool {
+	if field == "" || c.keys.Field(c.KeyName(field)) != isKey {
+		return false
+	}
+	return c.Get(c.State, message.Boxed(""), field).IsZero()
+}
+
+// keyHolder returns the argument that points to a struct with a field for a key, which c.Sig.Key names. It returns nil if there is none.
+func (c call) keyHolder() *value {
 	for i, t := range c.Sig.Args[:min(len(c.Args), len(c.Sig.Args))] {
-		if t.Kind != ir.Context && (i > 0 || !isMethod(c.Name)) {
-			inputs = append(inputs, c.Args[i])
+		if t.Name+"."+ir.Last(c.Sig.Key) == "*"+c.Sig.Key {
+			return c.Args[i]
 		}
+	}
+	return nil
+}
+
+// sent yields the arguments that a call sends, with their types: all but the receiver and the context.
+func (c call) sent() iter.Seq2[*value, ir.Type] {
+	return func(yield func(*value, ir.Type) bool) {
+		for i, t := range c.Sig.Args[:min(len(c.Args), len(c.Sig.Args))] {
+			if i == 0 && isMethod(c.Name) || t.Kind == ir.Context {
+				continue
+			}
+			if !yield(c.Args[i], t) {
+				return
+			}
+		}
+	}
+}
+
+// inputs returns the arguments that a call sends.
+func (c call) inputs() (inputs []*value) {
+	for arg := range c.sent() {
+		inputs = append(inputs, arg)
 	}
 	return inputs
 }
 
 // hidesInput reports whether the call is given a struct whose fields are not all in sight.
 func (c call) hidesInput() bool {
-	for i, t := range c.Sig.Args {
-		if i == 0 && isMethod(c.Name) || t.Kind != ir.Pointer && t.Kind != ir.Struct {
-			continue
-		}
-		content := c.Args[i]
-		if t.Kind == ir.Pointer {
-			content = c.Content(c.State, content)
-		}
-		if !engine.Closed(content) {
+	for arg, t := range c.sent() {
+		switch {
+		case t.Kind == ir.Pointer && !engine.Closed(c.Content(c.State, arg)):
+			return true
+		case t.Kind == ir.Struct && !engine.Closed(arg):
 			return true
 		}
 	}
 	return false
 }
 
-// mayBound reports whether an *http.Client, which may be nil, can have a timeout. A transport that only forwards adds none.
-func (c libraryCall) mayBound(client *value) bool {
+// readerAmongInputs returns the reader that an SDK's operation uploads, or nil.
+// It is an argument, or a field of one: &s3.PutObjectInput{Body: file}.
+func (c libraryCall) readerAmongInputs() *value {
+	if c.row.Service.Wire != lib.REST {
+		return nil
+	}
+	for arg, t := range c.sent() {
+		if isReaderType(t) {
+			return arg
+		}
+		for _, f := range c.pointee(arg).Fields {
+			if c.isReader(f.Value) {
+				return f.Value
+			}
+		}
+	}
+	return nil
+}
+
+func isReaderType(t ir.Type) bool { return strings.HasPrefix(t.Name, "io.Read") }
+
+// isReader reports whether a value is a file, a reader of memory, or a parameter that is declared as a reader.
+func (c call) isReader(v *value) bool {
+	if inMemory(v) || v.Type == "*os.File" {
+		return true
+	}
+	entry := c.Frame.First()
+	for i, t := range entry.Params {
+		if isReaderType(t) && entry.Args[i].ID == v.ID {
+			return true
+		}
+	}
+	return false
+}
+
+// mayBeBounded reports whether anything but its context may put a time limit on an operation.
+func (c libraryCall) mayBeBounded(policy *value) bool {
+	switch {
+	case !c.row.Service.Hangs:
+		return true // the library has a limit of its own
+	case !c.clientInSight(policy):
+		return true
+	case c.knob(policy, lib.AttemptLimit).Kind == engine.Unknown:
+		return true // an option is out of sight
+	case c.inherited(policy, lib.Bound) != nil:
+		return true
+	}
+	return c.mayHaveTimeout(c.knob(policy, lib.Client)) || c.raced()
+}
+
+// mayHaveTimeout reports whether an HTTP client, which may be nil, can put a time limit on a request.
+func (c libraryCall) mayHaveTimeout(client *value) bool {
 	if client.IsZero() {
 		return false
 	}
-	transport := c.Get(c.State, client, clientType+".Transport")
-	if row, _, known := knownPackage(transport.Type); known && transport.Kind == engine.Pointer {
-		inner := libraryCall{c.call, row}
-		if _, seen := inner.typeOf(transport); seen && inner.knob(transport, lib.Deadline).IsZero() && inner.knob(transport, lib.Repeat).IsZero() {
-			transport = inner.knob(transport, lib.Base)
-		}
+	if client.Type != "" && client.Type != "*"+clientType {
+		return true // it is another type with a method Do
 	}
+	transport := c.innermostTransport(c.Get(c.State, client, clientType+".Transport"))
 	return !transport.IsZero() || !c.Get(c.State, client, clientType+".Timeout").IsZero()
 }
 
-// token returns the key that an SDK makes for an input whose token is empty, or nil.
-func (c libraryCall) token(obj *value) *engine.Key {
-	_, field := ir.Split(c.Sig.Key)
-	owner, name, _ := strings.Cut(field, ".")
-	i := slices.IndexFunc(c.Sig.Args, func(t ir.Type) bool { return t.Kind == ir.Pointer && ir.Last(t.Name) == owner })
-	if i < 0 || !slices.Contains(strings.Fields(c.knob(obj, lib.Tokens).Str), name) || !c.Get(c.State, c.Args[i], c.Sig.Key).IsZero() {
-		return nil
+// innermostTransport looks through a known library's transport that only forwards, such as oauth2's, to what that wraps.
+func (c call) innermostTransport(transport *value) *value {
+	row, _, known := c.libraryOf(transport.Type)
+	if !known || transport.Kind != engine.Pointer {
+		return transport
 	}
-	key := &engine.Key{Name: name, Value: c.randomValue(), Set: c.Site}
-	if !c.knob(obj, lib.KeepsToken).IsZero() {
-		c.Set(c.State, c.Args[i], c.Sig.Key, key.Value)
+	wrapper := libraryCall{c, row}
+	_, seen := wrapper.typeOf(transport)
+	if !seen || wrapper.has(transport, lib.Deadline) || wrapper.has(transport, lib.Repeat) {
+		return transport
 	}
-	return key
+	return wrapper.knob(transport, lib.Base)
 }

@@ -1,6 +1,7 @@
 package known
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -10,102 +11,144 @@ import (
 	lib "github.com/retrylint/retrylint/internal/known/library"
 )
 
-// A path notes these facts of a transaction or of a prepared statement.
+// A path notes these facts of a handle: a transaction, a batch, or a statement that is prepared.
 const (
 	isTransaction = "transaction"
 	hasWritten    = "written"  // it has run a statement that is not idempotent
-	hasGuard      = "guarded"  // it has run one that fails, or changes nothing, the second time
-	isPrepared    = "prepared" // the statement's text, and what it was prepared on
+	hasGuard      = "guarded"  // it has run a statement that fails, or changes nothing, the second time
+	preparedText  = "prepared" // the text of its statement
+	madeOn        = "made on"  // the transaction or the connection that it was made on
 )
 
 func factOf(handle *value, what string) uint64 { return engine.HashText(handle.ID, what) }
 
-// describeStatement tells a request what its SQL does. It reports whether the operation is a step of a transaction, which a failure undoes.
-func (c libraryCall) describeStatement(req *Request, effect lib.Effect) (step bool) {
-	switch effect {
-	case lib.Begin, lib.Prepare:
-		return true
-	case lib.Commit:
-		c.describeCommit(req, c.Args[0])
-		return false
-	case lib.Statement:
-	default:
-		return false
-	}
-
-	handle, text := c.Args[0], c.statementText()
-	if prepared := c.State.Fact(factOf(handle, isPrepared)); prepared != nil {
-		text, handle = prepared.Parts[0], prepared.Parts[1]
-	}
-	statement := words.ParseStatement(text.Text())
-	args, known := c.Elements(c.State, c.Args[len(c.Args)-1])
-	key := c.rowKey(statement, args, known)
-	if ir.Last(c.Sig.Args[0].Name) == "Tx" || c.State.Fact(factOf(handle, isTransaction)) != nil {
-		if key != nil || statement.Guarded {
-			c.State.Note(factOf(handle, hasGuard), engine.True)
-		} else if statement.Adds {
-			c.State.Note(factOf(handle, hasWritten), engine.True)
-		}
-		req.Methods, req.Key = nil, nil
-		return true
-	}
-	req.Key, req.Unsure = key, !statement.Adds
-	if req.Methods = nil; statement.Adds || key != nil {
-		req.Methods = []string{writeMethod}
-	} else if statement.Known {
-		req.Methods = []string{readMethod}
-	}
-	return false
+// noted reports whether the path has noted a fact of a handle.
+func (c call) noted(handle *value, what string) bool {
+	return c.State.Fact(factOf(handle, what)) != nil
 }
 
-func (c call) describeCommit(req *Request, tx *value) {
-	if c.State.Fact(factOf(tx, hasWritten)) != nil && c.State.Fact(factOf(tx, hasGuard)) == nil {
-		req.Methods, req.Unsure = []string{writeMethod}, false
-	}
+// sessionOf returns the transaction or the connection that a handle was made on, or else the handle itself.
+func (c call) sessionOf(handle *value) *value {
+	return cmp.Or(c.State.Fact(factOf(handle, madeOn)), handle)
 }
 
-func (c call) statementText() *value {
-	if i := slices.IndexFunc(c.Sig.Args, func(t ir.Type) bool { return t.Kind == ir.String }); i >= 0 {
-		return c.Args[i]
-	}
-	return engine.Derive("statement")
-}
-
-// rowKey returns what makes the row of an INSERT unique, or nil: a column for a key,
-// an id that is not made anew for each attempt, or anything random that is made before the first.
-func (c call) rowKey(statement words.Statement, args []*value, known bool) (key *Key) {
-	for _, column := range statement.Columns {
-		v := engine.NewUnknown(0, engine.Hidden)
-		if known && 0 <= column.Arg && column.Arg < len(args) {
-			v = c.KeyValue(c.State, args[column.Arg].Boxed(""))
-		}
-		k, sort := &engine.Key{Name: column.Name, Value: v, Set: c.Site}, c.keys.Field(column.Name)
-		fresh := v.Drawn != nil && c.stage().watches() && v.Drawn.Epoch >= c.stage().Began
-		switch {
-		case sort == words.IsKey:
-			return describeKey(k, sort)
-		case !fresh && (column.Identifies || sort == words.MaybeKey || v.Has(engine.Random)):
-			key = describeKey(k, words.MaybeKey)
-		}
-	}
-	return key
-}
-
-// noteHandle notes what the result of an operation stands for, given the answer that it derives from.
-func (c libraryCall) noteHandle(effect lib.Effect, answer *value) {
-	handle := c.unknownResults(answer)[0]
+// noteHandle notes what the first result of an operation stands for.
+func (c libraryCall) noteHandle(effect lib.Effect, handle *value) {
 	switch effect {
 	case lib.Begin:
 		c.begin(handle)
 	case lib.Prepare:
-		c.State.Note(factOf(handle, isPrepared), engine.TupleOf(c.statementText(), c.Args[0]))
+		c.State.Note(factOf(handle, preparedText), c.statementText())
+		c.State.Note(factOf(handle, madeOn), c.arg(0))
 	}
 }
 
+// begin notes that a handle is a transaction in which nothing has run yet.
 func (c call) begin(tx *value) {
 	c.State.Note(factOf(tx, isTransaction), engine.True)
 	c.State.Note(factOf(tx, hasWritten), nil)
 	c.State.Note(factOf(tx, hasGuard), nil)
+}
+
+// describeSQL adds to an operation of a database what it does to run it twice.
+func (c libraryCall) describeSQL(op *Op, effect lib.Effect) {
+	switch effect {
+	case lib.Begin, lib.Prepare:
+		op.Kind = Remote
+	case lib.Commit:
+		c.describeCommit(op.Request, c.arg(0))
+	case lib.Statement:
+		statement, key := c.statement()
+		c.describeStatement(op, statement, key)
+	}
+}
+
+// statement returns the statement that the call runs, and what makes its row unique, which may be nil.
+func (c call) statement() (words.Statement, *Key) {
+	text := cmp.Or(c.State.Fact(factOf(c.arg(0), preparedText)), c.statementText())
+	statement := words.ParseStatement(text.Text())
+	return statement, c.rowKey(statement)
+}
+
+// statementText returns the first argument of the call that is a string.
+func (c call) statementText() *value {
+	if i := slices.IndexFunc(c.Sig.Args, func(t ir.Type) bool { return t.Kind == ir.String }); i >= 0 {
+		return c.arg(i)
+	}
+	return engine.Derive("statement")
+}
+
+// describeStatement tells an operation what its statement does. The key may be nil.
+func (c call) describeStatement(op *Op, statement words.Statement, key *Key) {
+	req, session := op.Request, c.sessionOf(c.arg(0))
+	if ir.Last(c.argType(0).Name) == "Tx" || c.noted(session, isTransaction) {
+		// A failure undoes the transaction, so only its commit can apply anything twice.
+		c.noteStatement(session, statement, key)
+		op.Kind, req.Methods, req.Key = Remote, nil, nil
+		return
+	}
+	req.Key, req.Unsure = key, !statement.Adds
+	switch {
+	case statement.Adds || key != nil:
+		req.Methods = []string{writeMethod}
+	case statement.Known:
+		req.Methods = []string{readMethod}
+	default:
+		req.Methods = nil
+	}
+}
+
+// noteStatement notes that a statement is part of a transaction. The key may be nil.
+func (c call) noteStatement(tx *value, statement words.Statement, key *Key) {
+	switch {
+	case key != nil || statement.Guarded:
+		c.State.Note(factOf(tx, hasGuard), engine.True)
+	case statement.Adds:
+		c.State.Note(factOf(tx, hasWritten), engine.True)
+	}
+}
+
+// adds reports whether to commit a transaction twice does its work twice. One guarded statement makes all of it safe.
+func (c call) adds(tx *value) bool { return c.noted(tx, hasWritten) && !c.noted(tx, hasGuard) }
+
+func (c call) describeCommit(req *Request, tx *value) {
+	if c.adds(tx) {
+		req.Methods, req.Unsure = []string{writeMethod}, false
+	}
+}
+
+// rowKey returns what makes the row of an INSERT unique, or nil. The statement's arguments are the call's last.
+func (c call) rowKey(statement words.Statement) (key *Key) {
+	args, _ := c.Elements(c.State, c.arg(-1))
+	for _, column := range statement.Columns {
+		v := engine.NewUnknown(0, engine.Hidden)
+		if 0 <= column.Arg && column.Arg < len(args) {
+			v = args[column.Arg].Boxed("")
+		}
+		found := c.columnKey(column, v)
+		if found != nil && found.Sure {
+			return found
+		}
+		key = cmp.Or(found, key)
+	}
+	return key
+}
+
+// columnKey returns the value of a column as a key, or nil if it does not keep a second row out. It does so if the
+// column is named as a key, or if it is an id or anything random that is made before the first attempt.
+func (c call) columnKey(column words.Column, v *value) *Key {
+	v = c.KeyValue(c.State, v)
+	key, sort := &engine.Key{Name: column.Name, Value: v, Set: c.Site}, c.keys.Field(column.Name)
+	if sort == words.IsKey {
+		return describeKey(key, sort)
+	}
+	if v.Drawn != nil && c.stage().watches() && v.Drawn.Epoch >= c.stage().Began {
+		return nil // each attempt makes another
+	}
+	if column.Identifies || sort == words.MaybeKey || v.Has(engine.Random) {
+		return describeKey(key, words.MaybeKey)
+	}
+	return nil
 }
 
 // Joins reports whether a call is handed an open transaction, or a struct that holds one.
@@ -136,22 +179,31 @@ func (c call) mayGuard(arg *value) {
 	}
 }
 
-var transactionSignature = &ir.Signature{Args: []ir.Type{{Kind: ir.Function}, {Kind: ir.Interface}}, Results: []ir.Type{{Kind: ir.Error}}}
+var transactionSignature = &ir.Signature{Args: []ir.Type{{Kind: ir.Function}, {Kind: ir.Interface}}, Results: errorSignature.Results}
 
-// transact runs a function in a transaction. The operation is the commit.
+// transact runs a function of the user's in a transaction. The operation is the commit that follows it.
 func (c libraryCall) transact() (out []*state) {
-	tx := engine.NewUnknown(c.Site.ID(), engine.Hidden).NotZero()
+	policy := c.policyFor(nil, c.receiverKnobs())
 	req, ctx, _ := c.describeCall(Exchange)
 	req.Made, req.Guarded = c.Site, true
+	op := Op{Kind: Exchange, Name: c.readersName()}
+
+	body := c.arg(slices.IndexFunc(c.Sig.Args, func(t ir.Type) bool { return t.Kind == ir.Function }))
+	tx := engine.NewUnknown(c.Site.ID(), engine.Hidden).NotZero()
 	c.begin(tx)
-	for _, st := range c.as("func", transactionSignature).Apply(c.Args[len(c.Args)-1], []*value{tx}) {
-		failed, done := c.split([]*state{st}, isError(st.Result))
+	for _, st := range c.as("func", transactionSignature).Apply(body, []*value{tx}) {
+		err := st.Result
+		failed, done := c.split([]*state{st}, isError(err))
+		for _, st := range failed {
+			st.Result = engine.TupleOf(engine.Zero, err)
+		}
 		out = append(out, failed...)
 		for _, st := range done {
 			commit := *req
 			c.on(st).describeCommit(&commit, tx)
-			out = append(out, c.finish(c.on(st).attempt(Op{Kind: Exchange, Name: ShortName(c.Name)}, commit, ctx))...)
+			try := func(st *state, ctx *value) []*state { return c.on(st).attempt(op, commit, ctx) }
+			out = append(out, c.on(st).govern(policy, cmp.Or(firstSet(c.on(st).knob(policy, lib.Context)), ctx), try, false)...)
 		}
 	}
-	return out
+	return c.finish(out)
 }

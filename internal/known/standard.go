@@ -47,7 +47,7 @@ func (w *World) mannerOf(name string) manner {
 
 // standardCall stands in for a function of the standard library that has no model.
 func (c call) standardCall() []*state {
-	result, manner := c.Digest(c.State, c.Name, c.Args...), c.mannerOf(c.Name)
+	result, manner := c.encodedBy(c.Digest(c.State, c.Name, c.Args...)), c.mannerOf(c.Name)
 	reads := result.Has(stream) && c.Sig.Fallible() && ir.Last(c.Name) != "Close"
 	if result.Taint &^= status | someSuccess | engine.Uncapped; reads {
 		result.Taint &^= stream

@@ -9,7 +9,6 @@ package known
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 
@@ -40,6 +39,7 @@ type World struct {
 	keyTexts        map[string]keyPlace
 	implementations map[string][]string // by the method of an interface
 	configurers     func() []*ir.Func
+	adapters        map[*library.Library]*adapter
 }
 
 // New returns a machine for a program, and its world.
@@ -52,7 +52,7 @@ func NewBehind(prog engine.Program, s *settings.Settings, front func(*World) eng
 	w := &World{
 		settings: s, keys: words.Keys(s.Keys),
 		matched: map[match]bool{}, manners: map[string]manner{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{},
-		clients: map[string]bool{}, implementations: map[string][]string{},
+		clients: map[string]bool{}, implementations: map[string][]string{}, adapters: map[*library.Library]*adapter{},
 	}
 	w.m, w.configurers = engine.New(prog, front(w)), sync.OnceValue(w.findConfigurers)
 	return w.m, w
@@ -121,10 +121,8 @@ func (w *World) findModel(name string) model {
 	case library.Replaces(path):
 	case (strings.HasSuffix(path, "/errors") || strings.HasSuffix(path, "/xerrors")) && w.m.Program.Package(path) == nil:
 		return standardModels()["errors."+rest] // a package of that name mirrors the standard one
-	case path == w.settings.Helper && path != "":
-		return libraryModel(ir.Qualify(library.Kit, rest))
 	}
-	return libraryModel(name)
+	return w.libraryModel(name)
 }
 
 // Variable implements [engine.World].
@@ -139,15 +137,7 @@ func (w *World) Variable(name string) *value {
 	case "crypto/rand.Reader":
 		return randomReader
 	}
-	if row, member, ok := knownPackage(name); ok {
-		if _, bare := row.Call(member).(library.BareClient); bare {
-			return w.m.Permanent(name)
-		}
-		if row.Service != nil && slices.ContainsFunc(row.Service.Errors, func(e library.Error) bool { return e.Is == member && e.Type != "" }) {
-			return engine.Sentinel(name)
-		}
-	}
-	return nil
+	return w.libraryVariable(name)
 }
 
 // HasMethod implements [engine.World].

@@ -231,6 +231,9 @@ func (l *lab) summary(function string) *Summary {
 // A dependency is never surveyed: a function of one is open if it may retry for its caller.
 func (l *lab) height(function string) (height int, open bool) {
 	if fn := l.m.Named(function); fn != nil && !fn.Own {
+		if known.IsSender(function) {
+			return 0, true
+		}
 		e := l.m.EffectsOf(fn)
 		return 0, e&engine.Repeats != 0 && (e&engine.Waits != 0 || slices.ContainsFunc(fn.Params, func(p ir.Type) bool { return p.Kind == ir.Function || p.Kind == ir.Struct }))
 	}

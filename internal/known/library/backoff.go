@@ -7,7 +7,6 @@ func cenkalti() *Library {
 		Paths:  []string{"github.com/cenkalti/backoff"},
 		Source: true,
 		Policy: "BackOff",
-		Calls:  Calls{"NewTicker": Tick("NextBackOff")},
 		Remedies: []Remedy{
 			{
 				Rule: "fixeddelay", Title: addJitter, At: "NewConstantBackOff", Since: 4, Until: 4, Shortens: true,
@@ -70,6 +69,31 @@ func jpillora() *Library {
 	return &Library{Name: "jpillora/backoff", Paths: []string{"github.com/jpillora/backoff"}, Source: true}
 }
 
+// lestrrat waits in a goroutine, which is too indirect to be read. Its adapter has Continue.
+func lestrrat() *Library {
+	policy := func(knobs Knobs) Make {
+		knobs[Options], knobs[Limit] = options, Const(10)
+		return Make{"Policy", knobs}
+	}
+	return &Library{
+		Name:   "lestrrat-go/backoff",
+		Paths:  []string{"github.com/lestrrat-go/backoff"},
+		Policy: "Policy",
+		Calls: Calls{
+			"Constant NewConstantPolicy":       policy(Knobs{Wait: 60 * second}),
+			"Exponential NewExponentialPolicy": policy(Knobs{Wait: 500 * millisecond, Factor: Const(1.5), Ceiling: 60 * second}),
+			"*Policy.Start":                    Make{"Controller", Knobs{Parent: receiver, Context: Arg(1)}},
+
+			"WithMaxRetries":               option(Knobs{Limit: Or{Arg(0), NoLimit}}),
+			"WithInterval WithMinInterval": option(Knobs{Wait: Arg(0)}),
+			"WithMaxInterval":              option(Knobs{Ceiling: Arg(0)}),
+			"WithMultiplier":               option(Knobs{Factor: Arg(0)}),
+			"WithJitterFactor":             option(Knobs{Jitter: Arg(0)}),
+			"WithRNG":                      Option{},
+		},
+	}
+}
+
 // lo is too large to be read without a row. Attempt and its like are plain loops.
 func lo() *Library {
 	return &Library{Name: "samber/lo", Paths: []string{"github.com/samber/lo"}, Source: true, Calls: Calls{"RandomString": Random{}}}
@@ -87,10 +111,10 @@ func goZero() *Library {
 		Calls: Calls{
 			"DoWithRetry":      Run{0, PassNothing, policy(off)},
 			"DoWithRetryCtx":   Run{1, PassAttempt, policy(Arg(0))},
-			"WithRetry":        Make{"option", Knobs{Limit: Arg(0)}},
-			"WithInterval":     Make{"option", Knobs{Wait: Arg(0)}},
-			"WithTimeout":      Make{"option", Knobs{Deadline: Arg(0)}},
-			"WithIgnoreErrors": Make{"option", Knobs{AbortIf: Arg(0)}},
+			"WithRetry":        option(Knobs{Limit: Arg(0)}),
+			"WithInterval":     option(Knobs{Wait: Arg(0)}),
+			"WithTimeout":      option(Knobs{Deadline: Arg(0)}),
+			"WithIgnoreErrors": option(Knobs{AbortIf: Arg(0)}),
 		},
 	}
 }

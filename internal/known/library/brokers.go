@@ -41,14 +41,13 @@ func franz() *Library {
 		Calls: Calls{
 			"pkg/kgo.NewClient": Connect{
 				Options: options, Repeat: OnFailure, Endless: on, RetryOn: Text(network),
-				Wait: 250 * millisecond, Factor: Const(2), Ceiling: 5 * second, Jitter: Const(0.2),
+				Wait: 300 * millisecond, Factor: Const(2), Ceiling: 5 * second, Shortens: Always,
 			},
-			"pkg/kgo.RecordRetries":          Make{"pkg/kgo.option", Knobs{Limit: Or{Arg(0), Const(1)}}},
-			"pkg/kgo.RecordDeliveryTimeout":  Make{"pkg/kgo.option", Knobs{Deadline: Arg(0)}},
-			"pkg/kgo.RetryBackoffFn":         Make{"pkg/kgo.option", Knobs{Pacer: Arg(0)}},
-			"pkg/kgo.DisableIdempotentWrite": Make{"pkg/kgo.option", Knobs{Writes: on}},
-			"pkg/kgo.*":                      Option{},
-			"pkg/kgo.Client.ProduceSync":     Operate{Lazy: true, Set: Knobs{Extras: Field{last, "Headers"}}},
+			"pkg/kgo.RecordRetries":         Make{"pkg/kgo.option", Knobs{Limit: Or{Arg(0), Const(1)}}},
+			"pkg/kgo.RecordDeliveryTimeout": Make{"pkg/kgo.option", Knobs{Elapsed: Arg(0)}},
+			"pkg/kgo.RetryBackoffFn":        Make{"pkg/kgo.option", Knobs{Pacer: Arg(0)}},
+			"pkg/kgo.*":                     Option{},
+			"pkg/kgo.Client.ProduceSync":    Operate{Lazy: true, Set: Knobs{Extras: Field{last, "Headers"}}},
 		},
 	}
 }
@@ -67,14 +66,13 @@ func nats() *Library {
 				Options: options, Builtin: Const(3), RetryOn: Text("refused"), Wait: 250 * millisecond,
 			}},
 			"Subscription.{NextMsg,NextMsgWithContext,Fetch} jetstream.{Consumer,MessagesContext}.Next": Operate{Effect: Receive},
-			"Conn.Request{,Msg}{,WithContext}":                                             Operate{},
-			"MsgId jetstream.WithMsgID":                                                    Make{"option", Knobs{Key: Arg(0)}},
-			"RetryAttempts jetstream.WithRetryAttempts":                                    Make{"option", Knobs{Limit: Retries{Arg(0)}}},
-			"ExpectLast* jetstream.WithExpectLast*":                                        Make{"option", Knobs{Extras: on}},
-			"Context ExpectStream RetryWait jetstream.With{ExpectStream,RetryWait,MsgTTL}": Option{},
-			"NewMsg":                             Build{"Msg", map[string]Value{"Subject": Arg(0), "Header": Empty{}}},
-			"Header.{Set,Add}":                   Put{Name: Arg(1), Value: Arg(2)},
-			"ErrTimeout jetstream.ErrNoMessages": NothingYet{},
+			"Conn.Request{,Msg}{,WithContext}":                                                     Operate{},
+			"MsgId jetstream.WithMsgID":                                                            option(Knobs{Key: Arg(0)}),
+			"RetryAttempts jetstream.WithRetryAttempts":                                            option(Knobs{Limit: Retries{Arg(0)}}),
+			"ExpectLast* jetstream.WithExpectLast*":                                                option(Knobs{Extras: on}),
+			"AckWait Context ExpectStream RetryWait jetstream.With{ExpectStream,RetryWait,MsgTTL}": Option{},
+			"Header.{Set,Add}":                                                                     Put{Name: Arg(1), Value: Arg(2)},
+			"ErrTimeout jetstream.ErrNoMessages":                                                   NothingYet{},
 		},
 	}
 }

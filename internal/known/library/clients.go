@@ -1,57 +1,37 @@
 package library
 
 import (
-	"net/http"
 	"strings"
 )
 
-// fasthttp leaves out the client's own attempts after a broken connection, which net/http has too.
+// fasthttp leaves out the client's own attempts at a read, which net/http has too. Its adapter sends the requests.
 func fasthttp() *Library {
-	calls := Calls{
-		"Acquire{Request,Response}":                                                            Return{Empty{}},
-		"Request.SetRequestURI{,Bytes} Request.SetURI":                                         Set{URL: Arg(1)},
-		"Request.{SetBody,SetBodyRaw,SetBodyString,AppendBody,AppendBodyString,SetBodyStream}": Set{Body: Arg(1)},
-		"Request.SetTimeout":                                                                   Set{AttemptLimit: Arg(1)},
-		"RequestHeader.SetMethod{,Bytes}":                                                      Put{Name: Text(":method"), Value: Arg(1)},
-		"RequestHeader.SetRequestURI{,Bytes}":                                                  Put{Name: Text(":path"), Value: Arg(1)},
-		"RequestHeader.{Set,Add}{,BytesK,BytesV,BytesKV} RequestHeader.SetCanonical":           Put{Name: Arg(1), Value: Arg(2)},
-
-		"Response.StatusCode":         Reply("StatusCode"),
-		"ResponseHeader.Peek{,Bytes}": ReplyHeader{},
-		"Response.Body*":              Content{},
-		"Release{Request,Response} {Request,Response}.Reset* {Request,RequestHeader,header}.Set*": Inert{},
-	}
-	// The functions of the package take the arguments of a client's methods.
-	for first, owner := range []string{"", "{Client,HostClient}."} {
-		arg := func(i int) Arg { return Arg(first + i) }
-		limit := func(own ...Value) Value {
-			if owner != "" {
-				own = append(own, Field{receiver, "ReadTimeout"}, Field{receiver, "Transport"})
-			}
-			return Or(own)
-		}
-		do := func(timeout Value) Exchange {
-			req := arg(0)
-			return Exchange{arg(1), Knobs{
-				Method: Field{req, "Header.:method"}, URL: Or{Field{req, string(URL)}, Field{req, "Header.:path"}},
-				Header: Field{req, "Header"}, Body: Field{req, string(Body)}, Rewinds: on,
-				Client: Empty{}, Timeout: limit(timeout, Field{req, string(AttemptLimit)}),
-			}}
-		}
-		calls[owner+"Do{,Redirects}"], calls[owner+"Do{Timeout,Deadline}"] = do(off), do(arg(2))
-		calls[owner+"Get"] = Exchange{Set: Knobs{URL: arg(1), Client: Empty{}, Timeout: limit()}}
-		calls[owner+"Get{Timeout,Deadline}"] = Exchange{Set: Knobs{URL: arg(1), Client: Empty{}, Timeout: arg(2)}}
-		calls[owner+"Post"] = Exchange{Set: Knobs{Method: Text(http.MethodPost), URL: arg(1), Body: arg(2), Rewinds: on, Client: Empty{}, Timeout: limit()}}
-	}
 	return &Library{
 		Name:    "fasthttp",
 		Paths:   []string{"github.com/valyala/fasthttp"},
+		Rules:   "nokey",
 		Fields:  map[Knob]string{Response: "received"},
 		Service: &Service{Errors: []Error{{On: "timeout", Is: "ErrTimeout", Type: "timeoutError", Methods: "Timeout"}, {On: "reset", Is: "ErrConnectionClosed"}}},
-		Calls:   calls,
+		Calls: Calls{
+			"Acquire{Request,Response}":                                       Return{Empty{}},
+			"Request.SetRequestURI{,Bytes} Request.SetURI":                    Set{URL: Arg(1)},
+			"Request.SetBody{,Raw,String,Stream} Request.AppendBody{,String}": Set{Body: Arg(1)},
+			"Request.SetTimeout":                                              Set{AttemptLimit: Arg(1)},
+
+			"RequestHeader.SetMethod{,Bytes}":                                            Put{Name: Text(":method"), Value: Arg(1)},
+			"RequestHeader.SetRequestURI{,Bytes}":                                        Put{Name: Text(":path"), Value: Arg(1)},
+			"RequestHeader.{Set,Add}{,BytesK,BytesV,BytesKV} RequestHeader.SetCanonical": Put{Name: Arg(1), Value: Arg(2)},
+
+			"Response{,Header}.StatusCode": Reply("StatusCode"),
+			"ResponseHeader.Peek{,Bytes}":  ReplyHeader{},
+			"Response.Body*":               Content{},
+
+			"Release{Request,Response} {Request,Response}.Reset* {Request,RequestHeader,header}.Set*": Inert{},
+		},
 	}
 }
 
+// oauth2 leaves to its adapter the clients that it makes, and the client that it takes from a context.
 func oauth2() *Library {
 	return &Library{
 		Name:    "oauth2",
@@ -60,37 +40,30 @@ func oauth2() *Library {
 		Fields:  map[Knob]string{Base: "Base"},
 		Service: &Service{Wire: REST, Hangs: true, Errors: []Error{{Type: "RetrieveError", Response: "Response"}}},
 		Calls: Calls{
-			"Config.{Exchange,PasswordCredentialsToken,DeviceAuth} clientcredentials.Config.Token": Operate{Effect: Read, Set: Knobs{Client: Or{Held(1), Empty{}}}},
+			"Config.{Exchange,PasswordCredentialsToken,DeviceAuth} clientcredentials.Config.Token": Operate{Effect: Read},
 
-			"NewClient google.DefaultClient":                                  Authorize{Context: 0, Transport: "Transport"},
-			"Config.Client clientcredentials.Config.Client jwt.Config.Client": Authorize{Context: 1, Transport: "Transport"},
-			"Transport.RoundTrip":                                             Forward{Knobs{Parent: receiver, Request: Arg(1)}},
+			"Transport.RoundTrip": Forward{Knobs{Parent: receiver, Request: Arg(1)}},
 		},
 	}
 }
 
 func otelhttp() *Library {
-	send := func(method Text, body Value) Exchange {
-		return Exchange{Set: Knobs{Client: Empty{}, Context: Arg(0), Method: method, URL: Arg(1), Body: body}}
-	}
 	return &Library{
 		Name:   "otelhttp",
 		Paths:  []string{"go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp"},
 		Policy: "Transport",
 		Calls: Calls{
-			"DefaultClient": BareClient{},
-			"Get":           send(http.MethodGet, off), "Head": send(http.MethodHead, off), "Post PostForm": send(http.MethodPost, last),
 			"NewTransport":        Make{"Transport", Knobs{Base: Arg(0)}},
 			"Transport.RoundTrip": Forward{Knobs{Parent: receiver, Request: Arg(1)}},
 		},
 	}
 }
 
-// req never sends half a body: it refuses to retry one that it cannot replay.
+// req refuses to retry a body that it cannot replay, so its own attempts never send half of one.
 func req() *Library {
 	const both = "{Client.SetCommon,Request.Set}"
 	calls := Calls{
-		"C NewClient": Make{"Client", Knobs{
+		"C NewClient DefaultClient": Make{"Client", Knobs{
 			Client: Empty{}, Timeout: 120 * second, Header: Empty{}, Query: Empty{}, Form: Empty{}, Rewinds: on,
 			Repeat: OnFailure, Free: Const(1), Endless: on, Wait: 100 * millisecond,
 		}},
@@ -100,22 +73,28 @@ func req() *Library {
 		"Client.OnBeforeRequest":            Add{Before: Arg(1)},
 		"Client.OnAfterResponse":            Add{After: Arg(1)},
 		"Client.{R,NewRequest}":             Make{"Request", Knobs{Parent: receiver, Header: Empty{}, Query: Empty{}, Form: Empty{}}},
+		"Request.SetURL":                    Set{URL: Arg(1)},
 		"Request.SetContext":                Set{Context: Arg(1)},
 		"Request.SetBody*":                  Set{Body: Arg(1)},
 		"Request.Set{,Success,Error}Result": Add{Results: Arg(1)},
 		"Request.Send":                      Send{"Response", Knobs{Parent: receiver, Method: Arg(1), URL: Arg(2)}},
 
 		both + "RetryCount":           Set{Limit: Arg(1)},
-		both + "RetryFixedInterval":   Set{Wait: Arg(1)},
-		both + "RetryBackoffInterval": Set{Wait: Arg(1), Ceiling: Arg(2), Factor: Const(2), Shortens: Always},
+		both + "RetryCondition":       Set{RetryIf: Arg(1)},
+		both + "RetryFixedInterval":   Set{Wait: Arg(1), Ceiling: off, Factor: off, Shortens: off, Pacer: off},
+		both + "RetryBackoffInterval": Set{Wait: Arg(1), Ceiling: Arg(2), Factor: Const(2), Shortens: Always, Pacer: off},
 		both + "RetryInterval":        Set{Pacer: Arg(1)},
-		both + "Header":               Put{Header, Arg(1), Arg(2)},
-		both + "Headers":              PutAll(Header),
-		both + "{Query,Path}Param":    Put{Query, Arg(1), Arg(2)},
-		both + "{Query,Path}Params":   PutAll(Query),
-		both + "FormData":             PutAll(Form),
 
-		"Client.{Set,Add}CommonRetryCondition Request.{Set,Add}RetryCondition": Add{RetryIf: Arg(1)},
+		"Client.AddCommonRetryCondition Request.AddRetryCondition": Add{RetryIf: Arg(1)},
+
+		both + "Header{,NonCanonical}":                 Put{Header, Arg(1), Arg(2)},
+		both + "Headers{,NonCanonical}":                PutAll(Header),
+		both + "{Query,Path}Param":                     Put{Query, Arg(1), Arg(2)},
+		both + "{Query,Path}Params{,AnyType}":          PutAll(Query),
+		both + "QueryString":                           Put{Query, Text("query"), Arg(1)},
+		both + "FormData{,AnyType,FromValues}":         PutAll(Form),
+		"Request.SetOrderedFormData":                   Put{Form, Unknown{}, Arg(1)},
+		"{Client.AddCommon,Request.Add}QueryParam{,s}": Put{Query, Arg(1), Arg(2)},
 
 		"Response.GetStatusCode":     Reply("StatusCode"),
 		"Response.GetHeader":         ReplyHeader{},
@@ -124,15 +103,55 @@ func req() *Library {
 		"Response.*":                 Content{},
 		"Client.* Request.*":         Inert{},
 	}
-	for _, name := range []string{"Get", "Head", "Options", "Post", "Put", "Patch", "Delete"} {
-		calls["Request."+name] = Send{"Response", Knobs{Parent: receiver, Method: Text(strings.ToUpper(name)), URL: Arg(1)}}
+	for _, verb := range verbs {
+		calls["Request."+verb] = Send{"Response", Knobs{Parent: receiver, Method: Text(strings.ToUpper(verb)), URL: Arg(1)}}
 	}
 	return &Library{
 		Name:     "imroc/req",
 		Paths:    []string{"github.com/imroc/req"},
 		Policy:   "Client",
 		Backstop: true,
-		Fields:   map[Knob]string{Response: "Response"},
+		Fields:   map[Knob]string{Response: "Response", Failure: "Err"},
 		Calls:    calls,
 	}
+}
+
+// verbs are the names that clients give to the methods which stand for those of HTTP.
+var verbs = []string{"Get", "Head", "Options", "Post", "Put", "Patch", "Delete"}
+
+// gorequest has one object for the client and the request. Its adapter has Retry and the End methods.
+func gorequest() *Library {
+	request := func(method, url Value) Set {
+		return Set{Method: method, URL: url, Header: Empty{}, Query: Empty{}, Form: Empty{}}
+	}
+	calls := Calls{
+		"New":                     Make{"SuperAgent", Knobs{Client: Empty{}, Header: Empty{}, Query: Empty{}, Form: Empty{}}},
+		"SuperAgent.Clone":        Clone{},
+		"SuperAgent.CustomMethod": request(Arg(1), Arg(2)),
+		"SuperAgent.Timeout":      Set{AttemptLimit: Arg(1)},
+		"SuperAgent.Param":        Put{Query, Arg(1), Arg(2)},
+		"SuperAgent.Query":        Put{Query, Unknown{}, Arg(1)},
+		"SuperAgent.Send*":        Put{Form, Unknown{}, Arg(1)},
+		"SuperAgent.*":            Inert{},
+
+		"SuperAgent.{Set,AppendHeader}": Put{Header, Arg(1), Arg(2)},
+	}
+	for _, verb := range verbs {
+		calls["SuperAgent."+verb] = request(Text(strings.ToUpper(verb)), Arg(1))
+	}
+	return &Library{
+		Name:   "gorequest",
+		Paths:  []string{"github.com/parnurzeal/gorequest"},
+		Policy: "SuperAgent",
+		Fields: map[Knob]string{Client: "Client"},
+		Calls:  calls,
+	}
+}
+
+func sling() *Library {
+	return &Library{Name: "sling", Paths: []string{"github.com/dghubble/sling"}, Source: true, Senders: "Sling.{Receive,ReceiveSuccess,Do}"}
+}
+
+func requests() *Library {
+	return &Library{Name: "carlmjohnson/requests", Paths: []string{"github.com/carlmjohnson/requests"}, Source: true, Senders: "Builder.{Fetch,Do} do"}
 }

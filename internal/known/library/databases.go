@@ -1,12 +1,6 @@
 package library
 
-import (
-	"strings"
-
-	"github.com/retrylint/retrylint/internal/known/words"
-)
-
-// sql leaves out the package's own attempts after driver.ErrBadConn, since nothing was sent by then.
+// sql leaves out the package's own attempts after driver.ErrBadConn, since most drivers have sent nothing by then.
 func sql() *Library {
 	const handles = "{DB,Conn,Tx,Stmt,NamedStmt}"
 	return &Library{
@@ -36,6 +30,7 @@ func pgx() *Library {
 			handles + ".Begin{,Tx}":                         Operate{Effect: Begin},
 			"{Tx,pgxpool.Tx}.Commit":                        Operate{Effect: Commit},
 			"Begin{,Tx}Func " + handles + ".Begin{,Tx}Func": Transact{},
+			handles + ".SendBatch":                          Operate{Lazy: true},
 			"pgconn.SafeToRetry":                            Is("refused"),
 			"pgconn.Timeout":                                Is("timeout"),
 			"ErrNoRows":                                     NothingYet{},
@@ -43,28 +38,64 @@ func pgx() *Library {
 	}
 }
 
-// redis runs a command where it is named, and keeps the error in the result. In a pipeline it only queues one.
+// gorm runs a statement in the method that ends a chain, and keeps the error in a field of the result:
+//
+//	err := db.Where("id = ?", id).First(&order).Error
+//
+// Its adapter follows the chain, and tells which statements are writes.
+func gorm() *Library {
+	const finishers = "{Create,CreateInBatches,Save,Update,Updates,UpdateColumn,UpdateColumns,Delete,FirstOrCreate,Scan,Row,Rows}"
+	return &Library{
+		Name:    "gorm",
+		Paths:   []string{"gorm.io/gorm", "github.com/jinzhu/gorm"},
+		Fields:  map[Knob]string{Failure: "Error"},
+		Service: &Service{},
+		Calls: Calls{
+			"DB." + finishers: Operate{Lazy: true},
+			"DB.{First,Take,Last,Find,FirstOrInit,Count,Pluck}": Operate{Effect: Read, Lazy: true},
+			"DB.Exec":           Operate{Effect: Statement, Lazy: true},
+			"DB.Begin{,Tx}":     Operate{Effect: Begin, Lazy: true},
+			"DB.Commit":         Operate{Effect: Commit, Lazy: true},
+			"DB.Transaction":    Transact{},
+			"ErrRecordNotFound": NothingYet{},
+		},
+	}
+}
+
+// redis runs a command where it is named, and keeps the error in the result. Its adapter
+// tells which commands are writes, and has the pipelines, in which a command is only queued.
 func redis() *Library {
 	const clients = "{cmdable,Cmdable,*Client,Ring,Conn,Tx}"
-	adds := "{" + strings.Join(words.AddingCommands(), ",") + "}"
+	client := func(retries string) Connect {
+		return Connect{Builtin: Const(4), Limit: Retries{Or{Field{Arg(0), retries}}}, URL: Field{Arg(0), "Addr"}}
+	}
 	return &Library{
 		Name:    "go-redis",
 		Paths:   []string{"github.com/redis/go-redis", "github.com/go-redis/redis"},
 		Service: &Service{Set: Knobs{RetryOn: Text(network), Wait: 10 * millisecond, Factor: Const(2), Ceiling: second, Shortens: Always}},
 		Signs:   map[string]string{"*Cmd": "Cmdable"},
 		Calls: Calls{
-			"New{,Failover,Universal}Client": Connect{
-				Builtin: Const(4), Limit: Retries{Or{Field{Arg(0), "MaxRetries"}}}, URL: Field{Arg(0), "Addr"},
-			},
-			clients + "." + adds:                    Operate{Effect: Write, Takes: "*Cmd", Lazy: true},
-			clients + ".Do":                         Operate{Effect: Command, Lazy: true},
-			clients + ".XAdd":                       Operate{Effect: Write, Lazy: true, Set: Knobs{Extras: Except{Field{last, "ID"}, "*"}}},
-			"{Pipeliner,Pipeline}." + adds:          Queue{},
+			"New{,Failover,Universal}Client NewRing": client("MaxRetries"),
+			"NewClusterClient":                       client("MaxRedirects"),
+
+			clients + ".*":                          Operate{Takes: "*Cmd", Lazy: true},
 			"{Pipeliner,Pipeline}.Exec":             Operate{Effect: Commit},
 			"{Cmdable,*Client,Ring}.{,Tx}Pipelined": Transact{},
-			clients + ".*":                          Operate{Takes: "*Cmd", Lazy: true},
 			"Client.With{Context,Timeout}":          Inert{},
 			"internal/proto.RedisError":             NothingYet{},
+		},
+	}
+}
+
+// redigo names each command by a string: conn.Do("INCR", key). Its adapter reads that.
+func redigo() *Library {
+	return &Library{
+		Name:    "redigo",
+		Paths:   []string{"github.com/gomodule/redigo"},
+		Service: &Service{},
+		Calls: Calls{
+			"redis.{Conn,ConnWith*}.Do* redis.Do{Context,WithTimeout}": Operate{},
+			"redis.ErrNil": NothingYet{},
 		},
 	}
 }

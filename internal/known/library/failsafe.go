@@ -45,7 +45,6 @@ func failsafe() *Library {
 			"circuitbreaker.{NewBuilder,NewWithDefaults,Builder,WithDefaults}": Make{Type: "circuitbreaker.Builder"},
 			"circuitbreaker.*Builder.Build":                                    Clone{},
 			"circuitbreaker.*Builder.*":                                        Inert{},
-			"failsafehttp.DelayFunc":                                           AskedWait{},
 
 			"With WithAny NewExecutor":             Make{"Executor", Knobs{Policies: Arg(0)}},
 			"Executor.Compose Executor.ComposeAny": Clone{Add{Policies: Arg(1)}},

@@ -1,14 +1,16 @@
 package library
 
+// unknownCode is the code of gRPC for an error that is not one of its own.
+const unknownCode = 2
+
 func grpcService() *Service {
 	return &Service{Wire: GRPC, Errors: []Error{{Type: "google.golang.org/grpc/internal/status.Error", Methods: "GRPCStatus Is"}}}
 }
 
-// grpc leaves streams alone: they are meant to stay open.
+// grpc leaves streams alone: they are meant to stay open. Its adapter runs interceptors and service configs.
 func grpc() *Library {
 	service := grpcService()
 	service.Hangs = true
-	const unknown = 2
 	return &Library{
 		Name:    "gRPC",
 		Paths:   []string{"google.golang.org/grpc"},
@@ -18,25 +20,16 @@ func grpc() *Library {
 			"NewClient Dial": Connect{URL: Arg(0), Options: options},
 			"DialContext":    Connect{URL: Arg(1), Options: options},
 
-			"WithUnaryInterceptor WithChainUnaryInterceptor": Make{"option", Knobs{Interceptors: Arg(0)}},
-			"WithDefaultServiceConfig":                       Make{"option", Knobs{ServiceConfig: Arg(0)}},
-			"WithDisableRetry":                               Make{"option", Knobs{NoRetry: on}},
-			"WithMaxCallAttempts":                            Make{"option", Knobs{Limit: Arg(0)}},
-			"WithResolvers WithServiceConfig":                Make{"option", Knobs{Bound: on}},
+			"WithMaxCallAttempts":             option(Knobs{Limit: Arg(0)}),
+			"WithResolvers WithServiceConfig": option(Knobs{Bound: on}),
+
 			"With* StaticMethod WaitForReady Header Trailer Peer MaxCall* UseCompressor PerRPCCredentials": Option{},
 
-			"{ClientConn,ClientConnInterface}.Invoke": Invoke{},
-			"invoker":                    Proceed{},
 			"{stub,health/*}.New*Client": Lend{},
 			"{stub,health/*Client}.*":    Operate{Takes: "CallOption"},
 
-			"status.Code *status.Status.Code":                                        Status{Else: unknown},
-			"status.{FromError,Convert} *status.Status.Err *status.Error.GRPCStatus": Inspect{},
-			"*status.Status.Message":                                                 Message{},
-
-			"metadata.{Pairs,New}":                                  Pairs{},
-			"metadata.MD.{Set,Append}":                              Put{Name: Arg(1), Value: Arg(2)},
-			"metadata.{NewOutgoingContext,AppendToOutgoingContext}": Attach{},
+			"status.Code *status.Status.Code": Status{Else: unknownCode},
+			"metadata.MD.{Set,Append}":        Put{Name: Arg(1), Value: Arg(2)},
 		},
 	}
 }
@@ -50,6 +43,25 @@ func grpcMiddleware() *Library {
 		Remedies: []Remedy{
 			{Rule: "fixeddelay", Title: addJitter, At: "*retry.BackoffLinear", Shortens: true, Edit: Replace("$lib.BackoffLinearWithJitter($1, 0.2)")},
 			{Rule: "fixeddelay", Title: addJitter, At: "*retry.BackoffExponential", Shortens: true, Edit: Replace("$lib.BackoffExponentialWithJitter($1, 0.2)")},
+		},
+	}
+}
+
+// connect is known for unary calls. Its codes are those of gRPC.
+func connect() *Library {
+	return &Library{
+		Name:    "connect-go",
+		Paths:   []string{"connectrpc.com/connect", "github.com/bufbuild/connect-go"},
+		Service: &Service{Wire: GRPC, Hangs: true, Errors: []Error{{Type: "Error", Methods: "Code Message Details Meta"}}},
+		Signs:   map[string]string{"Response": "stub"},
+		Calls: Calls{
+			"NewClient":            Connect{Client: Arg(0), URL: Arg(1), Options: options},
+			"With{,Client}Options": option(Knobs{Options: options}),
+			"WithInterceptors":     option(Knobs{Bound: on, Extras: on}),
+			"With*":                Option{},
+			"Client.CallUnary":     Operate{},
+			"stub.*":               Operate{Takes: "Request"},
+			"Error.Code":           Status{Else: unknownCode},
 		},
 	}
 }

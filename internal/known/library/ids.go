@@ -12,7 +12,8 @@ func ids() *Library {
 		},
 		Calls: Calls{
 			"New NewString NewUUID NewRandom NewRandomFromReader NewV{1,4,6,7} NewV{1,6,7}AtTime GenerateUUID " +
-				"Make MustNew MustNewDefault NewWithTime NewRandomWithTime Generate MustGenerate": Random{},
+				"Make MustNew MustNewDefault NewWithTime NewRandomWithTime Generate MustGenerate NewWith{Alphabet,Encoder} " +
+				"{Gen,Generator}.NewV{1,4,6,7}{,AtTime}": Random{},
 		},
 	}
 }

@@ -16,8 +16,8 @@ func kubernetesWait() *Library {
 		Policy: "Backoff",
 		Fields: map[Knob]string{Limit: "Steps", Wait: "Duration", Factor: "Factor", Ceiling: "Cap", Jitter: "Jitter"},
 		Calls: Calls{
-			"ExponentialBackoff":            backoff(1, PassNothing, Knobs{Parent: Copy(0)}),
-			"ExponentialBackoffWithContext": backoff(2, PassContext, Knobs{Context: Arg(0), Parent: Copy(1)}),
+			"ExponentialBackoff":            backoff(1, PassNothing, Knobs{Parent: Arg(0)}),
+			"ExponentialBackoffWithContext": backoff(2, PassContext, Knobs{Context: Arg(0), Parent: Arg(1)}),
 
 			"Poll PollImmediate":                       poll(2, PassNothing, Knobs{Wait: Arg(0), Elapsed: Arg(1)}),
 			"PollWithContext PollImmediateWithContext": poll(3, PassContext, Knobs{Context: Arg(0), Wait: Arg(1), Elapsed: Arg(2)}),
@@ -29,9 +29,8 @@ func kubernetesWait() *Library {
 			"PollUntilWithContext PollImmediateUntilWithContext PollInfiniteWithContext PollImmediateInfiniteWithContext": poll(
 				2, PassContext, Knobs{Context: Arg(0), Wait: Arg(1)}),
 
-			"Backoff.DelayFunc": Make{"DelayFunc", Knobs{Parent: Copy(0), Limit: NoLimit}},
+			"Backoff.DelayFunc": Make{"DelayFunc", Knobs{Parent: Arg(0), Limit: NoLimit}},
 			"DelayFunc.Until":   Run{4, PassContext, Knobs{Parent: receiver, Context: Arg(1), Repeat: Polling, Exhaust: on}},
-			"Backoff.Step":      Pace{},
 			"Jitter":            Random{},
 		},
 		Remedies: []Remedy{{Rule: "fixeddelay", Title: addJitter, At: "Backoff.Jitter", Edit: Assign("0.5")}},
@@ -43,7 +42,7 @@ func kubernetesRetry() *Library {
 }
 
 // kubernetesClient leaves out the client's own retry, which is of a failure that the server says is passing.
-// A Create names its object, so the server refuses a second.
+// A Create mostly names its object, so that the server refuses a second one. The adapter knows when it does not.
 func kubernetesClient() *Library {
 	const clients = "{kubernetes/typed/*,dynamic,metadata}.*"
 	return &Library{

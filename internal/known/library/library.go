@@ -1,14 +1,15 @@
-// Package library describes the libraries that retrylint knows: retry helpers, clients, SDKs,
-// drivers and id generators. It holds data alone: package known runs the rows, and package
-// remedy applies their remedies.
+// Package library is the table of the libraries that retrylint knows: retry helpers, clients, SDKs,
+// drivers and id generators. It holds data alone. Package known runs the rows, and has an adapter in
+// Go for each library that does something of its own. Package remedy applies the rows' remedies.
 //
 // A name in a row is relative to the row's path: "Client.Do" is in the package at that path, and
-// "retrypolicy.NewBuilder" in one below it. In a list of names, spaces separate them, * stands for
-// any text, and "{A,B}.C" for both "A.C" and "B.C". Of the patterns that fit, the longest holds.
+// "retrypolicy.NewBuilder" is in a package below it. In a list of names, spaces separate them, * stands for
+// any text, and "{A,B}.C" stands for both "A.C" and "B.C". If several patterns fit a name, the longest applies.
 package library
 
 import (
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -17,33 +18,37 @@ import (
 // A Library is one row of the table.
 type Library struct {
 	Name  string
-	Paths []string // of its root package, without a major version
+	Paths []string // the import paths of its root package, without a major version
 
-	// Source says that the library's code is small and plain enough to be read,
-	// which is right for every version. Any other library is known by Calls alone.
+	// Source says that the library's code is read, which is right for every version. Calls then lists
+	// only the functions that are too indirect to read. Any other library is known by Calls alone.
 	Source bool
-	// Backstop says that its limit on one attempt is only a last resort, which a deadline may well undercut.
+	// Senders lists the functions of a library that is read which send a request for their caller.
+	Senders string
+	// Backstop says that the library's limit on one attempt is only a last resort, which a deadline may well undercut.
 	Backstop bool
 
-	// Rules lists the only rules that judge its retries, if not all do. A framework repeats work by design.
+	// Rules lists the only rules that judge the library's own retries. If it is empty, all do.
+	// A framework repeats work by design, and its user cannot choose how it waits.
 	Rules string
-	// Replayed names a type of context under which code is run again from its history, and so may neither sleep nor draw lots.
+	// Replayed names a type of context under which code is run again from its history.
+	// Such code may neither sleep nor draw random numbers, so it gets no fixes.
 	Replayed string
 	// Signal names a type of error in which the user's code must wrap a failure to have it retried.
 	Signal string
 
 	Policy   string          // the type that holds its settings
-	Fields   map[Knob]string // the knobs that are exported fields, in whichever type
-	Service  *Service
+	Fields   map[Knob]string // the exported field that holds a knob, in whichever type
+	Service  *Service        // set for an SDK or a driver
 	Calls    Calls
 	Remedies []Remedy
 
-	// Signs tell its operations in other packages, such as generated stubs and the user's own interfaces. They
-	// map the type of an argument or a result to a type of the row's, as whose method the function then counts.
+	// Signs tell the library's operations in other packages, such as generated stubs and the user's own interfaces.
+	// A function that takes or returns the type in a key counts as a method of the row's type in the value.
 	Signs map[string]string
 
-	calls index[Call]
-	signs index[string]
+	calls Index[Call]
+	signs Index[string]
 }
 
 // Calls tells what a library's functions do. A key is a list of names.
@@ -52,14 +57,15 @@ type Calls map[string]Call
 // All returns the table.
 var All = sync.OnceValue(func() []*Library {
 	all := []*Library{
-		cenkalti(), avast(), sethvargo(), jpillora(), kubernetesWait(), kubernetesRetry(), failsafe(), lo(), goZero(), retrykit(),
-		retryablehttp(), resty2(), resty3(), req(), fasthttp(), oauth2(), otelhttp(),
-		grpc(), grpcMiddleware(), gax(), googleAPI(), sql(), pgx(), redis(),
-		aws2(), aws1(), azure(), stripe(), openAI(), anthropic(), github(), kubernetesClient(),
-		sarama(), kafkaGo(), franz(), nats(), amqp(), temporal(), controllerRuntime(), ids(), randomText(),
+		cenkalti(), avast(), sethvargo(), jpillora(), lestrrat(), kubernetesWait(), kubernetesRetry(), failsafe(), lo(), goZero(), retrykit(),
+		retryablehttp(), resty2(), resty3(), req(), gorequest(), sling(), requests(), fasthttp(), oauth2(), otelhttp(),
+		grpc(), grpcMiddleware(), connect(), gax(), googleAPI(), sql(), pgx(), gorm(), redis(), redigo(),
+		aws2(), aws1(), azure(), stripe(), openAI(), anthropic(), github(), gitlab(), kubernetesClient(),
+		sarama(), kafkaGo(), franz(), nats(), amqp(),
+		temporal(), controllerRuntime(), terraform(), goKit(), asynq(), collector(), ids(), randomText(),
 	}
 	for _, l := range all {
-		l.calls, l.signs = newIndex(l.Calls), newIndex(l.Signs)
+		l.calls, l.signs = NewIndex(l.Calls), NewIndex(l.Signs)
 	}
 	return all
 })
@@ -67,9 +73,6 @@ var All = sync.OnceValue(func() []*Library {
 var byPath = sync.OnceValue(func() map[string]*Library {
 	rows := map[string]*Library{}
 	for _, l := range All() {
-		if l.Name == Kit {
-			rows[Kit] = l
-		}
 		for _, root := range l.Paths {
 			rows[root] = l
 		}
@@ -84,11 +87,8 @@ type Package struct {
 	Dir  string // below the root, or ""
 }
 
-// Find returns the known package that has an import path. Of two rows, that with the longer path has it.
+// Find returns the known package that has an import path. If the paths of two rows fit, the longer one applies.
 func Find(importPath string) (Package, bool) {
-	if isKit(importPath) {
-		return Package{Library: byPath()[Kit], Root: importPath}, true
-	}
 	for end := len(importPath); end > 0; end = strings.LastIndexByte(importPath[:end], '/') {
 		if l := byPath()[importPath[:end]]; l != nil {
 			dir := withoutMajor(importPath[end:])
@@ -101,7 +101,9 @@ func Find(importPath string) (Package, bool) {
 // withoutMajor drops a leading major version, such as "/v4", from the rest of a path.
 func withoutMajor(rest string) string {
 	number, ok := strings.CutPrefix(rest, "/v")
-	if after := strings.TrimLeft(number, "0123456789"); ok && after != number && (after == "" || after[0] == '/') {
+	after := strings.TrimLeft(number, "0123456789")
+	isVersion := ok && after != number
+	if isVersion && (after == "" || after[0] == '/') {
 		return after
 	}
 	return rest
@@ -113,9 +115,12 @@ func Replaces(importPath string) bool {
 	return ok && !p.Source
 }
 
-// Locate returns the import path and the member that a row's name stands for. It may begin with a whole path.
+// Locate returns the import path and the member that a row's name stands for.
+// The name may begin with a whole import path: "github.com/aws/smithy-go.OperationError".
 func (p Package) Locate(name string) (importPath, member string) {
-	if host, _, ok := strings.Cut(name, "/"); ok && strings.Contains(host, ".") {
+	host, _, hasDir := strings.Cut(name, "/")
+	belowRoot := func(root string) bool { return strings.HasPrefix(name, root+"/") }
+	if hasDir && strings.Contains(host, ".") || slices.ContainsFunc(p.Paths, belowRoot) {
 		dot := strings.LastIndexByte(name, '.')
 		return name[:dot], name[dot+1:]
 	}
@@ -134,12 +139,12 @@ func (p Package) Relative(member string) string {
 }
 
 // Call returns what a member of the package does. It returns nil if the row does not say.
-func (p Package) Call(member string) Call { return p.calls.find(p.Relative(member)) }
+func (p Package) Call(member string) Call { return p.calls.Find(p.Relative(member)) }
 
 // Signed returns what a function of another package does, given that it takes or returns a type of this one. It may return nil.
 func (p Package) Signed(typ, function string) Call {
-	if owner := p.signs.find(p.Relative(typ)); owner != "" {
-		return p.calls.find(owner + "." + function)
+	if owner := p.signs.Find(p.Relative(typ)); owner != "" {
+		return p.calls.Find(owner + "." + function)
 	}
 	return nil
 }

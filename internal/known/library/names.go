@@ -25,6 +25,7 @@ func expand(list string) (names []string) {
 
 // matches reports whether a name fits a pattern, in which * stands for any text.
 func matches(pattern, name string) bool {
+	// The * of path.Match stops at a slash, so slashes are hidden from it.
 	ok, _ := path.Match(strings.ReplaceAll(pattern, "/", ":"), strings.ReplaceAll(name, "/", ":"))
 	return ok
 }
@@ -34,17 +35,19 @@ func Matches(list, name string) bool {
 	return slices.ContainsFunc(expand(list), func(pattern string) bool { return matches(pattern, name) })
 }
 
-// An index finds the value for a name: its own, or else that of the longest pattern that it fits.
-type index[T any] struct {
+// An Index finds the value for a name. The zero Index is empty.
+type Index[T any] struct {
 	values   map[string]T
-	patterns []string
+	patterns []string // longest first
 }
 
-func newIndex[T any](lists map[string]T) index[T] {
-	x := index[T]{values: map[string]T{}}
+// NewIndex returns the index of a map whose keys are lists of names and patterns.
+func NewIndex[T any](lists map[string]T) Index[T] {
+	x := Index[T]{values: map[string]T{}}
 	for list, v := range lists {
 		for _, name := range expand(list) {
-			if x.values[name] = v; strings.Contains(name, "*") {
+			x.values[name] = v
+			if strings.Contains(name, "*") {
 				x.patterns = append(x.patterns, name)
 			}
 		}
@@ -53,11 +56,15 @@ func newIndex[T any](lists map[string]T) index[T] {
 	return x
 }
 
-func (x index[T]) find(name string) T {
-	if _, exact := x.values[name]; !exact {
-		if i := slices.IndexFunc(x.patterns, func(pattern string) bool { return matches(pattern, name) }); i >= 0 {
-			name = x.patterns[i]
+// Find returns the value of the name itself, or else that of the longest pattern which it fits, or else the zero value.
+func (x Index[T]) Find(name string) (v T) {
+	if v, exact := x.values[name]; exact {
+		return v
+	}
+	for _, pattern := range x.patterns {
+		if matches(pattern, name) {
+			return x.values[pattern]
 		}
 	}
-	return x.values[name]
+	return v
 }

@@ -119,12 +119,12 @@ func resty2() *Library {
 	}
 }
 
-// resty3 differs from resty2 in what it retries, and in some names.
+// resty3 differs from resty2 in what it retries, and in some names. Its adapter has the defaults of what is retried.
 func resty3() *Library {
 	client := func(httpClient Value) Make {
 		return Make{"Client", Knobs{
 			Client: httpClient, Header: Empty{}, Query: Empty{}, Form: Empty{}, Rewinds: on, RewindsUpload: on,
-			Repeat: OnFailure, Free: Const(1), Cautious: on, RetryIf: Func("temporary"), Hints: on,
+			Repeat: OnFailure, Free: Const(1), Hints: on,
 			Wait: 100 * millisecond, Factor: Const(2), Ceiling: 2 * second, Shortens: on,
 		}}
 	}
@@ -151,8 +151,8 @@ func resty3() *Library {
 		"{Client,Request}.SetRetryWaitTime":                   Set{Wait: Arg(1)},
 		"{Client,Request}.SetRetryMaxWaitTime":                Set{Ceiling: Arg(1)},
 		"{Client,Request}.SetRetryDelayStrategy":              Set{Pacer: Arg(1)},
-		"{Client,Request}.SetRetryAllowNonIdempotent":         Set{Bold: Arg(1)},
-		"{Client,Request}.{Add,Set}RetryConditions":           Add{RetryIf: Each(1)},
+		"{Client,Request}.AddRetryConditions":                 Add{RetryIf: Each(1)},
+		"Request.SetRetryConditions":                          Set{RetryIf: Arg(1)},
 		"{Client,Request}.SetHeader{,Verbatim}Any":            Put{Header, Arg(1), Arg(2)},
 		"{Client,Request}.Set{Query,Path,PathRaw}Param{,Any}": Put{Query, Arg(1), Arg(2)},
 		"RetryConstantDelayStrategy":                          Return{Arg(0)},
@@ -164,7 +164,7 @@ func resty3() *Library {
 		"Response.IsStatusSuccess":            Judge{Statuses: []Span{{200, 299}}},
 		"Response.IsStatusFailure":            Judge{Statuses: []Span{{400, 999}}},
 	}
-	l.Calls = newIndex(l.Calls).values
-	maps.Copy(l.Calls, newIndex(changed).values)
+	l.Calls = NewIndex(l.Calls).values
+	maps.Copy(l.Calls, NewIndex(changed).values)
 	return l
 }

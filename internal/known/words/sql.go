@@ -112,6 +112,7 @@ func (s *Statement) readRepeat(text string) {
 	if insert := sqlInsert.FindStringSubmatch(text); insert != nil {
 		s.Columns = columns(insert[1], insert[2], insert[3], strings.Count(queries, "?"))
 		_, action, _ := strings.Cut(text, " update ")
+		s.Guarded = s.Guarded && !conflictsOnGenerated(text, insert[2], insert[3])
 		s.Adds = s.Known && (!s.Guarded || addsTo(action)) && !strings.Contains(insert[2], Hole)
 		if s.Guarded && s.Adds {
 			s.Guarded, s.Columns = false, nil // the row is found, and added to
@@ -141,7 +142,7 @@ func columns(table, names, values string, marks int) (all []Column) {
 			break
 		}
 		name, value := strings.TrimSpace(name), strings.TrimSpace(given[i])
-		column := Column{Name: name, Arg: -1, Identifies: slices.Contains([]string{"id", "uuid", "guid", "key", table + "_id", "event_id", "message_id"}, name)}
+		column := Column{Name: name, Arg: -1, Identifies: NamesRow(name) || name == table+"_id"}
 		switch {
 		case strings.HasPrefix(value, "?"):
 			column.Arg = marks

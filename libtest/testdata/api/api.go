@@ -43,6 +43,40 @@ func Strict(url string) error {
 	return nil
 }
 
+// Charge posts with no key, and fails on any status but 200.
+func Charge(ctx context.Context, url string) error { return ChargeWithKey(ctx, url, "") }
+
+// ChargeWithKey is Charge with an idempotency key, unless that is empty.
+func ChargeWithKey(ctx context.Context, url, key string) error {
+	req, err := http.NewRequestWithContext(ctx, http.MethodPost, url+"/charges", nil)
+	if err != nil {
+		return err
+	}
+	if key != "" {
+		req.Header.Set("Idempotency-Key", key)
+	}
+	resp, err := Client.Do(req)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return fmt.Errorf("charge: %s", resp.Status)
+	}
+	return nil
+}
+
+// Thrice is a retry whose waits and whose end are sound.
+func Thrice(ctx context.Context, do func() error) (err error) {
+	for range 3 {
+		if err = do(); err == nil {
+			return nil
+		}
+		Pause(ctx)
+	}
+	return err
+}
+
 // Pause is a sound wait between attempts.
 func Pause(ctx context.Context) {
 	select {

@@ -91,7 +91,7 @@ const retrying = `{"methodConfig":[{"name":[{}],"retryPolicy":{"maxAttempts":4,"
 func AroundConfig(ctx context.Context, addr string) (err error) {
 	conn, _ := grpc.NewClient(addr, grpc.WithDefaultServiceConfig(retrying))
 	for range 3 {
-		if _, err = paypb.NewPaymentsClient(conn).Pay(ctx, &paypb.Charge{}); status.Code(err) != codes.Unavailable { // want nestedretry
+		if _, err = paypb.NewPaymentsClient(conn).Pay(ctx, &paypb.Charge{}); status.Code(err) != codes.Unavailable { // want nestedretry nokey
 			break
 		}
 		api.Pause(ctx)
@@ -101,7 +101,7 @@ func AroundConfig(ctx context.Context, addr string) (err error) {
 
 func Blindly(ctx context.Context, c paypb.PaymentsClient) (err error) {
 	for range 3 {
-		if _, err = c.Pay(ctx, &paypb.Charge{}); err == nil { // want retry4xx
+		if _, err = c.Pay(ctx, &paypb.Charge{}); err == nil { // want retry4xx nokey
 			return nil
 		}
 		api.Pause(ctx)
@@ -165,7 +165,7 @@ func KeyOnce(ctx context.Context, c paypb.PaymentsClient) (err error) {
 
 func ByCodeAlone(c paypb.PaymentsClient) error {
 	for { // want unboundedloop
-		if _, err := c.Pay(context.Background(), &paypb.Charge{}); status.Convert(err).Code() != codes.Unavailable {
+		if _, err := c.Pay(context.Background(), &paypb.Charge{}); status.Convert(err).Code() != codes.Unavailable { // want nokey
 			return err
 		}
 		time.Sleep(time.Second) // want fixeddelay
@@ -199,7 +199,7 @@ func MiddlewareDefaults(ctx context.Context, addr string) {
 func MiddlewareLinear(ctx context.Context, addr string) {
 	again := retry.UnaryClientInterceptor(retry.WithMax(3), retry.WithBackoff(retry.BackoffLinear(time.Second))) // want fixeddelay
 	conn, _ := grpc.NewClient(addr, grpc.WithUnaryInterceptor(again))
-	_, _ = paypb.NewPaymentsClient(conn).Pay(ctx, &paypb.Charge{})
+	_, _ = paypb.NewPaymentsClient(conn).Pay(ctx, &paypb.Charge{}) // want nokey
 }
 
 func MiddlewareByCall(ctx context.Context, addr string) {
@@ -223,7 +223,7 @@ func AroundMiddleware(ctx context.Context, addr string) (err error) {
 	conn, _ := grpc.NewClient(addr, grpc.WithUnaryInterceptor(retry.UnaryClientInterceptor(retry.WithMax(3))))
 	c := paypb.NewPaymentsClient(conn)
 	for range 4 {
-		if _, err = c.Pay(ctx, &paypb.Charge{}); status.Code(err) != codes.Unavailable { // want nestedretry
+		if _, err = c.Pay(ctx, &paypb.Charge{}); status.Code(err) != codes.Unavailable { // want nestedretry nokey
 			return err
 		}
 		api.Pause(ctx)

@@ -1,0 +1,69 @@
+package known
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/known/guess"
+	"github.com/retrylint/retrylint/internal/known/words"
+)
+
+// Some protocols send every call as a POST, and only the body tells a read from a write:
+//
+//	{"jsonrpc": "2.0", "method": "getBlockCount"}
+//	{"query": "query Viewer { viewer { login } }"}
+//
+// Encoding loses all that is known of the fields, so they are judged just before, and the bytes carry the verdict as a taint.
+
+// readOnly is the taint of bytes that encode such a read.
+const readOnly engine.Taint = 1 << 31
+
+// encode returns the bytes that some data is encoded as, with the taint readOnly if the data asks for a read.
+func (c call) encode(bytes, data *value) *value {
+	if c.asksToRead(data) {
+		return bytes.Tainted(readOnly)
+	}
+	return bytes
+}
+
+// encodedBy is encode for the result of a function of the standard library, which need not be an encoder.
+func (c call) encodedBy(result *value) *value {
+	switch c.Name {
+	case "encoding/json.Marshal", "encoding/json.MarshalIndent":
+		return c.encode(result, c.arg(0))
+	case "encoding/json.Encoder.Encode":
+		return c.encode(result, c.arg(1))
+	}
+	return result
+}
+
+// asksToRead reports whether a value is a read of JSON-RPC or GraphQL: as a struct or a map, as JSON, or as a batch of reads.
+func (c call) asksToRead(data *value) bool {
+	if batch, _ := c.Elements(c.State, data); len(batch) > 0 {
+		return !slices.ContainsFunc(batch, func(call *value) bool { return !c.isRead(call) })
+	}
+	return c.isRead(data)
+}
+
+// isRead is asksToRead for a single call.
+func (c call) isRead(data *value) bool {
+	content := c.pointee(data)
+	if content.Has(readOnly) {
+		return true
+	}
+	fields := words.FieldsInJSON(content.Text())
+	for _, f := range content.Fields {
+		fields[words.Fold(bareName(f))] = f.Value.Text()
+	}
+	if words.IsGraphQLQuery(fields["query"]) {
+		return true
+	}
+	_, versioned := fields["jsonrpc"]
+	_, hasParams := fields["params"]
+	return (versioned || hasParams) && c.isReadProcedure(fields["method"])
+}
+
+// isReadProcedure reports whether the name of a remote procedure says that it changes nothing.
+func (w *World) isReadProcedure(name string) bool {
+	return w.guesses(guess.ReadProcedure, name) && !w.guesses(guess.CreatingProcedure, name)
+}

@@ -1,0 +1,39 @@
+package forges
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/google/go-github/v90/github"
+	gitlab "gitlab.com/gitlab-org/api/client-go"
+
+	"example.com/libraries/api"
+)
+
+func GitHubOptions() {
+	bare, _ := github.NewClient(github.WithAuthToken("token"))
+	_, _, _ = bare.Users.Get(context.Background(), "someone") // want notimeout
+	limited, _ := github.NewClient(github.WithTimeout(time.Second))
+	_, _, _ = limited.Users.Get(context.Background(), "someone")
+	through, _ := github.NewClient(github.WithHTTPClient(&http.Client{Timeout: time.Second}))
+	_, _, _ = through.Users.Get(context.Background(), "someone")
+}
+
+func NamedCreate(ctx context.Context, client *github.Client) error {
+	return api.Thrice(ctx, func() error {
+		_, _, err := client.Repositories.CreateUpdateEnvironment(ctx, "us", "shop", "production", nil) // want retry4xx
+		return err
+	})
+}
+
+func Note(ctx context.Context, token, text string) {
+	note := &gitlab.CreateMergeRequestNoteOptions{Body: &text}
+	client, _ := gitlab.NewClient(token, gitlab.WithBaseURL("https://git.example"))
+	_, _, _ = client.Notes.CreateMergeRequestNote(1, 2, note, gitlab.WithContext(ctx)) // want nokey
+	_, _, _ = client.Notes.ListMergeRequestNotes(1, 2, nil)                            // want notimeout
+	_, _, _ = client.Labels.CreateLabel(1, nil, gitlab.WithContext(ctx))
+
+	once, _ := gitlab.NewClient(token, gitlab.WithoutRetries(), gitlab.WithHTTPClient(api.Client))
+	_, _, _ = once.Notes.CreateMergeRequestNote(1, 2, note)
+}

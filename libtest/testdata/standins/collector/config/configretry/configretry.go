@@ -1,0 +1,3 @@
+package configretry
+
+type BackOffConfig struct{ Enabled bool }

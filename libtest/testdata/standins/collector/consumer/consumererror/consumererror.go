@@ -1,0 +1,3 @@
+package consumererror
+
+func NewPermanent(error) error { return nil }

@@ -1,0 +1,6 @@
+package exporter
+
+type (
+	Settings struct{}
+	Logs     interface{}
+)

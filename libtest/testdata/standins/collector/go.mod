@@ -1,0 +1,3 @@
+module go.opentelemetry.io/collector
+
+go 1.25.0

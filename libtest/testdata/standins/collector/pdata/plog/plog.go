@@ -1,0 +1,3 @@
+package plog
+
+type Logs struct{}
