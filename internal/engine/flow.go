@@ -73,14 +73,14 @@ func (m *Machine) block(fr *Frame, b, first int, states []*State) (out []Exit) {
 		m.run.steps += len(states)
 		if !in.IsCall() && in.Op != ir.Select && in.Op != ir.Cleanup {
 			for _, st := range states {
-				st.regs.set(in.Dst, m.run.observer.Step(fr, in, st, m.step(fr, in, st)).bounded())
+				st.regs.set(in.Dst, m.run.observer.Step(fr, in, st, m.assumed(fr, in, st, m.step(fr, in, st))).bounded())
 			}
 			continue
 		}
 		var next []*State
 		for _, st := range states {
 			for _, st := range m.forking(fr, in, st) {
-				st.regs.set(in.Dst, st.Result.bounded())
+				st.regs.set(in.Dst, m.assumed(fr, in, st, st.Result).bounded())
 				st.Result = nil
 				next = append(next, st)
 			}
@@ -129,7 +129,7 @@ func (m *Machine) follow(fr *Frame, st *State, from, succ int) Exit {
 			}
 		}
 		for i := range phis {
-			st.regs.set(phis[i].Dst, values[i])
+			st.regs.set(phis[i].Dst, m.assumed(fr, &phis[i], st, values[i]))
 		}
 	}
 	st.regs = slices.DeleteFunc(st.regs, func(r register) bool { return !fr.spans[r.id].Reaches(to) })

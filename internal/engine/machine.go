@@ -7,6 +7,8 @@ type Machine struct {
 	Program Program
 	// Epoch tells the time. It advances with each turn of any loop, and so tells what one turn made from what another did.
 	Epoch int
+	// Assume, if set before the first run, puts numbers in the place of settings.
+	Assume Assumption
 
 	// Steps counts those of all runs, but for the ones that work something out once.
 	Steps int
