@@ -4,7 +4,7 @@ package library
 func github() *Library {
 	const response = "github.Response"
 	// writes add something each time. What the other methods create has a name, which the server takes only once.
-	const writes = "github.*Service.{Create*Comment,CreateComment{InReplyTo,ByID,BySlug},CreateDiscussion*,CreateReview,Dispatch} " +
+	const writes = "github.*Service.{Create*Comment,CreateCommentInReplyTo,CreateCommentBy*,CreateDiscussion*,CreateReview,Dispatch} " +
 		"github.*Service.Create{CheckRun,Deployment,DeploymentStatus,WorkflowDispatchEvent*,InRepo,Attachment} " +
 		"github.{Issues,IssueImport,Gists}Service.Create github.MigrationService.Start{,User}Migration"
 	return &Library{
