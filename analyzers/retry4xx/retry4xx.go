@@ -14,7 +14,7 @@ import (
 
 // Analyzer reports retries of responses that can never succeed.
 var Analyzer = rule.Define(rule.Rule{
-	Detector: finding.Detector{Name: "retry4xx", Retry: judge, Place: finding.AtAttempt},
+	Detector: finding.Detector{Name: "retry4xx", Retry: judge, Place: finding.AtClassifier},
 	Level:    level.Warning, Mild: mild,
 	Doc: doc, Message: message, Spares: spares, Fix: fix,
 	Advice: "stop on such a status, and report it",

@@ -85,3 +85,12 @@ func AtAttempt(f *Fault) *engine.Site {
 	}
 	return lastOwn(r.Calls()[0])
 }
+
+// AtClassifier is the place of a fault in which failures are retried. If a library's client or transport
+// decides that for all its requests, the place is where the client was set up. Otherwise it is AtAttempt.
+func AtClassifier(f *Fault) *engine.Site {
+	if r := f.Retry; r.Classified != nil && !r.Library.Callback && r.Callback() == nil {
+		return r.Classified
+	}
+	return AtAttempt(f)
+}

@@ -28,14 +28,16 @@ func (l *Library) Answers(rule string) bool {
 type Policy struct {
 	Library *Library
 	Chosen  *engine.Site // where the library's settings were made
-	Context Bounds       // the bounds of the context that the cycle is given, if it is given one
+	// Classified is where a client or a transport was told which failures to retry. It is nil if no such object is in sight.
+	Classified *engine.Site
+	Context    Bounds // the bounds of the context that the cycle is given, if it is given one
 }
 
 // PolicyOf returns the policy of a cycle.
 func (w *World) PolicyOf(c *engine.Cycle) Policy {
 	if r, described := c.Body.(*retrier); described {
 		library := &Library{Name: r.row.Name, Callback: r.callback, Backstop: r.row.Backstop, rules: r.row.Rules}
-		return Policy{Library: library, Chosen: w.outsideLibraries(r.chosen), Context: w.Bounds(r.ctx)}
+		return Policy{Library: library, Chosen: r.chosen.Innermost(isOwn), Classified: r.classified.Innermost(isOwn), Context: w.Bounds(r.ctx)}
 	}
 
 	// The cycle is a loop in code that is read, which may be a library's.
@@ -47,10 +49,15 @@ func (w *World) PolicyOf(c *engine.Cycle) Policy {
 	row, _, known := w.libraryOf(fr.Name)
 	if known && fr.Caller != nil {
 		p.Library = &Library{Name: row.Name, rules: row.Rules}
-		p.Chosen = w.outsideLibraries(policySite(row, fr))
+		p.Chosen = policySite(row, fr).Innermost(isOwn)
+		if row.Policy != "" {
+			p.Classified = p.Chosen // what takes no policy may take options for each call
+		}
 	}
 	return p
 }
+
+func isOwn(s *engine.Site) bool { return s.Own() }
 
 func isContext(t ir.Type) bool { return t.Kind == ir.Context }
 
@@ -72,10 +79,28 @@ func policySite(row lib.Package, fr *engine.Frame) *engine.Site {
 
 // birthplace returns where an object was made. For a closure, that is where the last object that it captured was made.
 func birthplace(v *value) *engine.Site {
+	if v.Kind == engine.Choice {
+		return soleBirthplace(v.Parts)
+	}
 	if v.Kind == engine.Function && len(v.Parts) > 0 {
 		return birthplace(v.Parts[len(v.Parts)-1])
 	}
 	return v.Site
+}
+
+// soleBirthplace returns the one place in the user's code where any of some objects was made, or nil if there are several.
+// A field that holds a client is also nil before it is set, and may be set out of sight, which is no place.
+func soleBirthplace(alts []*value) (sole *engine.Site) {
+	for _, alt := range alts {
+		switch site := birthplace(alt).Innermost(isOwn); {
+		case site == nil:
+		case sole == nil:
+			sole = site
+		case site.Line() != sole.Line():
+			return nil
+		}
+	}
+	return sole
 }
 
 // outsideLibraries returns the call by which the user's code entered a known library on its way to a site.

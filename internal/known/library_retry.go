@@ -1,6 +1,7 @@
 package known
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 	"strconv"
@@ -26,6 +27,7 @@ type retrier struct {
 	try         attempt
 	callback    bool         // the attempt is a function of the user's
 	chosen      *engine.Site // where the policy was made
+	classified  *engine.Site // where the object was made that tells which failures are retried
 	progress    *value       // points to the variables of the loop
 }
 
@@ -47,16 +49,25 @@ func (r *retrier) repeat() (out []*state) {
 	r.progress = r.Alloc(r.State, r.Site, "progress", engine.RecordOf(nil,
 		engine.Field{Name: madeAttempts, Value: engine.Zero},
 		engine.Field{Name: nextWait, Value: r.knob(r.policy, lib.Wait)}))
-	for _, obj := range r.lineage(r.policy, lib.Repeat) {
-		if !r.own(obj, lib.Repeat).IsZero() {
-			r.chosen = obj.Site
-		}
-	}
+	r.locate()
 	cycle := &engine.Cycle{Body: r, Frame: r.Frame, Head: engine.Modelled, Call: r.Site}
 	for _, exit := range r.Observer().Cycle(r.Machine, cycle, []*state{r.State}) {
 		out = append(out, exit.State)
 	}
 	return r.Settle(out)
+}
+
+// locate finds where the policy was chosen. That is at the client, though a request may add its own conditions.
+func (r *retrier) locate() {
+	for _, obj := range r.lineage(r.policy, lib.Parent) {
+		if !r.own(obj, lib.Repeat).IsZero() {
+			r.chosen = birthplace(obj)
+		}
+		if obj != r.policy && r.classified == nil && !r.own(obj, lib.RetryIf).IsZero() {
+			r.classified = birthplace(obj)
+		}
+	}
+	r.classified = cmp.Or(r.classified, r.chosen)
 }
 
 // setting returns a knob of the policy on a path.

@@ -50,7 +50,7 @@ func (c libraryCall) describeRequest(req *Request, policy *value, effect lib.Eff
 		req.Unsure = true
 	}
 
-	req.Made, req.Client = c.Site, c.own(policy, lib.Parent).Site
+	req.Made, req.Client = c.Site, birthplace(c.own(policy, lib.Parent))
 	req.Throttles = c.row.Service.Throttles
 	req.Probe = c.guesses(guess.Probe, c.Name)
 	req.Harmless = c.declaredSafe("")

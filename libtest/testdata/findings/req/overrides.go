@@ -39,14 +39,14 @@ func PackageClient(ctx context.Context, url string) {
 }
 
 func HookIsRetried(url string) {
-	client := req.C().SetCommonRetryCount(3).SetCommonRetryBackoffInterval(time.Second, time.Minute)
+	client := req.C().SetCommonRetryCount(3).SetCommonRetryBackoffInterval(time.Second, time.Minute) // want retry4xx
 	client.OnAfterResponse(func(_ *req.Client, r *req.Response) error {
 		if r.IsErrorState() {
 			return errors.New(r.GetStatus())
 		}
 		return nil
 	})
-	_, _ = client.R().Get(url) // want retry4xx
+	_, _ = client.R().Get(url)
 }
 
 func PastDeadline(url string) {

@@ -37,9 +37,9 @@ func failOnStatus(_ *v2.Client, r *v2.Response) error {
 }
 
 func HookIsRetried(url string) {
-	client := v2.New().SetTimeout(time.Second).SetRetryCount(3).OnAfterResponse(failOnStatus)
+	client := v2.New().SetTimeout(time.Second).SetRetryCount(3).OnAfterResponse(failOnStatus) // want retry4xx
 	client.AddRetryCondition(func(_ *v2.Response, err error) bool { return err != nil })
-	_, _ = client.R().Get(url) // want retry4xx
+	_, _ = client.R().Get(url)
 }
 
 func HookIsFinal(url string) {

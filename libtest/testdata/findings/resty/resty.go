@@ -74,7 +74,9 @@ func noRoomForJitter(url string) (*resty.Response, error) {
 }
 
 func anyBadStatus(url string) (*resty.Response, error) {
-	return retrying().AddRetryAfterErrorCondition().R().Execute(http.MethodGet, url) // want retry4xx
+	client := resty.New().SetTimeout(time.Second).SetRetryCount(3).AddRetryAfterErrorCondition() // want retry4xx
+	_, _ = client.R().Get(url + "/again")
+	return client.R().Execute(http.MethodGet, url)
 }
 
 func namesThrottling(url string) (*resty.Response, error) {
