@@ -173,7 +173,7 @@ func (x *exchange) deliver() {
 		x.refuse(uncommitted)
 	default:
 		if x.status != 0 && !x.streaming {
-			result{status: x.status, body: x.body}.send(x.client)
+			respond(x.client, x.status, x.body)
 		}
 		maps.Copy(x.client.Header(), x.late)
 	}

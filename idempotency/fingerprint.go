@@ -34,11 +34,13 @@ func firstFingerprint(req *http.Request, body []byte) [32]byte {
 // another. A port or an IP address tells only which server was reached.
 func siteOf(host string) string {
 	name, _, _ := strings.Cut(host, ":")
-	if strings.HasPrefix(name, "[") || strings.Trim(name, "0123456789.") == "" {
+	if strings.HasPrefix(name, "[") || !strings.ContainsFunc(name, notInIPv4) {
 		return ""
 	}
 	return strings.ToLower(name)
 }
+
+func notInIPv4(c rune) bool { return c != '.' && (c < '0' || c > '9') }
 
 var (
 	errBodyConsumed = errors.New("the body is shorter than its Content-Length, so code outside the middleware has read it; " +

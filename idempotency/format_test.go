@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/hex"
 	"go/build"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"reflect"
@@ -74,8 +75,8 @@ func FuzzRecord(f *testing.F) {
 		if !ok {
 			return
 		}
-		again, ok := decode(encode(saved.body, saved.status, saved.header, anyField))
-		if !ok || !reflect.DeepEqual(saved, again) {
+		again, ok := decode(encode(saved.body, saved.status, maps.Collect(saved.header), anyField))
+		if !ok || again.status != saved.status || !bytes.Equal(again.body, saved.body) || !reflect.DeepEqual(maps.Collect(saved.header), maps.Collect(again.header)) {
 			t.Fatalf("%v came back as %v", saved, again)
 		}
 		replay(httptest.NewRecorder(), new(http.Request), saved)
@@ -85,10 +86,10 @@ func FuzzRecord(f *testing.F) {
 func FuzzResult(f *testing.F) {
 	f.Add([]byte("ok"), "Link", "a", "", uint8(1))
 	f.Fuzz(func(t *testing.T, body []byte, name, first, second string, status uint8) {
-		want := result{200 + int(status), http.Header{name: {first, second}}, body}
-		got, ok := decode(encode(bytes.Clone(body), want.status, want.header, anyField))
-		if !ok || got.status != want.status || !reflect.DeepEqual(got.header, want.header) || !bytes.Equal(got.body, body) {
-			t.Fatalf("%v came back as %v", want, got)
+		header := map[string][]string{name: {first, second}}
+		got, ok := decode(encode(bytes.Clone(body), 200+int(status), header, anyField))
+		if !ok || got.status != 200+int(status) || !reflect.DeepEqual(maps.Collect(got.header), header) || !bytes.Equal(got.body, body) {
+			t.Fatalf("%v and %q came back as %v", header, body, got)
 		}
 	})
 }

@@ -39,7 +39,7 @@ type ticket struct {
 	claim      Claim
 	sent       time.Time // when the claim left, so no later than its lease began
 	tookOver   bool
-	result     *result
+	result     *savedResult
 }
 
 // newTicket returns a ticket that has yet to be admitted. Its kind keeps the keys
@@ -71,9 +71,12 @@ func (g *Guard) admit(ctx context.Context, t *ticket, alias func(fingerprint [32
 	if outer := runOf(ctx); outer != nil && outer.holds(t.claim) {
 		return errUnguarded // wrapped twice, it would wait for itself
 	}
-	deadline := time.Now().Add(g.config.Wait)
+	var deadline time.Time
 	for attempt := 0; ; attempt++ {
 		t.sent = time.Now()
+		if attempt == 0 {
+			deadline = t.sent.Add(g.config.Wait)
+		}
 		record, err := g.claim(ctx, t.claim)
 		if err != nil {
 			g.report(ctx, "claiming", t.key, err)

@@ -3,7 +3,9 @@ package idempotency
 import (
 	"container/heap"
 	"context"
+	"encoding/binary"
 	"fmt"
+	"hash/maphash"
 	"sync"
 	"time"
 )
@@ -12,49 +14,52 @@ import (
 // ends. Once its records fill maxBytes it refuses new keys until some expire: it
 // never evicts one, and has room for the result of any run that it has admitted.
 func NewMemoryStore(maxBytes int) Store {
-	return &memoryStore{maxBytes: maxBytes, entries: make(map[entryID]*entry)}
+	return &memoryStore{maxBytes: maxBytes, seed: maphash.MakeSeed(), entries: make(map[[32]byte]*entry)}
 }
 
 type memoryStore struct {
 	maxBytes int
+	seed     maphash.Seed
 
 	mu       sync.Mutex
 	bytes    int
-	entries  map[entryID]*entry
+	entries  map[[32]byte]*entry
 	byExpiry expiryHeap
-}
-
-type entryID struct {
-	digest  [32]byte
-	service string
 }
 
 type entry struct {
 	Record
-	id       entryID
+	id       [32]byte
 	leaseEnd time.Time
 	expiry   time.Time
 	index    int // in byExpiry
 }
 
 // entryBytes is about what an entry takes, with its places in the map and the heap.
-const entryBytes = 288
+const entryBytes = 256
+
+// idOf mixes the service into the ID. A map whose keys had its name would cost more to hash and to collect.
+func (s *memoryStore) idOf(c Claim) [32]byte {
+	id := c.ID
+	binary.BigEndian.PutUint64(id[:], binary.BigEndian.Uint64(id[:])^maphash.String(s.seed, c.Service))
+	return id
+}
 
 func (s *memoryStore) Claim(_ context.Context, c Claim) (Record, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := s.expire()
-	id := entryID{c.ID, c.Service}
+	id := s.idOf(c)
 	e := s.entries[id]
 	switch {
 	case e == nil && s.bytes+entryBytes > s.maxBytes:
 		return Record{}, fmt.Errorf("the memory store is full, with %d keys in %d bytes", len(s.entries), s.bytes)
 	case e == nil:
 		e = &entry{id: id, Record: Record{Format: c.Format, Fingerprint: c.Fingerprint, Token: c.Token, State: c.State}}
+		e.leaseEnd, e.expiry = now.Add(c.Lease), now.Add(c.Lease).Add(c.TTL)
 		s.entries[id] = e
 		s.bytes += entryBytes
 		heap.Push(&s.byExpiry, e)
-		s.extend(e, now.Add(c.Lease), c.TTL)
 	case e.lapsed(now) && e.yieldsTo(c):
 		e.Token, e.State, e.TookOver = c.Token, c.State, true
 		s.extend(e, now.Add(c.Lease), c.TTL)
@@ -95,7 +100,7 @@ func (s *memoryStore) Settle(_ context.Context, c Claim, result []byte) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := s.expire()
-	e := s.entries[entryID{c.ID, c.Service}]
+	e := s.entries[s.idOf(c)]
 	if e == nil {
 		return ErrNothingToSettle
 	}
@@ -114,7 +119,7 @@ func (s *memoryStore) update(c Claim, change func(e *entry, now time.Time)) erro
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	now := s.expire()
-	e := s.entries[entryID{c.ID, c.Service}]
+	e := s.entries[s.idOf(c)]
 	if e == nil || e.Token != c.Token {
 		return ErrLeaseLost
 	}

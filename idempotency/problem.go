@@ -3,6 +3,7 @@ package idempotency
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"net/http"
 )
 
@@ -46,7 +47,7 @@ func problemOf(err error) problem {
 	return unavailable
 }
 
-func (p problem) result() result {
+func (p problem) response() (http.Header, []byte) {
 	header := http.Header{"Content-Type": {"application/problem+json"}}
 	if p.status == http.StatusConflict || p.status == http.StatusServiceUnavailable {
 		header.Set("Retry-After", "1")
@@ -60,12 +61,16 @@ func (p problem) result() result {
 		Detail  string  `json:"detail"`
 		Outcome outcome `json:"outcome,omitempty"`
 	}{http.StatusText(p.status), p.status, p.detail, p.outcome})
-	return result{p.status, header, append(body, '\n')}
+	return header, append(body, '\n')
 }
 
-func (p problem) send(w http.ResponseWriter) { p.result().send(w) }
+func (p problem) send(w http.ResponseWriter) {
+	header, body := p.response()
+	maps.Copy(w.Header(), header)
+	respond(w, p.status, body)
+}
 
 func (p problem) encode() []byte {
-	r := p.result()
-	return encode(r.body, r.status, r.header, anyField)
+	header, body := p.response()
+	return encode(body, p.status, header, anyField)
 }

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"compress/gzip"
 	"io"
-	"maps"
 	"net/http"
 	"slices"
 	"strconv"
@@ -12,45 +11,53 @@ import (
 )
 
 // replay answers a repeat with what its key's run has left.
-func replay(w http.ResponseWriter, req *http.Request, saved result) {
+func replay(w http.ResponseWriter, req *http.Request, saved savedResult) {
 	if saved.status == noResult {
 		problem{http.StatusGone, "the request was processed, but " + string(saved.body), applied}.send(w)
 		return
 	}
-	saved.header.Set("Idempotency-Replay", "true")
+	header, coding := w.Header(), ""
+	for name, values := range saved.header {
+		header[name] = values
+		if name == "Content-Encoding" {
+			coding = strings.Join(values, ", ")
+		}
+	}
+	header["Idempotency-Replay"] = []string{"true"}
 
 	// Compression inside the middleware chose a coding for the first request, which
 	// this one may not accept.
-	coding := saved.header.Get("Content-Encoding")
 	switch {
 	case coding == "" || accepts(req.Header, coding):
-		saved.send(w)
+		respond(w, saved.status, saved.body)
 	case strings.EqualFold(coding, "gzip"):
-		saved.sendUnzipped(w)
-	case lists(saved.header["Vary"], "Accept-Encoding"):
+		respondUnzipped(w, saved.status, saved.body)
+	case lists(header["Vary"], "Accept-Encoding"):
+		for name := range saved.header {
+			delete(header, name)
+		}
 		problem{http.StatusNotAcceptable, "the request has been answered, and its response needs Accept-Encoding: " + coding, applied}.send(w)
 	default:
-		saved.send(w) // the handler sends this coding to everyone
+		respond(w, saved.status, saved.body) // the handler sends this coding to everyone
 	}
 }
 
-func (r result) send(w http.ResponseWriter) {
-	maps.Copy(w.Header(), r.header)
-	w.WriteHeader(r.status)
-	if len(r.body) > 0 {
-		_, _ = w.Write(r.body) // a client that misses it asks again
+func respond(w http.ResponseWriter, status int, body []byte) {
+	w.WriteHeader(status)
+	if len(body) > 0 {
+		_, _ = w.Write(body) // a client that misses it asks again
 	}
 }
 
-func (r result) sendUnzipped(w http.ResponseWriter) {
-	plain, err := gzip.NewReader(bytes.NewReader(r.body))
+func respondUnzipped(w http.ResponseWriter, status int, body []byte) {
+	plain, err := gzip.NewReader(bytes.NewReader(body))
 	if err != nil {
-		r.send(w) // it is empty or no gzip, as it was the first time
+		respond(w, status, body) // it is empty or no gzip, as it was the first time
 		return
 	}
-	r.header.Del("Content-Encoding")
-	r.header.Del("Content-Length")
-	result{status: r.status, header: r.header}.send(w)
+	w.Header().Del("Content-Encoding")
+	w.Header().Del("Content-Length")
+	w.WriteHeader(status)
 	_, _ = io.Copy(w, plain) // a client that misses it asks again
 }
 

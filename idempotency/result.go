@@ -9,18 +9,10 @@ import (
 // record of another format is refused.
 const format = 1
 
-// A result is what a run leaves for its repeats. [Guard.Do] uses the status 200.
-type result struct {
-	status int // or noResult
-	header http.Header
-	body   []byte
-}
-
-func (r result) failed() bool { return r.status >= http.StatusInternalServerError }
-
 // noResult is the status of a run that cannot be replayed. The body says why.
 const noResult = 0
 
+// A result is what a run leaves for its repeats; [Guard.Do] uses the status 200.
 // An encoded result is its body, its header fields, and a footer: the body's
 // length in 8 bytes and the status in 2. The body comes first so that it need
 // not be copied. A field is its name, the number of its values, and the values.
@@ -56,40 +48,63 @@ func appendString(data []byte, s string) []byte {
 	return append(binary.AppendUvarint(data, uint64(len(s))), s...)
 }
 
+// A savedResult is an encoded result that is known to be whole. Its header stays
+// encoded, since a replay needs no map of its own.
+type savedResult struct {
+	status int // or noResult
+	fields string
+	body   []byte
+}
+
+func (s savedResult) failed() bool { return s.status >= http.StatusInternalServerError }
+
 // decode reports whether data is an encoded result. The body is part of data.
-func decode(data []byte) (r result, ok bool) {
+func decode(data []byte) (s savedResult, ok bool) {
 	end := len(data) - footerSize
 	if end < 0 {
-		return result{}, false
+		return savedResult{}, false
 	}
 	size := binary.BigEndian.Uint64(data[end:])
-	r.status = int(binary.BigEndian.Uint16(data[end+8:]))
-	if size > uint64(end) || r.status != noResult && (r.status < 200 || r.status > 999) {
-		return result{}, false
+	s.status = int(binary.BigEndian.Uint16(data[end+8:]))
+	if size > uint64(end) || s.status != noResult && (s.status < 200 || s.status > 999) {
+		return savedResult{}, false
 	}
-	r.body, r.header = data[:size:size], make(http.Header)
-	fields := decoder{rest: data[size:end]}
-	for len(fields.rest) > 0 {
+	s.body, s.fields = data[:size:size], string(data[size:end])
+	fields := decoder{rest: s.fields}
+	for fields.rest != "" {
+		fields.string()
+		for range fields.count() {
+			fields.string()
+		}
+	}
+	return s, !fields.damaged
+}
+
+// header yields the name and the values of each header field.
+func (s savedResult) header(yield func(string, []string) bool) {
+	fields := decoder{rest: s.fields}
+	for fields.rest != "" {
 		name := fields.string()
 		values := make([]string, fields.count())
 		for i := range values {
 			values[i] = fields.string()
 		}
-		r.header[name] = values
+		if !yield(name, values) {
+			return
+		}
 	}
-	return r, !fields.damaged
 }
 
 type decoder struct {
-	rest    []byte
+	rest    string
 	damaged bool
 }
 
 // count reads a number of things to come, each of which takes at least a byte.
 func (d *decoder) count() int {
-	n, size := binary.Uvarint(d.rest)
+	n, size := binary.Uvarint([]byte(d.rest[:min(len(d.rest), binary.MaxVarintLen64)]))
 	if size <= 0 || n > uint64(len(d.rest)-size) {
-		d.rest, d.damaged = nil, true
+		d.rest, d.damaged = "", true
 		return 0
 	}
 	d.rest = d.rest[size:]
@@ -98,7 +113,7 @@ func (d *decoder) count() int {
 
 func (d *decoder) string() string {
 	n := d.count()
-	s := string(d.rest[:n])
+	s := d.rest[:n]
 	d.rest = d.rest[n:]
 	return s
 }

@@ -97,7 +97,7 @@ func (x *exchange) stream() error {
 	}
 	x.streaming, x.early = true, x.client.Header().Clone()
 	if x.status != 0 {
-		result{status: x.status, body: x.body}.send(x.client)
+		respond(x.client, x.status, x.body)
 	}
 	return nil
 }

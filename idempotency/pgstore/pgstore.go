@@ -10,6 +10,8 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"time"
 
 	"github.com/retrylint/retrylint/idempotency"
 )
@@ -109,7 +111,7 @@ const (
 
 // maxConflicts bounds how often a statement is repeated. Each conflict means that
 // another statement has won, so there are seldom more than a few.
-const maxConflicts = 100
+const maxConflicts = 50
 
 // serialized executes a statement until it meets no conflict. Where the default
 // isolation is stricter than READ COMMITTED, the loser of a race for a row is
@@ -117,6 +119,7 @@ const maxConflicts = 100
 func serialized(statement func() error) error {
 	err := statement()
 	for conflicts := 0; sqlState(err) == serializationFailure && conflicts < maxConflicts; conflicts++ {
+		time.Sleep(rand.N(time.Duration(conflicts+1) * time.Millisecond))
 		err = statement()
 	}
 	return wrap(err)
