@@ -42,11 +42,17 @@ func vet(args []string, analyzers []*analysis.Analyzer) error {
 	}
 	file := ""
 	if last != "-flags" {
-		var err error
-		if file, err = vetSettings(last, analyzers); err != nil {
+		if err := evadeVetCache(last); err != nil {
 			return err
 		}
-		if err := evadeVetCache(last); err != nil {
+		unit, err := readUnit(last)
+		if err != nil {
+			return err
+		}
+		if isForeign(unit) {
+			return writeForeignFacts(unit)
+		}
+		if file, err = vetSettings(unit, analyzers); err != nil {
 			return err
 		}
 	}
@@ -106,20 +112,22 @@ func identify(analyzers []*analysis.Analyzer) error {
 	return show(fmt.Sprintf("retrylint version devel buildID=%x\n", id))
 }
 
-// vetSettings returns the settings file for the package that a vet.cfg describes, or "" if it has none.
-func vetSettings(name string, analyzers []*analysis.Analyzer) (string, error) {
+// readUnit reads a vet.cfg, which describes one package.
+func readUnit(name string) (*unitchecker.Config, error) {
 	data, err := os.ReadFile(name)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	var unit struct{ Dir, GoVersion, ModulePath, ModuleVersion string }
-	if err := json.Unmarshal(data, &unit); err != nil {
-		return "", fmt.Errorf("%s: %w", name, err)
+	unit := new(unitchecker.Config)
+	if err := json.Unmarshal(data, unit); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
-	if err := load.CheckGo("the code needs", unit.GoVersion); err != nil {
-		return "", err
-	}
-	if unit.ModulePath == "" || unit.ModuleVersion != "" {
+	return unit, load.CheckGo("the code needs", unit.GoVersion)
+}
+
+// vetSettings returns the settings file for a package, or "" if it has none.
+func vetSettings(unit *unitchecker.Config, analyzers []*analysis.Analyzer) (string, error) {
+	if module := moduleOf(unit); module.Path == "" || module.Version != "" {
 		return "", nil // a dependency's settings are not the user's
 	}
 	file := settings.Find(unit.Dir)

@@ -17,8 +17,8 @@ type Program interface {
 	Own(path string) bool
 	// Standard reports whether a package is in the standard library.
 	Standard(path string) bool
-	// Networked reports whether a package can reach the network.
-	Networked(path string) bool
+	// Local reports whether a function of a dependency is shown to stay on this machine.
+	Local(function string) bool
 }
 
 // Code is a function, prepared for running.

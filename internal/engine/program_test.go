@@ -25,7 +25,7 @@ type program struct{ dir *ir.Directory }
 func (p program) Home() *ir.Directory { return p.dir }
 func (program) Own(pkg string) bool   { return pkg == path }
 func (program) Standard(string) bool  { return false }
-func (program) Networked(string) bool { return false }
+func (program) Local(string) bool     { return true }
 
 func (p program) Package(pkg string) *ir.Directory {
 	if pkg != path {

@@ -25,9 +25,8 @@ const (
 
 	// The rest are not passed on to callers.
 
-	Loops   // the cycle is its own
-	Recurs  // that cycle is a call of itself
-	MaySend // of a call: its package can reach the network, but nothing else says that it does
+	Loops  // the cycle is its own
+	Recurs // that cycle is a call of itself
 
 	Operates  = Sends | Defers
 	inherited = Loops - 1
@@ -161,7 +160,7 @@ func (m *Machine) LoopOperates(c *Code, head int) bool {
 	return slices.ContainsFunc(c.Blocks[head].Loop, func(block int) bool { return m.OperationsOf(c)[block] != 0 })
 }
 
-// OperationsOf tells for each block of a function how it may lead to something remote: by Sends, Defers or MaySend.
+// OperationsOf tells for each block of a function how it may lead to something remote: by Sends or Defers.
 func (m *Machine) OperationsOf(c *Code) []Effects {
 	if c.operations == nil {
 		c.operations = make([]Effects, len(c.Blocks))
@@ -209,7 +208,7 @@ func (m *Machine) Walk(c *Code, head int) *Site {
 
 // operation tells how an instruction of a function may lead to something remote.
 func (m *Machine) operation(c *Code, in *ir.Instr) Effects {
-	if e := m.EffectsOfInstr(in) & (Operates | MaySend); e != 0 {
+	if e := m.EffectsOfInstr(in) & Operates; e != 0 {
 		return e
 	}
 	// A func value may be one of the function's own literals.

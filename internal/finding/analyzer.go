@@ -5,6 +5,7 @@
 package finding
 
 import (
+	"go/ast"
 	"go/token"
 	"iter"
 	"reflect"
@@ -14,7 +15,6 @@ import (
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/handler"
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/known/words"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/settings"
 )
@@ -42,8 +42,9 @@ type Result struct {
 	Operations []*Operation // that suffer from a fault, wherever that stands
 
 	// What the analysis started from, for checking a fix.
-	record  *record
-	imports *imports
+	record   *record
+	fact     *Fact
+	settings *settings.Settings
 }
 
 // A Skip is a function that was not analysed in full.
@@ -76,35 +77,55 @@ func run(pass *analysis.Pass) *Result {
 		return result
 	}
 
-	imports := readImports(pass)
-	own := &Fact{Networked: imports.networked}
-	switch {
-	case pass.Module != nil && pass.Module.Version != "":
-		if readsDependency(pass, imports) {
-			own.records = imports.with(newLazy(pass.Pkg.Path(), func() *record { return lower(pass, imports, new(Result)) }))
+	imports := map[string]*Fact{}
+	for _, pkg := range pass.Pkg.Imports() {
+		imports[pkg.Path()] = new(Fact)
+		if !pass.ImportPackageFact(pkg, imports[pkg.Path()]) {
+			imports[pkg.Path()] = nil
 		}
-	case readsOwn(pass, imports):
-		rec := lower(pass, imports, result)
-		retry.Guard(&result.Skipped, wholePackage(pass), func() { examine(rec, imports, result) })
+	}
+	if pass.Module != nil && pass.Module.Version != "" {
+		pass.ExportPackageFact(dependencyOf(pass, imports).Fact())
+		return result
+	}
+
+	fact := newFact(pass.Pkg.Path(), pass.Pkg.Name(), imports)
+	if len(pass.Files) > 0 {
+		result.record, result.fact, result.settings = lower(pass, result), fact, settings.Of(pass)
+		retry.Guard(&result.Skipped, wholePackage(pass), func() { examine(result) })
 		if pass.Pkg.Name() != "main" {
-			own.records = imports.with(newLazy(pass.Pkg.Path(), rec.withoutTests))
+			fact.record = newLazy(result.record.withoutTests)
 		}
 	}
 	if !standard {
-		pass.ExportPackageFact(own)
+		pass.ExportPackageFact(fact)
 	}
 	return result
 }
 
-// lower makes the record of a package. One that go/ssa cannot build counts as skipped, and as empty.
-func lower(pass *analysis.Pass, imports *imports, result *Result) *record {
-	rec := &record{Unit: &ir.Unit{Path: pass.Pkg.Path()}, Offline: imports.offline}
-	if pass.Module != nil {
-		rec.Module, rec.Dependency = pass.Module.Path, pass.Module.Version != ""
+// dependencyOf returns a dependency that the host has already checked in full.
+func dependencyOf(pass *analysis.Pass, imports map[string]*Fact) Dependency {
+	originals, info := pass.Files, *pass.TypesInfo
+	syntax := Syntax{Fset: pass.Fset, Pkg: pass.Pkg, Info: &info}
+	return Dependency{
+		Path: pass.Pkg.Path(), Name: pass.Pkg.Name(), Imports: imports, Settings: settings.Of(pass),
+		Parse: func() []*ast.File { return originals },
+		Check: func(copies []*ast.File) (Syntax, bool) {
+			versions := map[*ast.File]string{}
+			for i, file := range copies {
+				versions[file] = info.FileVersions[originals[i]]
+			}
+			syntax.Files, info.FileVersions = copies, versions
+			return syntax, true
+		},
 	}
-	isKey := func(name string) bool { return words.Keys(imports.settings.Keys).Field(name) != words.NoKey }
+}
+
+// lower makes the record of one of the user's packages. One that go/ssa cannot build counts as skipped, and as empty.
+func lower(pass *analysis.Pass, result *Result) *record {
+	rec := &record{Unit: &ir.Unit{Path: pass.Pkg.Path()}}
 	retry.Guard(&result.Skipped, wholePackage(pass), func() {
-		rec.Unit = ir.Lower(pass.Fset, pass.Pkg, pass.Files, pass.TypesInfo, isKey)
+		rec.Unit = Syntax{pass.Fset, pass.Pkg, pass.Files, pass.TypesInfo}.lower(settings.Of(pass))
 	})
 	return rec
 }
@@ -115,18 +136,18 @@ func wholePackage(pass *analysis.Pass) Skip {
 
 // examine finds the faults of a package. Its tests are examined apart, so that
 // what they pass to the production code causes no finding there.
-func examine(rec *record, imports *imports, result *Result) {
-	result.record, result.imports = rec, imports
+func examine(result *Result) {
+	rec := result.record
 	for _, tests := range []bool{false, true} {
-		if tests && !imports.settings.Tests {
+		if tests && !result.settings.Tests {
 			return
 		}
-		prog := newProgram(rec, imports, tests)
-		study := retry.Examine(prog, imports.settings, tests)
+		prog := newProgram(rec, result.fact, tests)
+		study := retry.Examine(prog, result.settings, tests)
 		result.Uses, result.Skipped = append(result.Uses, study.Uses...), append(result.Skipped, study.Skipped...)
 		result.Walks = append(result.Walks, study.Walks...)
 		answered := conclude(prog, study.Uses, result)
-		served := handler.Examine(prog, imports.settings, tests)
+		served := handler.Examine(prog, result.settings, tests)
 		result.Gates, result.Skipped = append(result.Gates, served.Gates...), append(result.Skipped, served.Skipped...)
 		answered = append(answered, concludeGates(prog, served.Gates, result)...)
 		if !tests {

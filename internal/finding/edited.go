@@ -9,8 +9,8 @@ import (
 
 	"github.com/retrylint/retrylint/internal/handler"
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/known/words"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // Syntax is a type-checked package, in which only some functions need have a body.
@@ -23,8 +23,7 @@ type Syntax struct {
 
 // Lower returns the functions that have a body. It leaves out the package's initializer if no variable is to be set.
 func (r *Result) Lower(s Syntax) *ir.Unit {
-	isKey := func(name string) bool { return words.Keys(r.imports.settings.Keys).Field(name) != words.NoKey }
-	unit := ir.Lower(s.Fset, s.Pkg, s.Files, s.Info, isKey)
+	unit := s.lower(r.settings)
 	if len(s.Info.InitOrder) == 0 {
 		unit.Funcs = slices.DeleteFunc(unit.Funcs, (*ir.Func).IsInit)
 	}
@@ -33,24 +32,25 @@ func (r *Result) Lower(s Syntax) *ir.Unit {
 
 // An Edited is the package as it would be after a fix.
 type Edited struct {
-	record  *record
-	imports *imports
+	record   *record
+	fact     *Fact
+	settings *settings.Settings
 }
 
 // Edit returns the package with some functions added, or put in place of those that have the same names.
 // The helper, if it is not nil, has the functions of another package that the new code calls and that may be missing so far.
 func (r *Result) Edit(changed, helper *ir.Unit) *Edited {
-	rec, in := *r.record, *r.imports
+	rec, fact := *r.record, r.fact
 	rec.Unit = overlay(r.record.Unit, changed)
 	if helper != nil {
-		kit := &record{Unit: helper, Module: rec.Module}
-		if present := in.records[helper.Path]; present != nil {
+		kit := &record{Unit: helper}
+		if present := fact.find(helper.Path); present != nil && present.open().Unit != nil {
 			*kit = *present.open().record
 			kit.Unit = overlay(helper, kit.Unit)
 		}
-		in.records = in.with(newLazy(helper.Path, func() *record { return kit }))
+		fact = fact.with(helper.Path, newLazy(func() *record { return kit }))
 	}
-	return &Edited{&rec, &in}
+	return &Edited{&rec, fact, r.settings}
 }
 
 // overlay returns the top unit, with those functions of the base that it lacks. A function's literals go with it.
@@ -70,10 +70,10 @@ func overlay(base, top *ir.Unit) *ir.Unit {
 
 // Uses surveys some functions anew, which are all tests or all not, and returns the sends and cycles that they come by.
 func (e *Edited) Uses(functions []string, tests bool) []*retry.Use {
-	return retry.Reexamine(newProgram(e.record, e.imports, tests), e.imports.settings, tests, functions)
+	return retry.Reexamine(newProgram(e.record, e.fact, tests), e.settings, tests, functions)
 }
 
 // Gates examines the package's handlers anew.
 func (e *Edited) Gates(tests bool) []*handler.Gate {
-	return handler.Examine(newProgram(e.record, e.imports, tests), e.imports.settings, tests).Gates
+	return handler.Examine(newProgram(e.record, e.fact, tests), e.settings, tests).Gates
 }

@@ -6,103 +6,136 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/retrylint/retrylint/internal/handler"
-	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/known/scope"
 )
 
-// A record is what the packages that import one need to know of it.
-type record struct {
-	*ir.Unit
-	Module     string
-	Dependency bool     // of the user's modules
-	Offline    []string // the packages that it imports and that cannot reach the network
-	Summaries  []*retry.Summary
-	Mentions   []handler.Mention
-	Answered   []answer
-}
-
-func (s *record) withoutTests() *record {
-	exported, unit := *s, *s.Unit
-	unit.Funcs = slices.DeleteFunc(slices.Clone(unit.Funcs), func(f *ir.Func) bool { return f.Test })
-	exported.Unit = &unit
-	return &exported
-}
-
-// A Fact hands a package's record to its importers. Hosts pass on the facts
-// of direct imports only, so it carries the records of those below it too.
+// A Fact hands a package's record to its importers.
+//
+// Hosts pass on the facts of direct imports only, so a fact also carries the records of some packages below its own:
+// one of the user's passes on all that it has, and a dependency those that its own record refers to.
 type Fact struct {
-	Networked bool
-	records   map[string]*lazy // by package path
+	path, name string
+	networked  map[string]bool // for this package and all below it, but for the standard library
+	record     *lazy           // nil if there is none
+	passed     func() []*Fact  // whose records it carries too
 }
 
-// A lazy is a record that is made, encoded or decoded only when that is called for.
-type lazy struct {
-	path    string
-	open    func() *contents
-	encoded func() ([]byte, error)
-}
-
-// contents is a record, ready for looking things up.
-type contents struct {
-	*record
-	dir       *ir.Directory
-	summaries map[string]*retry.Summary
-	answered  map[answer]string // the identity of each, by the rest of it
-}
-
-func open(rec *record, tests bool) *contents {
-	c := &contents{rec, ir.NewDirectory(rec.Unit, tests), map[string]*retry.Summary{}, map[answer]string{}}
-	for _, s := range rec.Summaries {
-		c.summaries[s.Func] = s
+// newFact returns the fact of a package that has no record so far. The facts of its imports are by path, and nil for standard ones.
+func newFact(path, name string, imports map[string]*Fact) *Fact {
+	f := &Fact{path: path, name: name, networked: map[string]bool{}}
+	networked := false
+	var passed []*Fact
+	for _, imported := range slices.Sorted(maps.Keys(imports)) {
+		fact := imports[imported]
+		if fact == nil {
+			networked = networked || scope.IsNetworkPackage(imported)
+			continue
+		}
+		networked = networked || fact.networked[fact.path]
+		maps.Copy(f.networked, fact.networked)
+		passed = append(passed, fact)
 	}
-	for _, a := range rec.Answered {
-		c.answered[answer{Rule: a.Rule, Of: a.Of, At: a.At}] = a.Identity
+	f.networked[path] = networked
+	f.passed = func() []*Fact { return passed }
+	return f
+}
+
+// OwnFact returns the fact that [Analyzer] would export for one of the user's packages, given
+// those of its imports, and its record as [Fact.Code] has returned it. Standard imports have nil facts.
+func OwnFact(path, name string, imports map[string]*Fact, code []byte) *Fact {
+	f := newFact(path, name, imports)
+	f.record = decodeLazily(func() ([]byte, error) { return code, nil })
+	return f
+}
+
+// Code returns the record of the fact's own package alone, so that a cache stores each once. It is nil if there is none.
+func (f *Fact) Code() ([]byte, error) {
+	if f == nil || f.record == nil {
+		return nil, nil
 	}
-	return c
+	return f.record.encoded()
 }
 
-func newLazy(path string, build func() *record) *lazy {
-	get := sync.OnceValue(build)
-	return &lazy{
-		path:    path,
-		open:    sync.OnceValue(func() *contents { return open(get(), false) }),
-		encoded: sync.OnceValues(func() ([]byte, error) { return encode(get()) }),
+// find returns the record of a package if the fact carries it, and else nil. To learn what
+// a dependency passes on means to parse it, so the search takes the shortest way first.
+func (f *Fact) find(path string) *lazy {
+	if f.path == path {
+		return f.record
 	}
+	seen := map[*Fact]bool{}
+	for queue := []*Fact{f}; len(queue) > 0; queue = queue[1:] {
+		for _, next := range queue[0].passed() {
+			if next.path == path {
+				return next.record
+			}
+			if _, leadsThere := next.networked[path]; leadsThere && !seen[next] {
+				seen[next], queue = true, append(queue, next)
+			}
+		}
+	}
+	return nil
 }
 
-// wireFact is a fact as it is encoded.
-type wireFact struct {
-	Networked bool
-	Paths     []string
-	Records   [][]byte
+// carried returns the records that the fact carries, its own included, by path.
+func (f *Fact) carried() map[string]*lazy {
+	records, seen := map[string]*lazy{}, map[*Fact]bool{}
+	for queue := []*Fact{f}; len(queue) > 0; queue = queue[1:] {
+		if queue[0].record != nil {
+			records[queue[0].path] = queue[0].record
+		}
+		for _, next := range queue[0].passed() {
+			if !seen[next] {
+				seen[next], queue = true, append(queue, next)
+			}
+		}
+	}
+	return records
 }
 
-func encode[T *record | wireFact](v T) ([]byte, error) {
-	var buf bytes.Buffer
-	err := gob.NewEncoder(&buf).Encode(v)
-	return buf.Bytes(), err
+// with returns a copy of the fact that carries another record for a package below it.
+func (f *Fact) with(path string, rec *lazy) *Fact {
+	changed := *f
+	changed.networked = maps.Clone(f.networked)
+	changed.networked[path] = true
+	changed.passed = func() []*Fact { return append([]*Fact{leaf(path, rec)}, f.passed()...) }
+	return &changed
+}
+
+// leaf returns a fact that only carries one record.
+func leaf(path string, rec *lazy) *Fact {
+	return &Fact{path: path, record: rec, passed: func() []*Fact { return nil }}
 }
 
 // AFact marks the type as a fact.
 func (*Fact) AFact() {}
 
-func (f *Fact) String() string {
-	return "code of " + strings.Join(slices.Sorted(maps.Keys(f.records)), ", ")
+func (f *Fact) String() string { return "code of " + f.path }
+
+// wireFact is a fact as it is encoded. It has no maps, since hosts want the same bytes each time.
+type wireFact struct {
+	Path, Name string
+	Packages   []wirePackage // the fact's own and all below it
+}
+
+type wirePackage struct {
+	Path      string
+	Networked bool
+	Record    []byte
 }
 
 // GobEncode implements gob.GobEncoder.
 func (f *Fact) GobEncode() ([]byte, error) {
-	wire := wireFact{Networked: f.Networked, Paths: slices.Sorted(maps.Keys(f.records))}
-	for _, path := range wire.Paths {
-		data, err := f.records[path].encoded()
-		if err != nil {
-			return nil, fmt.Errorf("encoding the record of %s: %w", path, err)
+	wire, records := wireFact{Path: f.path, Name: f.name}, f.carried()
+	for _, path := range slices.Sorted(maps.Keys(f.networked)) {
+		pkg := wirePackage{Path: path, Networked: f.networked[path]}
+		if rec := records[path]; rec != nil {
+			var err error
+			if pkg.Record, err = rec.encoded(); err != nil {
+				return nil, fmt.Errorf("encoding the record of %s: %w", path, err)
+			}
 		}
-		wire.Records = append(wire.Records, data)
+		wire.Packages = append(wire.Packages, pkg)
 	}
 	return encode(wire)
 }
@@ -113,42 +146,19 @@ func (f *Fact) GobDecode(data []byte) error {
 	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&wire); err != nil {
 		return err
 	}
-	f.Networked, f.records = wire.Networked, map[string]*lazy{}
-	for i, path := range wire.Paths {
-		f.records[path] = decodeLazily(path, func() []byte { return wire.Records[i] })
+	var passed []*Fact
+	*f = Fact{path: wire.Path, name: wire.Name, networked: map[string]bool{}, passed: func() []*Fact { return passed }}
+	for _, pkg := range wire.Packages {
+		f.networked[pkg.Path] = pkg.Networked
+		if len(pkg.Record) == 0 {
+			continue
+		}
+		rec := decodeLazily(func() ([]byte, error) { return pkg.Record, nil })
+		if pkg.Path == f.path {
+			f.record = rec
+		} else {
+			passed = append(passed, leaf(pkg.Path, rec))
+		}
 	}
 	return nil
-}
-
-func decodeLazily(path string, data func() []byte) *lazy {
-	p := newLazy(path, func() *record {
-		s := new(record)
-		if err := gob.NewDecoder(bytes.NewReader(data())).Decode(s); err != nil {
-			return &record{Unit: &ir.Unit{Path: path}} // as with a missing fact, its code is out of sight
-		}
-		return s
-	})
-	p.encoded = func() ([]byte, error) { return data(), nil }
-	return p
-}
-
-// Code returns the record of the fact's own package alone, so that a cache stores each once. It is nil if there is none.
-func (f *Fact) Code(path string) ([]byte, error) {
-	if f == nil || f.records[path] == nil {
-		return nil, nil
-	}
-	return f.records[path].encoded()
-}
-
-// NewFact returns the fact that [Analyzer] would export for a package, given those of its imports by path, which are nil
-// for standard ones. If the package has a record, code returns it as [Fact.Code] does. It is called only once that is needed.
-func NewFact(path string, imported map[string]*Fact, code func() []byte) *Fact {
-	in := &imports{records: map[string]*lazy{}}
-	for path, f := range imported {
-		in.add(path, f)
-	}
-	if code == nil {
-		return &Fact{Networked: in.networked}
-	}
-	return &Fact{in.networked, in.with(decodeLazily(path, code))}
 }

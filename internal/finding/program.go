@@ -1,40 +1,39 @@
 package finding
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/handler"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/scope"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
 // A program is the code in sight of the package being analysed.
 type program struct {
-	home    *contents
-	tests   bool
-	records map[string]*lazy
-	offline map[string]bool
-	opened  map[string]*contents
+	home   *contents
+	tests  bool
+	fact   *Fact                // of the home package, which carries the records of the others
+	opened map[string]*contents // nil for a package that has no record
+	local  map[string]bool      // by function
 }
 
-func newProgram(rec *record, in *imports, tests bool) *program {
-	p := &program{home: open(rec, tests), tests: tests, records: in.records, opened: map[string]*contents{}, offline: map[string]bool{}}
-	p.admit(p.home)
-	return p
+func newProgram(rec *record, fact *Fact, tests bool) *program {
+	home := open(rec, tests)
+	return &program{home: home, tests: tests, fact: fact, opened: map[string]*contents{rec.Path: home}, local: map[string]bool{}}
 }
 
-func (p *program) admit(c *contents) {
-	p.opened[c.Path] = c
-	for _, path := range c.Offline {
-		p.offline[path] = true
-	}
-}
-
+// contents returns the record of a package, or nil if it has none.
 func (p *program) contents(path string) *contents {
-	if p.opened[path] == nil && p.records[path] != nil {
-		p.admit(p.records[path].open())
+	c, ok := p.opened[path]
+	if !ok {
+		if rec := p.fact.find(path); rec != nil {
+			c = rec.open()
+		}
+		p.opened[path] = c
 	}
-	return p.opened[path]
+	return c
 }
 
 // Home implements [engine.Program].
@@ -54,15 +53,39 @@ func (p *program) Own(path string) bool {
 	return c != nil && !c.Dependency
 }
 
-// Standard implements [engine.Program].
+// Standard implements [engine.Program]. Only standard packages have no facts.
 func (p *program) Standard(path string) bool {
 	root, _, _ := strings.Cut(path, "/")
-	module, _, _ := strings.Cut(p.home.Module, "/")
-	return !strings.Contains(root, ".") && root != module && p.records[path] == nil && path != p.home.Path
+	_, hasFact := p.fact.networked[path]
+	return !hasFact && !strings.Contains(root, ".")
 }
 
-// Networked implements [engine.Program].
-func (p *program) Networked(path string) bool { return !p.offline[path] }
+// Local implements [engine.Program].
+func (p *program) Local(function string) bool {
+	local, ok := p.local[function]
+	if !ok {
+		local = p.shownLocal(function)
+		p.local[function] = local
+	}
+	return local
+}
+
+func (p *program) shownLocal(function string) bool {
+	path, name := ir.Split(function)
+	if networked, ok := p.fact.networked[path]; ok && !networked {
+		return true
+	}
+	c := p.contents(path)
+	if c == nil {
+		return false
+	}
+	i, found := slices.BinarySearchFunc(c.Outline.Local, name, func(l scope.Local, name string) int { return strings.Compare(l.Name, name) })
+	if !found {
+		return false
+	}
+	// Imports have no cycles, so this ends.
+	return !slices.ContainsFunc(c.Outline.Local[i].Provided, func(callee string) bool { return !p.Local(callee) })
+}
 
 // Summary implements [retry.Program].
 func (p *program) Summary(function string) *retry.Summary {

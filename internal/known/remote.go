@@ -7,6 +7,8 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/guess"
+	"github.com/retrylint/retrylint/internal/known/scope"
 )
 
 // Effects implements [engine.World].
@@ -15,14 +17,14 @@ func (w *World) Effects(in *ir.Instr) (e engine.Effects) {
 		e = engine.Sends
 	}
 	if in.Op == ir.Call {
-		return e | w.effectsNamed(in.Name, in.Call.Fallible())
+		return e | w.effectsNamed(in.Name, in.Call)
 	}
 	if in.Op == ir.Invoke {
 		if m, ok := w.m.Model(in.Callee()); ok {
 			return e | m.Effects
 		}
 		if iface := in.Call.Args[0]; iface.Kind == ir.Error || w.standard(iface.Name) {
-			return e | w.effectsNamed(in.Callee(), in.Call.Fallible())
+			return e | w.effectsNamed(in.Callee(), in.Call)
 		}
 	}
 	if in.Call.Fallible() || in.Op == ir.CallValue && reportsBack(in.Call) {
@@ -31,21 +33,20 @@ func (w *World) Effects(in *ir.Instr) (e engine.Effects) {
 	return e | engine.Delegates
 }
 
-func (w *World) effectsNamed(name string, fallible bool) engine.Effects {
+// effectsNamed returns the effects of a call of a function that has neither a model nor code in sight.
+func (w *World) effectsNamed(name string, sig *ir.Signature) engine.Effects {
 	if _, modelled := w.m.Model(name); modelled || w.m.Named(name) != nil {
 		return 0
 	}
 	switch {
-	case ends(name):
+	case w.halts(name, sig):
 		return engine.Halts
 	case drawsRandom(name):
 		return engine.Draws
-	case !fallible || !w.Remote(name):
-		return 0
-	case converts(name):
-		return engine.MaySend
+	case sig.Fallible() && !makesError(sig, ir.Last(name)) && w.Remote(name):
+		return engine.Sends
 	}
-	return engine.Sends
+	return 0
 }
 
 func (w *World) standard(name string) bool {
@@ -53,47 +54,16 @@ func (w *World) standard(name string) bool {
 	return rest != "" && w.m.Program.Standard(path)
 }
 
-// remoteStandard lists, by package, the functions of the standard library that talk to another machine.
-// A name stands for all that begin with it. Those of net/http have models.
-var remoteStandard = map[string][]string{
-	"net": {
-		"Dial", "Dialer.Dial", "Lookup", "Resolver.Lookup",
-		"Conn.Write", "conn.Write", "TCPConn.Write", "UDPConn.Write", "PacketConn.WriteTo",
-	},
-	"crypto/tls":      {"Dial", "Dialer.Dial", "Conn.Handshake", "Conn.Write"},
-	"net/rpc":         {"Dial", "Client.Call"},
-	"net/rpc/jsonrpc": {"Dial"},
-	"net/smtp":        {"Dial", "SendMail", "Client.Mail", "Client.Rcpt", "Client.Data", "Client.Auth"},
-	"log/syslog":      {"Dial"},
-	"database/sql": {
-		"DB.Ping", "DB.Exec", "DB.Query", "DB.Begin", "DB.Prepare", "DB.Conn",
-		"Conn.Ping", "Conn.Exec", "Conn.Query", "Conn.Begin", "Conn.Prepare",
-		"Tx.Exec", "Tx.Query", "Tx.Prepare", "Tx.Commit", "Stmt.Exec", "Stmt.Query", "Row.Scan",
-	},
-}
-
-// localVerbs name the methods that stay on this machine in any package.
-var localVerbs = []string{"Close", "Marshal", "MarshalJSON", "Unmarshal", "UnmarshalJSON", "Validate", "Parse", "Decode", "Encode", "Sync", "Unwrap", "Cause", "Unpack", "Pack"}
-
-// Remote reports whether a function out of sight may talk to another machine.
+// Remote reports whether a function that is not run may talk to another machine. One of a dependency does, unless it is shown to be local.
 func (w *World) Remote(name string) bool {
 	path, rest := ir.Split(name)
 	switch {
 	case rest == "":
 		return false
 	case w.m.Program.Standard(path):
-		return slices.ContainsFunc(remoteStandard[path], func(prefix string) bool { return strings.HasPrefix(rest, prefix) })
+		return scope.IsRemoteStandard(path, rest)
 	}
-	return w.m.Program.Networked(path) && !slices.Contains(localVerbs, ir.Last(name))
-}
-
-var connects = regexp.MustCompile(`Dial|Connect|Open|Client|Session|Lookup|Get|Post|Fetch|Send|Query|Call|Invoke|Exchange|Download|Upload|Clone|Ping`)
-
-// converts reports whether a function out of sight, though its package uses the
-// network, most likely does not: it has no receiver, and a name like a parser's.
-func converts(name string) bool {
-	_, rest := ir.Split(name)
-	return !strings.Contains(rest, ".") && !connects.MatchString(rest)
+	return !guess.LocalMethod.Matches(ir.Last(name)) && !w.m.Program.Local(name)
 }
 
 // reportsBack reports whether a func value that returns no error could still be an attempt:
@@ -106,11 +76,32 @@ func reportsBack(sig *ir.Signature) bool {
 		slices.Contains([]ir.Kind{ir.Bool, ir.Pointer, ir.Struct, ir.Interface}, sig.Results[len(sig.Results)-1].Kind)
 }
 
-// ends reports whether a function ends the process or the goroutine, as the Fatal of any logger does.
-func ends(name string) bool {
-	last := ir.Last(name)
-	return strings.HasPrefix(last, "Fatal") || strings.HasPrefix(last, "Panic") || last == "Exit" || last == "Goexit" || last == "FailNow"
+// halts reports whether a function that is not run ends the process or the goroutine.
+func (w *World) halts(name string, sig *ir.Signature) bool {
+	if len(sig.Results) > 0 {
+		return false
+	}
+	if w.standard(name) {
+		return standardHalts.MatchString(name)
+	}
+	// Only a status or a message tells "log.Exit(1)" from the "guard.Exit()" that leaves a critical section.
+	if len(sig.Args) == 0 || sig.Variadic != "" && ir.Last(name) == "Exit" {
+		return false
+	}
+	last := sig.Args[len(sig.Args)-1].Kind
+	explained := last == ir.Int || last == ir.String || last == ir.List || last == ir.Error
+	return explained && guess.FatalCall.Matches(ir.Last(name))
 }
+
+// halt ends the path of a call of a function that halts.
+func (c call) halt() []*state {
+	if !c.standard(c.Name) {
+		c.stage().Rely(guess.FatalCall)
+	}
+	return c.Halt()
+}
+
+var standardHalts = regexp.MustCompile(`^(os|syscall)\.Exit$|^runtime\.Goexit$|^(log|testing)\.(\w+\.)?(Fatal|Panic|FailNow)`)
 
 // ShortName spells a function as its callers do: "net.Dial", "DB.Ping".
 func ShortName(name string) string {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/guess"
 )
 
 // Unread implements [engine.World].
@@ -33,8 +34,8 @@ func (c call) guessAt(skipped *engine.Code) []*state {
 		effects = c.EffectsOf(skipped)
 	}
 	switch {
-	case ends(c.Name) && len(c.Sig.Results) == 0:
-		return c.Halt()
+	case c.halts(c.Name, c.Sig):
+		return c.halt()
 	case drawsRandom(c.Name):
 		return c.drawRandom()
 	case c.Program.Standard(path) && !c.Remote(c.Name):
@@ -44,11 +45,7 @@ func (c call) guessAt(skipped *engine.Code) []*state {
 	case makesError(c.Sig, ir.Last(name)) && effects&engine.Sends == 0:
 		return c.Returns(c.foreignError())
 	case c.Sig.Fallible() && (effects&engine.Sends != 0 || skipped == nil && c.Remote(c.Name)):
-		op := Op{Kind: Remote, Name: c.operationName()}
-		if skipped == nil && converts(c.Name) {
-			op.Kind = Unseen
-		}
-		return c.operate(op)
+		return c.operate(Op{Kind: Remote, Name: c.operationName()})
 	}
 
 	result := c.summary()
@@ -91,8 +88,8 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 		return c.exchange(method)
 	case iface.Kind == ir.Error || c.standard(iface.Name) && !c.Remote(c.Name):
 		return c.standardCall()
-	case ends(c.Name) && len(c.Sig.Results) == 0:
-		return c.Halt()
+	case c.halts(c.Name, c.Sig):
+		return c.halt()
 	case strings.HasPrefix(method, "Error") && makesError(c.Sig, method):
 		return c.Returns(c.foreignError()) // a logger that returns what it has logged
 	}
@@ -101,7 +98,7 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 	}
 
 	result := c.summary()
-	if c.Sig.Fallible() && !slices.Contains(localVerbs, method) && (!result.Has(engine.Reply) || c.scenario().Place(c.Call) == Watched) {
+	if c.Sig.Fallible() && !guess.LocalMethod.Matches(method) && (!result.Has(engine.Reply) || c.scenario().Place(c.Call) == Watched) {
 		return c.operate(c.dynamicOp(iface, method))
 	}
 	if !target.Has(engine.Reply) {
@@ -175,7 +172,8 @@ func (c call) dynamicOp(iface ir.Type, method string) Op {
 	}
 	op := Op{Kind: Unseen, Name: ir.Last(iface.Name) + "." + method}
 	path, _ := ir.Split(iface.Name)
-	if c.Program.Package(path) == nil && c.Remote(c.Name) {
+	// What a dependency calls through an interface of its own is for its user to supply.
+	if !c.Program.Own(path) && c.Frame.Package != path && c.Remote(c.Name) {
 		op.Kind = Remote
 	}
 	return op
@@ -289,12 +287,9 @@ func (c call) mayWait() {
 	}
 }
 
-// loggers matches the paths of the logging libraries, which only read what they are given.
-var loggers = regexp.MustCompile(`/(logrus|zap|zerolog|log15|glog|klog|logr|go-hclog|go-logging|seelog)(/|$)`)
-
 // expose hands the arguments to code out of sight, which may change what they point to.
 func (c call) expose(t engine.Taint) {
-	if path, _ := ir.Split(c.Name); c.matches(loggers, path) {
+	if path, _ := ir.Split(c.Name); guess.LogPackage.Matches(path) {
 		return
 	}
 	t = t&(engine.Reply|engine.Volatile) | engine.Hidden

@@ -117,10 +117,10 @@ func (w *World) findModel(name string) model {
 	if m, ok := standardModels()[name]; ok {
 		return m
 	}
-	switch path, rest := ir.Split(name); {
+	switch path, _ := ir.Split(name); {
 	case library.Replaces(path):
-	case (strings.HasSuffix(path, "/errors") || strings.HasSuffix(path, "/xerrors")) && w.m.Program.Package(path) == nil:
-		return standardModels()["errors."+rest] // a package of that name mirrors the standard one
+	case w.mirrorModel(name).run != nil:
+		return w.mirrorModel(name)
 	}
 	return w.libraryModel(name)
 }

@@ -50,7 +50,7 @@ func (ps *passes) model() *finding.Result {
 
 // code returns what the package's fact adds to those of its imports.
 func (ps *passes) code() []byte {
-	code, err := ps.fact.Code(ps.pkg.PkgPath)
+	code, err := ps.fact.Code()
 	if err != nil {
 		ps.bug(finding.Analyzer, err)
 	}

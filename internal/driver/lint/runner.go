@@ -1,7 +1,7 @@
 package lint
 
 import (
-	"maps"
+	"go/ast"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -132,28 +132,32 @@ func (r *runner) factOf(n *node) *finding.Fact {
 	for _, dep := range n.deps {
 		imports[dep.PkgPath] = dep.fact()
 	}
-	var code func() []byte
-	switch {
-	case len(n.code) > 0:
-		code = func() []byte { return n.code }
-	case !n.Own() && finding.ReadsDependency(n.PkgPath, slices.Collect(maps.Keys(imports)), n.Size):
-		code = func() []byte { return r.dependencyCode(n) }
+	if n.Own() {
+		return finding.OwnFact(n.PkgPath, n.Name, imports, n.code)
 	}
-	return finding.NewFact(n.PkgPath, imports, code)
+	return r.dependency(n, imports).Fact()
 }
 
-// dependencyCode returns the code of a dependency, once the analysis first calls into it. Most it never does.
-func (r *runner) dependencyCode(n *node) []byte {
-	if code, ok := r.Cache.Get(r.codeKey(n)); ok {
-		return code
+// dependency returns a package of another module, ready to be read as far as the analysis asks.
+func (r *runner) dependency(n *node, imports map[string]*finding.Fact) finding.Dependency {
+	source := r.source.Packages[r.index[n.Package]]
+	return finding.Dependency{
+		Path: n.PkgPath, Name: n.Name, Imports: imports, Settings: &r.Settings,
+		Parse: func() []*ast.File { return r.source.Parse(source) },
+		Check: func(files []*ast.File) (finding.Syntax, bool) {
+			pkg, info := r.source.CheckPart(source, files)
+			return finding.Syntax{Fset: r.source.Fset, Pkg: pkg, Files: files, Info: info}, pkg != nil
+		},
+		Cached: func(part string, compute func() ([]byte, error)) ([]byte, error) {
+			key := r.codeKey(n).With(part)
+			if data, ok := r.Cache.Get(key); ok {
+				return data, nil
+			}
+			data, err := compute()
+			if err == nil {
+				r.Cache.Put(key, data)
+			}
+			return data, err
+		},
 	}
-	whole := r.source.Read(r.source.Packages[r.index[n.Package]])
-	if whole == nil {
-		return nil
-	}
-	ps := r.newPasses(n, whole)
-	ps.model()
-	code := ps.code()
-	r.Cache.Put(r.codeKey(n), code)
-	return code
 }

@@ -3,6 +3,7 @@ package load
 import (
 	"errors"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"runtime"
 	"slices"
@@ -30,17 +31,42 @@ func (g *Graph) Check(order Order) {
 	c.visits.Wait()
 }
 
-// Read returns a copy of a dependency with its function bodies checked, or nil if they have errors.
-// Its types are its own, and no importer sees them.
-func (g *Graph) Read(p *Package) *Package {
-	g.declare(p.Deps...)
-	whole := &Package{Package: &packages.Package{
-		ID: p.ID, Name: p.Name, PkgPath: p.PkgPath, Dir: p.Dir, Module: p.Module, Imports: p.Imports, GoFiles: p.GoFiles, OtherFiles: p.OtherFiles,
-	}, Deps: p.Deps, Std: p.Std}
-	if whole.illTypedImport() != nil || len(g.typeCheck(whole, true)) > 0 {
+// Parse returns the files of a dependency with their function bodies, or nil if they have errors.
+func (g *Graph) Parse(p *Package) []*ast.File {
+	syntax, errs := syntaxOf(g.parsePackage(p, withBodies))
+	if len(errs) > 0 {
 		return nil
 	}
-	return whole
+	return syntax
+}
+
+// CheckPart type-checks the files of a dependency, in which only some functions have their bodies.
+// It returns nil if they have errors. The types are apart from those that the package's importers see.
+func (g *Graph) CheckPart(p *Package, files []*ast.File) (*types.Package, *types.Info) {
+	g.declare(p.Deps...)
+	if p.illTypedImport() != nil {
+		return nil, nil
+	}
+	config := g.typesConfig(p, files)
+	g.cpus <- struct{}{}
+	defer func() { <-g.cpus }()
+	return CheckPart(config, g.Fset, p.PkgPath, files)
+}
+
+// CheckPart is [Graph.CheckPart] for a package that is in no graph.
+func CheckPart(config types.Config, fset *token.FileSet, path string, files []*ast.File) (*types.Package, *types.Info) {
+	failed := false
+	config.Error = func(err error) {
+		// A missing body is a soft error, and so is an import that only such a body has used.
+		var e types.Error
+		failed = failed || !errors.As(err, &e) || !e.Soft
+	}
+	info := newInfo(0)
+	pkg, _ := config.Check(path, fset, files, info) // config.Error has seen it
+	if failed {
+		return nil, nil
+	}
+	return pkg, info
 }
 
 // declare checks the declarations of packages.
@@ -117,50 +143,52 @@ func (g *Graph) check(p *Package, whole bool) {
 func (g *Graph) typeCheck(p *Package, whole bool) (errs []packages.Error) {
 	p.Fset, p.TypesSizes = g.Fset, types.SizesFor("gc", g.cfg.env.GOARCH)
 	p.Types, p.Syntax, p.TypesInfo = types.NewPackage(p.PkgPath, p.Name), nil, nil
-	config := types.Config{
-		Importer:         importer{p},
-		IgnoreFuncBodies: !whole,
-		FakeImportC:      p.Std && !whole, // its API shows nothing of C, so cgo need not run
-		Sizes:            p.TypesSizes,
-		Error:            func(err error) { errs = append(errs, typeError(err)) },
+	depth := withDeclarations
+	if whole {
+		depth = withComments
 	}
-	if p.Module != nil && p.Module.GoVersion != "" {
-		config.GoVersion = "go" + p.Module.GoVersion
-	}
-
-	g.cpus <- struct{}{}
-	files := g.parseAll(p, p.GoFiles, whole)
-	if !config.FakeImportC && needsCompiling(p, files) {
-		<-g.cpus
-		var names []string
-		if names, config.Importer, errs = g.compile(p); len(errs) > 0 {
-			return errs
-		}
-		g.cpus <- struct{}{}
-		files = g.parseAll(p, names, whole)
-	}
-	defer func() { <-g.cpus }()
-
-	var syntax []*ast.File
-	for _, f := range files {
-		syntax, errs = append(syntax, f.syntax), append(errs, f.errs...)
-	}
+	files := g.parsePackage(p, depth)
+	syntax, errs := syntaxOf(files)
 	if len(errs) > 0 {
 		return errs
 	}
-	if whole {
-		p.Syntax, p.TypesInfo = syntax, newInfo(files)
+
+	config := types.Config{Importer: importer{p}, Sizes: p.TypesSizes, FakeImportC: true}
+	if !fakesC(p, depth) {
+		config = g.typesConfig(p, syntax)
 	}
+	config.IgnoreFuncBodies = !whole
+	config.Error = func(err error) { errs = append(errs, typeError(err)) }
+	if whole {
+		size := 0
+		for _, f := range files {
+			size += f.size
+		}
+		p.Syntax, p.TypesInfo = syntax, newInfo(size)
+	}
+	g.cpus <- struct{}{}
+	defer func() { <-g.cpus }()
 	_ = types.NewChecker(&config, g.Fset, p.Types, p.TypesInfo).Files(syntax) // config.Error has seen it
 	return errs
 }
 
-// newInfo returns room for the annotations of some files. Sizing the largest maps saves growing them.
-func newInfo(files []file) *types.Info {
-	size := 0
-	for _, f := range files {
-		size += f.size
+// typesConfig returns how to check some files of a package, whose imports are checked already.
+func (g *Graph) typesConfig(p *Package, files []*ast.File) types.Config {
+	config := types.Config{Importer: importer{p}, Sizes: types.SizesFor("gc", g.cfg.env.GOARCH)}
+	if p.Module != nil && p.Module.GoVersion != "" {
+		config.GoVersion = "go" + p.Module.GoVersion
 	}
+	// The output of cgo has imports for its own use, which the graph need not have.
+	if importsUnlisted(p, files) {
+		if listed, errs := g.compile(p); len(errs) == 0 {
+			config.Importer = importer{p, listed}
+		}
+	}
+	return config
+}
+
+// newInfo returns room for the annotations of so many bytes of source. Sizing the largest maps saves growing them.
+func newInfo(size int) *types.Info {
 	return &types.Info{
 		Types:        make(map[ast.Expr]types.TypeAndValue, size/24),
 		Uses:         make(map[*ast.Ident]types.Object, size/36),

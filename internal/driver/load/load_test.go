@@ -1,6 +1,7 @@
 package load_test
 
 import (
+	"go/ast"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -49,9 +50,15 @@ func Wait() { time.Sleep(1) }
 		}
 		switch p.Name {
 		case "plain":
-			assert.Nil(t, g.Read(p), "its body has an error")
+			files := g.Parse(p)
+			pkg, _ := g.CheckPart(p, files)
+			assert.Nil(t, pkg, "its body has an error")
+			files[0].Decls[0].(*ast.FuncDecl).Body = nil
+			pkg, _ = g.CheckPart(p, files)
+			assert.NotNil(t, pkg, "that body is left out")
 		case "waits":
-			assert.NotEmpty(t, g.Read(p).TypesInfo.Uses)
+			_, info := g.CheckPart(p, g.Parse(p))
+			assert.NotEmpty(t, info.Uses)
 		}
 	}
 	assert.ElementsMatch(t, []string{"shop/app", "shop/own"}, whole)

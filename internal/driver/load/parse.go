@@ -17,12 +17,42 @@ type file struct {
 	errs   []packages.Error
 }
 
-// parseAll parses files of a package, whole or only their declarations.
-func (g *Graph) parseAll(p *Package, names []string, whole bool) []file {
+// A depth is how much of a file is parsed. Each includes those before it.
+type depth int
+
+const (
+	withDeclarations depth = iota
+	withBodies
+	withComments
+)
+
+// parsePackage parses the files that the compiler would get for a package.
+func (g *Graph) parsePackage(p *Package, depth depth) []file {
+	files := g.parseAll(p, p.GoFiles, depth)
+	if fakesC(p, depth) || !needsCompiling(p, files) {
+		return files
+	}
+	listed, errs := g.compile(p)
+	if len(errs) > 0 {
+		return []file{{errs: errs}}
+	}
+	return g.parseAll(p, listed.CompiledGoFiles, depth)
+}
+
+func syntaxOf(files []file) (syntax []*ast.File, errs []packages.Error) {
+	for _, f := range files {
+		syntax, errs = append(syntax, f.syntax), append(errs, f.errs...)
+	}
+	return syntax, errs
+}
+
+func (g *Graph) parseAll(p *Package, names []string, depth depth) []file {
+	g.cpus <- struct{}{}
+	defer func() { <-g.cpus }()
 	files := make([]file, len(names))
 	var wg sync.WaitGroup
 	for i, name := range names {
-		parse := func() { files[i] = g.parse(p, name, whole) }
+		parse := func() { files[i] = g.parse(p, name, depth) }
 		select {
 		case g.cpus <- struct{}{}: // a processor is idle
 			wg.Go(func() { parse(); <-g.cpus })
@@ -34,16 +64,17 @@ func (g *Graph) parseAll(p *Package, names []string, whole bool) []file {
 	return files
 }
 
-func (g *Graph) parse(p *Package, name string, whole bool) file {
+func (g *Graph) parse(p *Package, name string, depth depth) file {
 	source, err := g.ReadFile(p, name)
 	if err != nil {
 		return file{errs: parseErrors(err)}
 	}
 	mode := parser.SkipObjectResolution
-	if whole {
-		mode |= parser.ParseComments
-	} else {
+	switch depth {
+	case withDeclarations:
 		source = outline(source)
+	case withComments:
+		mode |= parser.ParseComments
 	}
 	syntax, err := parser.ParseFile(g.Fset, name, source, mode)
 	return file{len(source), syntax, parseErrors(err)}

@@ -38,14 +38,6 @@ func (g *Graph) Inputs(p *Package) []string {
 	return inputs
 }
 
-// Size returns the bytes of Go in a dependency.
-func (p *Package) Size() (size int64) {
-	for _, name := range p.GoFiles {
-		size += sizeOf(name)
-	}
-	return size
-}
-
 func sizeOf(name string) int64 {
 	info, err := os.Stat(name)
 	if err != nil {

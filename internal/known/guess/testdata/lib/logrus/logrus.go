@@ -1,0 +1,5 @@
+package logrus
+
+import "fmt"
+
+func Dump(v any) { fmt.Println(v) }

@@ -1,0 +1,165 @@
+package scope
+
+import (
+	"go/ast"
+	"go/token"
+	"slices"
+	"strings"
+)
+
+// This file tells the functions for whose sake code is read.
+
+// httpClientNames are the members of net/http that only a client has a use for.
+var httpClientNames = []string{
+	"NewRequest", "NewRequestWithContext", "Get", "Head", "Post", "PostForm",
+	"Client", "DefaultClient", "RoundTripper", "Transport", "DefaultTransport", "Response",
+}
+
+// usesHTTPClient reports whether a function builds or sends a request, or looks at a response.
+func (f *function) usesHTTPClient() bool {
+	return slices.ContainsFunc(f.imported, func(m member) bool {
+		// A router names methods too, but cannot fail.
+		namesMethod := strings.HasPrefix(m.name, "Method") && isErrorType(lastResult(f.Type))
+		return m.path == "net/http" && (namesMethod || slices.Contains(httpClientNames, m.name))
+	})
+}
+
+// clockNames are the members of the standard library that wait, or that set or remove a deadline.
+var clockNames = map[string][]string{
+	"time":    {"Sleep", "After", "AfterFunc", "NewTimer", "NewTicker", "Tick"},
+	"context": {"WithTimeout", "WithDeadline", "WithoutCancel"},
+}
+
+func (f *function) usesClock() bool {
+	return slices.ContainsFunc(f.imported, func(m member) bool { return slices.Contains(clockNames[m.path], m.name) })
+}
+
+// isHelper reports whether an importer may use a function to retry, or to wait between attempts of its own.
+func (g *graph) isHelper(f *function) bool {
+	if !f.Name.IsExported() {
+		return false
+	}
+	if g.takesAttempt(f) || f.isAlias() || g.withinOneCall(f, g.repeatsCallback) {
+		return true
+	}
+	if f.remote {
+		// Its clock is a timeout, unless it has a retry of its own.
+		return f.usesClock() && len(loopsOf(f)) > 0
+	}
+	return f.returnsDuration() || g.withinOneCall(f, (*function).usesClock)
+}
+
+// withinOneCall reports whether something holds of a function, or of one that it surely calls.
+func (g *graph) withinOneCall(f *function, holds func(*function) bool) bool {
+	return holds(f) || slices.ContainsFunc(g.sureCallees(f), holds)
+}
+
+func (f *function) returnsDuration() bool {
+	return f.Type.Results != nil && slices.ContainsFunc(f.Type.Results.List, func(result *ast.Field) bool {
+		return f.isImported(result.Type, "time", "Duration")
+	})
+}
+
+func (f *function) isImported(typ ast.Expr, path, name string) bool {
+	selector, ok := typ.(*ast.SelectorExpr)
+	return ok && f.imports.pathOf(selector) == path && selector.Sel.Name == name
+}
+
+// callbacks returns a function's parameters that are functions with a result.
+// Variadic ones are left out, since they are options.
+func (g *graph) callbacks(f *function) map[string]*ast.FuncType {
+	callbacks := map[string]*ast.FuncType{}
+	for _, param := range f.Type.Params.List {
+		typ := param.Type
+		if declared := g.types[baseType(typ)]; declared != nil {
+			typ = declared
+		}
+		if fn, ok := typ.(*ast.FuncType); ok && lastResult(fn) != nil {
+			for _, name := range param.Names {
+				callbacks[name.Name] = fn
+			}
+		}
+	}
+	return callbacks
+}
+
+// takesAttempt reports whether a function takes a callback that can fail, and is told at most which attempt it is:
+//
+//	func Do(op func(ctx context.Context, attempt int) error) error
+func (g *graph) takesAttempt(f *function) bool {
+	isData := func(param *ast.Field) bool {
+		name := strings.TrimPrefix(baseType(param.Type), "u")
+		return !strings.HasPrefix(name, "int") && !f.isImported(param.Type, "context", "Context")
+	}
+	for _, callback := range g.callbacks(f) {
+		if isErrorType(lastResult(callback)) && !slices.ContainsFunc(callback.Params.List, isData) {
+			return true
+		}
+	}
+	return false
+}
+
+// repeatsCallback reports whether a function has a loop that calls one of its callbacks, or hands one on:
+//
+//	for { if err := fn(tx); !retryable(err) { return err } }
+func (g *graph) repeatsCallback(f *function) bool {
+	callbacks := g.callbacks(f)
+	if len(callbacks) == 0 {
+		return false
+	}
+	for _, loop := range loopsOf(f) {
+		for node := range ast.Preorder(loop) {
+			if id, ok := node.(*ast.Ident); ok && callbacks[id.Name] != nil && mayFail(callbacks[id.Name], f) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// mayFail reports whether a callback can tell a function of a failure. A flag is taken
+// for that only if the function waits, since most such callbacks sort or filter.
+func mayFail(callback *ast.FuncType, f *function) bool {
+	return isErrorType(lastResult(callback)) || f.usesClock()
+}
+
+// loopsOf returns the parts of a function that may run again for the same item. That rules out "for _, item := range items".
+func loopsOf(f *function) (loops []ast.Node) {
+	if f.Body == nil {
+		return nil
+	}
+	for node := range ast.Preorder(f.Body) {
+		switch node := node.(type) {
+		case *ast.ForStmt:
+			loops = append(loops, node)
+		case *ast.RangeStmt:
+			if node.Value == nil {
+				loops = append(loops, node)
+			}
+		case *ast.BranchStmt:
+			if node.Tok == token.GOTO {
+				return []ast.Node{f.Body}
+			}
+		}
+	}
+	return loops
+}
+
+// isAlias reports whether a function stands for one that has moved to another package:
+//
+//	func Retry(timeout time.Duration, f RetryFunc) error { return retry.Retry(timeout, f) }
+func (f *function) isAlias() bool {
+	if f.receiver != "" || len(f.Body.List) != 1 {
+		return false
+	}
+	ret, ok := f.Body.List[0].(*ast.ReturnStmt)
+	if !ok || len(ret.Results) != 1 {
+		return false
+	}
+	call, ok := ret.Results[0].(*ast.CallExpr)
+	if !ok {
+		return false
+	}
+	callee, ok := call.Fun.(*ast.SelectorExpr)
+	return ok && callee.Sel.Name == f.Name.Name && f.imports.pathOf(callee) != ""
+}

@@ -1,0 +1,51 @@
+// Package remote retries calls into dependencies that have no row in the table of libraries.
+package remote
+
+import (
+	"time"
+
+	"example.com/lib/bus"
+	"example.com/lib/cloud"
+	"example.com/lib/orm"
+)
+
+func Dial(addr string) *bus.Conn {
+	for { // want `bus.Join.*unboundedloop`
+		if conn, err := bus.Join(addr); err == nil {
+			return conn
+		}
+		time.Sleep(time.Second) // want `fixeddelay`
+	}
+}
+
+func ThroughAGoroutine(conn *bus.Conn, body []byte) (err error) {
+	for range 3 {
+		if err = conn.Publish(body); err == nil {
+			return nil
+		}
+		time.Sleep(time.Second) // want `Conn.Publish.*fixeddelay`
+	}
+	return err
+}
+
+func announce(addr string) error { return cloud.Announce(addr) }
+
+func ThroughTwoPackages(addr string) (err error) {
+	for range 3 {
+		if err = announce(addr); err == nil {
+			return nil
+		}
+		time.Sleep(time.Second) // want `fixeddelay`
+	}
+	return err
+}
+
+func ErrorKeptFromAnEarlierCall(db *orm.DB, id string, v any) (err error) {
+	for range 3 {
+		if err = db.FindOne(id).Decode(v); err == nil {
+			return nil
+		}
+		time.Sleep(time.Second) // want `fixeddelay`
+	}
+	return err
+}
