@@ -104,8 +104,10 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 	switch instr := instr.(type) {
 	case *ssa.Phi:
 		in.Op = Phi
-	case *ssa.ChangeType, *ssa.ChangeInterface, *ssa.SliceToArrayPointer:
+	case *ssa.ChangeType, *ssa.SliceToArrayPointer:
 		in.Op = Copy
+	case *ssa.ChangeInterface:
+		in.Op, in.Name = Copy, l.typeOf(instr.X.Type()).Name
 	case *ssa.Convert, *ssa.MultiConvert:
 		in.Op = Convert
 	case *ssa.BinOp:

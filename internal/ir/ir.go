@@ -90,6 +90,9 @@ type Signature struct {
 
 	Variadic string // the type of the elements of a last argument that is variadic, if it has a name
 	Key      string // a field that holds an idempotency key, in a struct that an argument points to
+
+	Socket     bool   // the first argument is a socket, or an encoder or a buffer around one
+	ErrorField string // the field of the result from which the caller reads an error
 }
 
 // Fallible reports whether the last result is an error.
@@ -104,7 +107,7 @@ type Op uint8
 const (
 	Unknown Op = iota
 	Phi
-	Copy
+	Copy // from one interface type to another, Name is that of the first
 	Convert
 	Binary // Type is the first operand's
 	Unary

@@ -42,6 +42,10 @@ func Lower(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *typ
 			l.unit.Interfaces = append(l.unit.Interfaces, Declared{typeName(obj.Type()), methodNames(obj.Type())})
 		}
 	}
+	for _, fn := range l.unit.Funcs {
+		annotateErrorFields(fn)
+	}
+	annotateSockets(l.unit)
 	return l.unit
 }
 

@@ -43,6 +43,8 @@ func (w *World) effectsNamed(name string, sig *ir.Signature) engine.Effects {
 		return engine.Halts
 	case drawsRandom(name):
 		return engine.Draws
+	case writesToSocket(name, sig), sig.ErrorField != "" && w.Remote(name):
+		return engine.Sends
 	case sig.Fallible() && !makesError(sig, ir.Last(name)) && w.Remote(name):
 		return engine.Sends
 	}
@@ -64,6 +66,15 @@ func (w *World) Remote(name string) bool {
 		return scope.IsRemoteStandard(path, rest)
 	}
 	return !guess.LocalMethod.Matches(ir.Last(name)) && !w.m.Program.Local(name)
+}
+
+var writeVerbs = regexp.MustCompile(`^(Write|Fprint|Copy|Encode|Flush|ReadFrom|Printf|Send)`)
+
+// writesToSocket reports whether a call sends data through a socket that it knows only as a writer:
+//
+//	_, err := fmt.Fprintf(conn, "PUB %s\r\n", subject)
+func writesToSocket(name string, sig *ir.Signature) bool {
+	return sig.Socket && sig.Fallible() && writeVerbs.MatchString(ir.Last(name))
 }
 
 // reportsBack reports whether a func value that returns no error could still be an attempt:

@@ -38,6 +38,10 @@ func (c call) guessAt(skipped *engine.Code) []*state {
 		return c.halt()
 	case drawsRandom(c.Name):
 		return c.drawRandom()
+	case writesToSocket(c.Name, c.Sig):
+		return c.operate(Op{Kind: Remote, Name: ShortName(c.Name)})
+	case skipped == nil && c.Sig.ErrorField != "" && c.Remote(c.Name):
+		return c.operateIntoField()
 	case c.Program.Standard(path) && !c.Remote(c.Name):
 		return c.standardCall()
 	case Exchanges(c.Sig):
@@ -66,6 +70,20 @@ func (c call) guessAt(skipped *engine.Code) []*state {
 	return c.guess(result)
 }
 
+// operateIntoField runs an operation that tells of its failure in a field of its result:
+//
+//	err := db.Create(&order).Error
+func (c call) operateIntoField() []*state {
+	fallible := c.on(c.State)
+	fallible.Sig = &ir.Signature{Args: c.Sig.Args, Results: []ir.Type{{Kind: ir.Other}, {Kind: ir.Error}}}
+	out := fallible.operate(Op{Kind: Remote, Name: ShortName(c.Name)})
+	for _, st := range out {
+		rest, err := st.Result.Parts[0], st.Result.Parts[1]
+		st.Result = c.Alloc(st, c.Site, "", engine.RecordOf(rest, engine.Field{Name: c.Sig.ErrorField, Value: err}))
+	}
+	return out
+}
+
 // Dynamic implements [engine.World].
 func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*value) []*state {
 	var iface ir.Type
@@ -86,6 +104,8 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 	switch {
 	case Exchanges(c.Sig):
 		return c.exchange(method)
+	case writesToSocket(c.Name, c.Sig):
+		return c.operate(Op{Kind: Remote, Name: ShortName(c.Name)})
 	case iface.Kind == ir.Error || c.standard(iface.Name) && !c.Remote(c.Name):
 		return c.standardCall()
 	case c.halts(c.Name, c.Sig):

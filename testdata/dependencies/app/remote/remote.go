@@ -49,3 +49,21 @@ func ErrorKeptFromAnEarlierCall(db *orm.DB, id string, v any) (err error) {
 	}
 	return err
 }
+
+func ErrorInAField(db *orm.DB) (err error) {
+	for range 3 {
+		if err = db.Where("expired").Delete("carts").Error; err == nil {
+			return nil
+		}
+		time.Sleep(time.Second) // want `DB.Delete.*fixeddelay`
+	}
+	return err
+}
+
+func purge(db *orm.DB) error { return db.Where("expired").Delete("carts").Error }
+
+func ErrorInAFieldOfACallee(db *orm.DB) {
+	for purge(db) != nil { // want `unboundedloop`
+		time.Sleep(time.Second) // want `fixeddelay`
+	}
+}
