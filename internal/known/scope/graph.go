@@ -45,7 +45,7 @@ type mentions struct {
 	selected []string // the fields and methods, as in x.name
 	own      []string // those of them that are selected from the function's receiver, which selected leaves out
 	imported []member // the members of other packages
-	made     []string // the types of composite literals
+	made     []string // the types of composite literals and of type assertions
 	written  []string // the fields and variables that are assigned, or whose address is taken
 }
 
@@ -133,6 +133,8 @@ func (g *graph) mentionsOf(decl ast.Node, imports imports, receiver string) ment
 		case *ast.CompositeLit:
 			m.made = append(m.made, baseType(node.Type))
 			m.written = append(m.written, g.fieldsSetBy(node)...)
+		case *ast.TypeAssertExpr:
+			m.made = append(m.made, baseType(node.Type))
 		case *ast.AssignStmt:
 			if node.Tok != token.DEFINE {
 				for _, target := range node.Lhs {

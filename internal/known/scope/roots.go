@@ -3,6 +3,7 @@ package scope
 import (
 	"go/ast"
 	"go/token"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -42,11 +43,12 @@ func (g *graph) isHelper(f *function) bool {
 	if g.takesAttempt(f) || f.isAlias() || g.withinOneCall(f, g.repeatsCallback) {
 		return true
 	}
+	waits := g.withinOneCall(f, (*function).usesClock)
 	if f.remote {
 		// Its clock is a timeout, unless it has a retry of its own.
-		return f.usesClock() && len(loopsOf(f)) > 0
+		return waits && len(loopsOf(f)) > 0
 	}
-	return f.returnsDuration() || g.withinOneCall(f, (*function).usesClock)
+	return waits || f.returnsDuration()
 }
 
 // withinOneCall reports whether something holds of a function, or of one that it surely calls.
@@ -54,10 +56,17 @@ func (g *graph) withinOneCall(f *function, holds func(*function) bool) bool {
 	return holds(f) || slices.ContainsFunc(g.sureCallees(f), holds)
 }
 
+// returnsDuration reports whether a function returns a wait, a list of them, or a function that deals in them.
 func (f *function) returnsDuration() bool {
-	return f.Type.Results != nil && slices.ContainsFunc(f.Type.Results.List, func(result *ast.Field) bool {
-		return f.isImported(result.Type, "time", "Duration")
-	})
+	if f.Type.Results == nil {
+		return false
+	}
+	for node := range ast.Preorder(f.Type.Results) {
+		if typ, ok := node.(ast.Expr); ok && f.isImported(typ, "time", "Duration") {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *function) isImported(typ ast.Expr, path, name string) bool {
@@ -65,11 +74,11 @@ func (f *function) isImported(typ ast.Expr, path, name string) bool {
 	return ok && f.imports.pathOf(selector) == path && selector.Sel.Name == name
 }
 
-// callbacks returns a function's parameters that are functions with a result.
+// callbacks returns those of some parameters or fields that are functions with a result.
 // Variadic ones are left out, since they are options.
-func (g *graph) callbacks(f *function) map[string]*ast.FuncType {
+func (g *graph) callbacks(params *ast.FieldList) map[string]*ast.FuncType {
 	callbacks := map[string]*ast.FuncType{}
-	for _, param := range f.Type.Params.List {
+	for _, param := range params.List {
 		typ := param.Type
 		if declared := g.types[baseType(typ)]; declared != nil {
 			typ = declared
@@ -91,7 +100,7 @@ func (g *graph) takesAttempt(f *function) bool {
 		name := strings.TrimPrefix(baseType(param.Type), "u")
 		return !strings.HasPrefix(name, "int") && !f.isImported(param.Type, "context", "Context")
 	}
-	for _, callback := range g.callbacks(f) {
+	for _, callback := range g.callbacks(f.Type.Params) {
 		if isErrorType(lastResult(callback)) && !slices.ContainsFunc(callback.Params.List, isData) {
 			return true
 		}
@@ -103,7 +112,17 @@ func (g *graph) takesAttempt(f *function) bool {
 //
 //	for { if err := fn(tx); !retryable(err) { return err } }
 func (g *graph) repeatsCallback(f *function) bool {
-	callbacks := g.callbacks(f)
+	callbacks := g.callbacks(f.Type.Params)
+	// A callback may also come in a struct, as in "retry.Call(retry.Args{Func: fetch})".
+	holders := []string{f.receiver}
+	for _, param := range f.Type.Params.List {
+		holders = append(holders, baseType(param.Type))
+	}
+	for _, name := range holders {
+		if holder, ok := g.types[name].(*ast.StructType); ok {
+			maps.Copy(callbacks, g.callbacks(holder.Fields))
+		}
+	}
 	if len(callbacks) == 0 {
 		return false
 	}

@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"go/ast"
 	"go/token"
 	"maps"
 	"slices"
@@ -127,6 +128,7 @@ func (g *graph) slice(roots []*function, limit int, companions func(name string)
 			}
 			if companions != nil {
 				queue = append(queue, companions(name)...)
+				follow(mentions{plain: g.partsOf(name)})
 			}
 		}
 		for _, name := range m.selected {
@@ -157,6 +159,21 @@ func (g *graph) slice(roots []*function, limit int, companions func(name string)
 		}
 	}
 	return slice
+}
+
+// partsOf returns the types that the declaration of a type mentions. It leaves out the structs
+// within a struct: those are mostly data, where a func or an interface is a policy.
+func (g *graph) partsOf(name string) []string {
+	isStruct := func(name string) bool {
+		_, ok := g.types[name].(*ast.StructType)
+		return ok
+	}
+	if g.types[name] == nil {
+		return nil
+	}
+	return slices.DeleteFunc(g.mentionsOf(g.types[name], nil, "").plain, func(part string) bool {
+		return g.types[part] == nil || isStruct(name) && isStruct(part)
+	})
 }
 
 // sureCallees returns the functions of the package that a function names beyond doubt.
