@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/retrylint/retrylint/internal/known/library"
 )
 
 // This file tells the functions for whose sake code is read.
@@ -23,6 +25,18 @@ func (f *function) usesHTTPClient() bool {
 		namesMethod := strings.HasPrefix(m.name, "Method") && isErrorType(lastResult(f.Type))
 		return m.path == "net/http" && (namesMethod || slices.Contains(httpClientNames, m.name))
 	})
+}
+
+// hasRow reports whether the table of libraries knows a function by a type that it takes, as it does a generated stub.
+func (f *function) hasRow() bool {
+	for node := range ast.Preorder(f.Type) {
+		if typ, ok := node.(*ast.SelectorExpr); ok {
+			if row, known := library.Find(f.imports.pathOf(typ)); known && row.Signed(typ.Sel.Name, f.Name.Name) != nil {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // clockNames are the members of the standard library that wait, or that set or remove a deadline.

@@ -13,8 +13,8 @@ import (
 // How many bytes of functions are read for the sake of one thing. What needs more is too dear to run,
 // and its calls count as operations. The rest of the package has no bearing on these limits.
 const (
-	maxHelper = 32 << 10  // a retry helper with all its options; what needs more is a protocol or an interpreter
-	maxClient = 128 << 10 // an HTTP client with all its endpoints; what needs more is a generated SDK
+	maxHelper = 32 << 10 // a retry helper with all its options; what needs more is a protocol or an interpreter
+	maxClient = 96 << 10 // an HTTP client with all its endpoints; what needs more is a generated SDK
 )
 
 // worthRunning returns the functions that the analysis reads.
@@ -35,7 +35,9 @@ func (g *graph) worthRunning() map[*function]bool {
 		return slice != nil
 	}
 
-	add(g.senders(), maxClient, func(name string) []*function { return companions[name] })
+	if senders := g.senders(); !slices.ContainsFunc(senders, (*function).hasRow) {
+		add(senders, maxClient, func(name string) []*function { return companions[name] })
+	}
 
 	// The other methods of a helper's types are better known as operations, if they are remote.
 	localCompanions := func(name string) []*function {
