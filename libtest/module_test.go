@@ -15,6 +15,7 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/lint"
 	"github.com/retrylint/retrylint/internal/driver/load"
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/settings"
 	"github.com/retrylint/retrylint/internal/testkit/clitest"
 )
 
@@ -31,7 +32,7 @@ func newModule(t *testing.T) *clitest.Project {
 
 func analyse(module *clitest.Project, pattern string, overlay map[string][]byte) (*lint.Result, error) {
 	cfg := load.Config{Dir: module.Dir, Patterns: []string{pattern}, Overlay: overlay}
-	return lint.Do(lint.Job{Config: cfg, Analyzers: analyzers.All(), Live: true})
+	return lint.Do(lint.Job{Config: cfg, Settings: settings.Settings{UnsafeFixes: true}, Analyzers: analyzers.All(), Live: true})
 }
 
 // checkWants compares the findings in each file with its want comments.

@@ -6,14 +6,16 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
+
+var fix = rule.Fixer{Draft: draft, Changes: verify.Details}
 
 // A response is the variable that takes the one which leaks.
 type response struct {
@@ -24,8 +26,8 @@ type response struct {
 	fault  *finding.Fault
 }
 
-// fix closes the response where nothing can need it any more.
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+// draft closes the response where nothing can need it any more.
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	call := b.CallAt(f.Where)
 	if call == nil {
 		return nil

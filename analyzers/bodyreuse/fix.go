@@ -5,8 +5,6 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
@@ -14,10 +12,14 @@ import (
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
 
-// fix gives each attempt a reader of its own. Only a body that is in memory can have several.
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+var fix = rule.Fixer{Draft: draft, Changes: verify.Details}
+
+// draft gives each attempt a reader of its own. Only a body that is in memory can have several.
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	if !f.Retry.Request.InMemory {
 		return nil
 	}
@@ -107,8 +109,5 @@ func mayStayFull(b *edit.Builder, f *finding.Fault, site *engine.Site, body ast.
 }
 
 func wrap(b *edit.Builder, arg ast.Expr, function string) {
-	if b.Mentions(arg, function) {
-		b.Spoil()
-	}
 	b.Wrap(arg, b.Kit(arg.Pos(), function)+"(", ")")
 }

@@ -4,32 +4,40 @@ import (
 	"go/ast"
 	"go/token"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
 
-// fix makes each wait in the retry's own function end with the context.
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+var fix = rule.Fixer{Draft: draft, Changes: verify.Waits}
+
+// draft makes each wait in the retry's own function end with the context.
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	c := cycle.Of(b, f.Retry)
 	if c == nil {
 		return nil
 	}
-	for _, w := range f.Waits {
-		stmt, ok := edit.Statement(b.Path(b.PosAt(w.Site))).(*ast.ExprStmt)
-		if !ok || syntax.FuncAt(b.Info, b.PathTo(stmt)).Node != c.Node || !wake(c, stmt) {
-			return nil
+	for _, exit := range c.Exits() {
+		c := c.Afresh()
+		for _, w := range f.Waits {
+			stmt, ok := edit.Statement(b.Path(b.PosAt(w.Site))).(*ast.ExprStmt)
+			if !ok || syntax.FuncAt(b.Info, b.PathTo(stmt)).Node != c.Node || !wake(c, stmt, exit) {
+				return nil
+			}
+		}
+		if fix := c.Fix("End the wait when the context ends"); fix != nil {
+			return fix
 		}
 	}
-	return b.Fix("End the wait when the context ends")
+	return nil
 }
 
 // wake makes a sleep or a receive the case of a select that also watches the
 // context, and reports whether it could. It leaves the duration to other fixes.
-func wake(c *cycle.Cycle, stmt *ast.ExprStmt) bool {
+func wake(c *cycle.Cycle, stmt *ast.ExprStmt, exit cycle.Exit) bool {
 	opening := "select {\ncase "
 	switch wait := stmt.X.(type) {
 	case *ast.UnaryExpr:
@@ -46,10 +54,10 @@ func wake(c *cycle.Cycle, stmt *ast.ExprStmt) bool {
 		return false
 	}
 	ctx := c.Context(stmt.Pos())
-	leave, ok := c.Cancel(c.PointBefore(stmt), ctx, ctx+".Err()", true)
+	leave := c.Cancel(exit, c.PointBefore(stmt), ctx+".Err()", true)
 	if leave == "" {
 		leave = "// The retry's own check of the context comes next."
 	}
 	c.Wrap(stmt, c.Continuing(stmt.Pos(), opening), c.Continuing(stmt.Pos(), ":\ncase <-"+ctx+".Done():\n\t"+leave+"\n}"))
-	return ctx != "" && ok
+	return ctx != ""
 }

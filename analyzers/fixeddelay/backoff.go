@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
@@ -16,6 +15,7 @@ import (
 type pacer struct {
 	*cycle.Cycle
 	fault *finding.Fault
+	exit  cycle.Exit // of a wait whose context has ended
 }
 
 // backOff makes the cycle wait after some outcomes.
@@ -29,12 +29,10 @@ func (p pacer) backOff(outcomes []known.Outcome) {
 		p.InsertLate(top, p.next(top))
 	case everyTurn && (blind || p.HasEnd() && !p.differsByOutcome()):
 		p.InsertLate(top, p.unlessFirst()) // so that neither a success nor the last attempt is followed by a wait
-	case !blind:
+	default:
 		for _, round := range rounds {
 			p.before(round)
 		}
-	default:
-		p.Spoil()
 	}
 }
 
@@ -124,11 +122,12 @@ func (p pacer) wait(at edit.Point, length string) string {
 		p.Spoil()
 	}
 	sleep := p.Kit(pos, "Sleep") + "(" + ctx + ", " + edit.Tight(length) + ")"
-	switch leave, ok := p.Cancel(at, ctx, "err", false); {
-	case ok && strings.HasSuffix(leave, "err"):
+	switch leave := p.Cancel(p.exit, at, "err", false); p.exit {
+	case cycle.ReturnCause:
 		return cycle.If("err := "+sleep+"; err != nil", leave)
-	case ok && leave != "":
+	case cycle.CarryOn:
+		return "_ = " + sleep + " // cut short when the context ends"
+	default:
 		return cycle.If(sleep+" != nil", leave)
 	}
-	return "_ = " + sleep + " // cut short when the context ends"
 }

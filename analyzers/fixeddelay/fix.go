@@ -6,42 +6,68 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
 
-// fix adds jitter to the waits of a retry, and a backoff after the failures that have none.
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
-	var hasty []known.Outcome
-	for _, o := range f.Outcomes {
-		waits := slices.DeleteFunc(f.Retry.Waits(o), func(w known.Wait) bool { return !takesTime(w) || limitsAttempt(f, w) })
-		jittered := false
-		for _, w := range waits {
-			jittered = len(f.Waits) > 0 && addJitter(b, f, w) || jittered
-		}
-		if len(waits) == 0 {
-			hasty = append(hasty, o)
-		} else if !jittered {
-			return nil
-		}
-	}
-	if hasty == nil {
+var fix = rule.Fixer{Draft: draft, Changes: verify.Waits}
+
+// draft adds jitter to the waits of a retry, and a backoff after the failures that have none.
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
+	hasty := slices.DeleteFunc(slices.Clone(f.Outcomes), func(o known.Outcome) bool { return len(pacingWaits(f, o)) > 0 })
+	if len(hasty) == 0 {
+		jitterAll(b, f)
 		return b.Fix("Add jitter to the wait")
 	}
 	// An operation that is repeated on some of its errors only may be asking for that, as one that reloads does.
 	chosen := f.Op.Transport == known.Opaque && !f.Retry.Surely(hasty[0])
 	c := cycle.Of(b, f.Retry)
-	if c == nil || chosen || !c.Answers(f) || c.Tried(c.Under(hasty...), "Backoff") {
+	if c == nil || chosen || !c.Answers(f) {
 		return nil
 	}
-	pacer{c, f}.backOff(hasty)
-	return b.Fix("Back off, with jitter, before trying again")
+	exits := []cycle.Exit{cycle.CarryOn}
+	if slices.ContainsFunc(f.Retry.Outcomes, f.Retry.HasContext) {
+		// The retry has never waited here, so it can always go on as it did once its context has ended.
+		exits = append(slices.DeleteFunc(c.Exits(), func(e cycle.Exit) bool { return e == cycle.CarryOn }), cycle.CarryOn)
+	}
+	for _, exit := range exits {
+		p := pacer{c.Afresh(), f, exit}
+		jitterAll(p.Builder, f)
+		p.backOff(hasty)
+		if f.Retry.Count(hasty[0]).Attempts > fewAttempts {
+			p.Provided("its callers can wait for up to 30 seconds between attempts")
+		}
+		if fix := p.Fix("Back off, with jitter, before trying again"); fix != nil {
+			return fix
+		}
+	}
+	return nil
+}
+
+// fewAttempts is the most for which a new backoff needs no decision: it adds under eight seconds in all.
+const fewAttempts = 5
+
+// pacingWaits returns those that hold back the next attempt after an outcome.
+func pacingWaits(f *finding.Fault, o known.Outcome) []known.Wait {
+	return slices.DeleteFunc(f.Retry.Waits(o), func(w known.Wait) bool { return !takesTime(w) || limitsAttempt(f, w) })
+}
+
+func jitterAll(b *edit.Builder, f *finding.Fault) {
+	var done []ast.Expr
+	for _, o := range f.Outcomes {
+		for _, w := range pacingWaits(f, o) {
+			if length := lengthOf(b, f, w); length != nil && !slices.Contains(done, length) {
+				done = append(done, length)
+				addJitter(b, f, w, length)
+			}
+		}
+	}
 }
 
 // hurried reports whether the whole retry has so little time that a new or a longer wait might leave none for a second attempt.
@@ -66,27 +92,20 @@ func limitsAttempt(f *finding.Fault, w known.Wait) bool {
 	return w.Set != nil && w.Set.Func == own && w.Site.Func != own && send.Within(w.Site, f.Retry.Calls()[0])
 }
 
-// addJitter lengthens a wait by a random amount, and reports whether the fix can edit its length.
-func addJitter(b *edit.Builder, f *finding.Fault, w known.Wait) bool {
+// lengthOf returns the expression that sets how long a wait is, or nil if the fix can edit none.
+func lengthOf(b *edit.Builder, f *finding.Fault, w known.Wait) ast.Expr {
+	// A ticker from elsewhere may pace other work too.
+	if len(f.Waits) == 0 || w.Ticker && w.Set.Func != f.Retry.Site.Func {
+		return nil
+	}
 	length := cycle.Length(b, f.Retry, w)
 	if length == nil {
-		length = setting(b, f, w)
+		return setting(b, f, w)
 	}
-	// A ticker from elsewhere may pace other work too.
-	if length == nil || w.Ticker && w.Set.Func != f.Retry.Site.Func {
-		return false
+	if call, ok := length.(*ast.CallExpr); ok && b.Mentions(call.Fun, "RetryAfter") {
+		return call.Args[1] // what the server asks for stays as it is
 	}
-	if b.Mentions(length, "Jitter") || sizesLease(b, length) || keepsTime(b, length) || lacksUnit(b, length) {
-		b.Spoil()
-	}
-	b.Wrap(length, b.Kit(length.Pos(), "Jitter")+"(", ")")
-	return true
-}
-
-// lacksUnit reports whether a wait is a constant as small as that of time.Sleep(10). Jitter would only hide the mistake.
-func lacksUnit(b *edit.Builder, length ast.Expr) bool {
-	n := time.Duration(syntax.Int(b.Info, length))
-	return 0 < n && n < time.Microsecond
+	return length
 }
 
 // setting returns the one constant, among what a caller hands to a retry function, that is as long as a wait. Else it returns nil.

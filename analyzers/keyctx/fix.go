@@ -7,14 +7,16 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
 
-// fix gives each write a context of its own, which keeps the request's values.
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+var fix = rule.Fixer{Draft: draft, Changes: verify.Details}
+
+// draft gives each write a context of its own, which keeps the request's values.
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	if !b.HasGo(f.Pos(), "go1.21") {
 		return nil // WithoutCancel is newer
 	}

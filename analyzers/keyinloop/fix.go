@@ -7,12 +7,14 @@ import (
 	"go/types"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
+
+var fix = rule.Fixer{Draft: draft, Changes: verify.Details}
 
 const keyName = "operationKey"
 
@@ -22,8 +24,8 @@ type fixer struct {
 	fault *finding.Fault
 }
 
-// fix has every attempt send the key that the first one sends.
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+// draft has every attempt send the key that the first one sends.
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	x := fixer{b, f}
 	site, key := x.locate()
 	if key == nil {

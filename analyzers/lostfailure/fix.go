@@ -6,27 +6,36 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
 
-// fix keeps each failure of a loop in one variable, and has the faulty return use that.
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+var fix = rule.Fixer{Draft: draft, Changes: verify.Failure}
+
+// draft keeps each failure of a loop in one variable, and has the faulty return use that.
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	c := cycle.Of(b, f.Retry)
 	ret := edit.Innermost[*ast.ReturnStmt](b.Path(b.PosAt(f.Where)))
 	if c == nil || c.Loop == nil || ret == nil || f.Where.Func != f.Retry.Site.Func || c.GoesOn() || f.Retry.Earlier(f.Op) != nil || c.Scope(c.Start) != c.Node {
 		return nil
 	}
-	if shared(f) || !unshadow(c, f, ret) && !keepLast(c, f, ret) {
+	if shared(f) {
 		return nil
 	}
-	return b.Fix("Return the last failure")
+	for _, mend := range []func(*cycle.Cycle, *finding.Fault, *ast.ReturnStmt){unshadow, keepLast, keepLastUntilSuccess} {
+		c := c.Afresh()
+		mend(c, f, ret)
+		if fix := c.Fix("Return the last failure"); fix != nil {
+			return fix
+		}
+	}
+	return nil
 }
 
 // shared reports whether the faulty return also serves a retry that stops on purpose, for which nil may be right.
@@ -50,28 +59,21 @@ func returned(c *cycle.Cycle, ret *ast.ReturnStmt) *types.Var {
 	return nil
 }
 
-// unshadow has the attempt assign to the variables that it hides, if that is all that is wrong.
-func unshadow(c *cycle.Cycle, f *finding.Fault, ret *ast.ReturnStmt) bool {
+// unshadow has the attempt assign to the variables that it hides: "err := f()" becomes "err = f()".
+func unshadow(c *cycle.Cycle, _ *finding.Fault, ret *ast.ReturnStmt) {
 	assign, ok := c.PathTo(c.Attempt)[1].(*ast.AssignStmt)
 	outer := returned(c, ret)
-	if !ok || assign.Tok != token.DEFINE || outer == nil || c.Contains(outer.Pos()) || mayBreak(c) || endsByFlag(c) {
-		return false
+	if !ok || assign.Tok != token.DEFINE || outer == nil || c.Contains(outer.Pos()) {
+		return
 	}
-	hidden := func(e ast.Expr) types.Object { return c.Lookup(assign.Pos(), c.Text(e)) }
-	fits := func(e ast.Expr) bool {
-		v, ok := hidden(e).(*types.Var)
-		return c.Text(e) == "_" || ok && edit.Contains(c.Node, v.Pos()) && types.Identical(v.Type(), c.Info.TypeOf(e))
+	// A variable of the package must not be taken for one of the function's own.
+	hidesOwn := func(e ast.Expr) bool {
+		hidden := c.Lookup(assign.Pos(), c.Text(e))
+		return c.Text(e) == "_" || hidden != nil && edit.Contains(c.Node, hidden.Pos())
 	}
-	if slices.ContainsFunc(assign.Lhs, func(e ast.Expr) bool { return !fits(e) }) || hidden(assign.Lhs[len(assign.Lhs)-1]) != types.Object(outer) ||
-		c.Result(c.Attempt.End(), syntax.Response) != nil || slices.ContainsFunc(f.Outcomes, func(o known.Outcome) bool { return answers(c, o) }) {
-		return false
+	if retry.Every(assign.Lhs, hidesOwn) && c.Result(c.Attempt.End(), syntax.Response) == nil {
+		c.ReplaceRange(assign.TokPos, assign.TokPos+2, "=")
 	}
-	// Another return would now give the error of an earlier attempt.
-	if syntax.Has(c.Turn, func(r *ast.ReturnStmt) bool { return r != ret && returned(c, r) == outer }) {
-		return false
-	}
-	c.ReplaceRange(assign.TokPos, assign.TokPos+2, "=")
-	return true
 }
 
 // answers reports whether the attempt may return no error under an outcome, since it gives the loop a reply to judge.
@@ -79,38 +81,33 @@ func answers(c *cycle.Cycle, o known.Outcome) bool {
 	return o.Status != 0 && !c.Retry.Trials[o].Again()[0].Rejected
 }
 
-func mayBreak(c *cycle.Cycle) bool { return syntax.Has(c.Turn, c.Leaves) }
+// keepLast assigns the failure at each point where the loop is about to go round.
+func keepLast(c *cycle.Cycle, f *finding.Fault, ret *ast.ReturnStmt) { keep(c, f, ret) }
 
-// endsByFlag reports whether the loop's condition may be what notices a success.
-func endsByFlag(c *cycle.Cycle) bool {
-	return len(c.Rounds(c.Under(c.Retry.Success.Outcome))) > 0
+// keepLastUntilSuccess is keepLast for a loop that a success leaves for the same return. That must not find an earlier failure.
+func keepLastUntilSuccess(c *cycle.Cycle, f *finding.Fault, ret *ast.ReturnStmt) {
+	name := keep(c, f, ret)
+	c.InsertEarly(c.PointBefore(c.Attempt), name+" = nil")
 }
 
-// keepLast assigns the failure at each point where the loop is about to go round.
-func keepLast(c *cycle.Cycle, f *finding.Fault, ret *ast.ReturnStmt) bool {
+// keep gives each failure to a variable above the loop, and returns its name.
+func keep(c *cycle.Cycle, f *finding.Fault, ret *ast.ReturnStmt) (name string) {
 	failures, ok := failuresOf(c, f.Retry.Outcomes)
-	if !ok || endsByFlag(c) {
-		return false
-	}
 	v := returned(c, ret)
 	inSight := func(x failure) bool { return c.Sees(x.at.Pos(), v) }
-	var name string
 	if v != nil && !c.Contains(v.Pos()) && retry.Every(failures, inSight) {
 		// The variable is there, and some failures are left out.
 		lost := c.Under(f.Outcomes...)
 		name = v.Name()
 		failures = slices.DeleteFunc(failures, func(x failure) bool { return !lost.Passes(x.at) || x.err == name && x.status == "" })
-	} else if name = declare(c, ret, v); name == "" {
-		return false
+	} else {
+		name = declare(c, ret, v)
 	}
-	// A success that breaks out of the loop must not find an earlier failure.
-	if attempt := c.PointBefore(c.Attempt); mayBreak(c) && (v == nil || !slices.Contains(c.Results(), v)) {
-		if attempt.Owner != c.Turn || v != nil && name == v.Name() && !c.Sees(attempt.Pos(), v) {
-			return false
-		}
-		c.InsertEarly(attempt, name+" = nil")
+	if !ok || name == "" || len(failures) == 0 {
+		c.Spoil()
 	}
-	return assign(c, name, failures)
+	assign(c, name, failures)
+	return name
 }
 
 // declare gives a return a new variable for its error, in place of nil or of a variable v that is never set. It returns the name, or "".
@@ -177,8 +174,8 @@ func failuresOf(c *cycle.Cycle, outcomes []known.Outcome) (all []failure, ok boo
 	return all, len(all) > 0
 }
 
-// assign gives a variable each failure, and reports whether there was any.
-func assign(c *cycle.Cycle, name string, failures []failure) bool {
+// assign gives a variable each failure.
+func assign(c *cycle.Cycle, name string, failures []failure) {
 	for _, x := range failures {
 		code := name + " = " + x.err
 		if x.status != "" {
@@ -194,5 +191,4 @@ func assign(c *cycle.Cycle, name string, failures []failure) bool {
 		}
 		c.InsertLate(x.at, code)
 	}
-	return len(failures) > 0
 }

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
@@ -28,7 +26,7 @@ type request struct {
 }
 
 // setHeader sets the key in the outermost function that gets the new request into a variable. It returns nil if there is none.
-func setHeader(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+func setHeader(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	for _, site := range f.Request.Made.Path() {
 		if req, ok := requestAt(b, site); ok {
 			return req.addKey(f, site)
@@ -41,7 +39,7 @@ func setHeader(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 }
 
 // addKey gets a key to a site beside the request, and sets the header there.
-func (req request) addKey(f *finding.Fault, site *engine.Site) *analysis.SuggestedFix {
+func (req request) addKey(f *finding.Fault, site *engine.Site) *edit.Fix {
 	b := req.Builder
 	var tests []string
 	if !namesWrite(b, req.made) && !namesWrite(b, b.CallAt(f.Request.Made)) {
@@ -52,13 +50,13 @@ func (req request) addKey(f *finding.Fault, site *engine.Site) *analysis.Suggest
 	}
 	switch route := carry.To(b, f.Retry, site); {
 	case route != nil && route.Bypass == nil && (!route.Direct() || edit.Contains(route.Cycle, req.made.Pos())):
-		name := route.Carry(key(b))
+		name := route.Carry(key(b, f))
 		if route.Shared() {
 			tests = append(tests, name+` != ""`)
 		}
 		req.set("", name, tests)
 	case req.servesOnly(f):
-		req.set(send.Proviso+"\n", send.NewKey(b, req.made.Pos()), tests)
+		req.set(send.Proviso(b, f), send.NewKey(b, req.made.Pos()), tests)
 	}
 	return b.Fix(title)
 }
@@ -190,14 +188,15 @@ func (req request) hasOneCaller(decl *ast.FuncDecl) bool {
 	return !decl.Name.IsExported() && len(outside) == 1
 }
 
-// set adds the header, if some tests hold.
+// set adds the header, if some tests hold. Under its usual spelling, net/http would take the request for one that is safe
+// to repeat, and send it again for each idle connection that breaks. A server that ignores keys would apply them all.
 func (req request) set(comment, key string, tests []string) {
-	code := fmt.Sprintf(`%s.Header.Set("Idempotency-Key", %s)`, req.name.Name(), key)
+	code := fmt.Sprintf(`%s.Header["idempotency-key"] = []string{%s} // lower case, or net/http would resend the request by itself`, req.name.Name(), key)
 	if len(tests) > 1 {
 		tests[0] = "(" + tests[0] + ")"
 	}
 	if len(tests) > 0 {
 		code = cycle.If(strings.Join(tests, " && "), code)
 	}
-	req.InsertAfter(req.ready, comment+code)
+	req.InsertAfter(req.ready, strings.TrimPrefix(comment+"\n"+code, "\n"))
 }

@@ -6,68 +6,85 @@ import (
 	"go/types"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
-// clientFixes are by the expression that makes a client. All its findings have the one fix.
-type clientFixes map[ast.Expr]*analysis.SuggestedFix
-
-// boundClient edits the place where a fault's client is made, or returns nil.
-func boundClient(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
-	made := madeAt(b, f)
-	if made == nil || !b.Holds(made.Pos()) {
-		return nil
-	}
-	fixes := edit.Index(b.Files, func(*edit.Files) clientFixes { return clientFixes{} })
-	if _, tried := fixes[made]; !tried {
-		fixes[made] = bound(b, made)
-	}
-	return fixes[made]
+// A client is the one that a fault's request is sent through, and what else the package sends through it.
+type client struct {
+	made  ast.Expr
+	sends []*ast.CallExpr
+	all   bool // it has no use but those sends
 }
 
-// bound gives a client a Timeout if all its sends are brief, and else a bound on progress, which yields to any deadline.
-func bound(b *edit.Builder, made ast.Expr) *analysis.SuggestedFix {
-	traffic, literal := send.TrafficOf(b.Files), syntax.Literal(made)
-	sends, all := traffic.Sends(made)
-	sets := func(field string) bool { return literal != nil && syntax.Field(literal, field) != nil }
-	if sets("Timeout") || b.Mentions(b.PathTo(made)[1], "Bounded") || slices.ContainsFunc(sends, func(s *ast.CallExpr) bool { return traffic.IsPatient(s) }) {
-		return nil
+// clientOf returns a fault's client, if the fix can edit the place where that is made and no long poll shares it.
+func clientOf(b *edit.Builder, f *finding.Fault) (c client, ok bool) {
+	if c.made = madeAt(b, f); c.made == nil || !b.Holds(c.made.Pos()) || c.sets("Timeout") {
+		return c, false
 	}
-	if all && len(sends) > 0 && !slices.ContainsFunc(sends, func(s *ast.CallExpr) bool { return !traffic.IsBrief(s) }) {
-		setTimeout(b, made)
-		return b.Fix(giveTimeout)
-	}
+	traffic := send.TrafficOf(b.Files)
+	c.sends, c.all = traffic.Sends(c.made)
+	return c, !slices.ContainsFunc(c.sends, func(s *ast.CallExpr) bool { return traffic.IsPatient(s) })
+}
 
-	// The bound is a transport, so no code may replace that, or expect it to have its old type.
-	expected := traffic.ReadsTransport || (sets("Transport") || isConstructor(b.Info, made)) && (!all || b.Files.Unseen("Transport"))
-	if traffic.SetsTransport || expected || !syntax.Is(b.Info.TypeOf(made), syntax.Client) {
+func (c client) sets(field string) bool {
+	literal := syntax.Literal(c.made)
+	return literal != nil && syntax.Field(literal, field) != nil
+}
+
+// limitClient gives a client a Timeout, if all its replies are read whole.
+func limitClient(b *edit.Builder, f *finding.Fault) *edit.Fix {
+	c, ok := clientOf(b, f)
+	if !ok || !c.all || len(c.sends) == 0 || !retry.Every(c.sends, send.TrafficOf(b.Files).IsBrief) {
 		return nil
 	}
-	if parens, ok := b.PathTo(made)[1].(*ast.ParenExpr); ok {
+	setTimeout(b, c.made, send.LimitFor(b, c.made, c.sends...).Spell(b, c.made.Pos()))
+	return b.Fix(giveTimeout)
+}
+
+// watchClient has each call of a client fail if it makes no progress.
+func watchClient(b *edit.Builder, f *finding.Fault) *edit.Fix {
+	c, ok := clientOf(b, f)
+	if !ok || !syntax.Is(b.Info.TypeOf(c.made), syntax.Client) {
+		return nil
+	}
+	// The bound is a transport, so no code may replace that, or expect it to have its old type.
+	traffic := send.TrafficOf(b.Files)
+	hasOwn := c.sets("Transport") || isConstructor(b.Info, c.made)
+	if traffic.SetsTransport || traffic.ReadsTransport || hasOwn && (!c.all || b.Files.Unseen("Transport")) {
+		return nil
+	}
+	if parens, ok := b.PathTo(c.made)[1].(*ast.ParenExpr); ok {
 		b.Unparen(parens)
 	}
-	b.Wrap(made, b.Kit(made.Pos(), "Bounded")+"(", ")")
+	b.Wrap(c.made, send.Bounded(b, c.made.Pos())+"(", ")")
 	return b.Fix(boundStall)
 }
 
 // setTimeout gives the client that an expression makes a Timeout.
-func setTimeout(b *edit.Builder, made ast.Expr) {
-	timeout := send.Timeout(b, made.Pos())
+func setTimeout(b *edit.Builder, made ast.Expr, timeout string) {
 	switch assignment, _ := edit.Statement(b.PathTo(made)).(*ast.AssignStmt); {
 	case syntax.Literal(made) != nil:
 		b.AddField(syntax.Literal(made), "Timeout", timeout)
 	case !isConstructor(b.Info, made):
-		b.Replace(made, "&"+b.Std(made.Pos(), "net/http", "Client")+"{Timeout: "+timeout+"}")
+		fields := "Timeout: " + timeout
+		if _, inFunc := b.Files.DeclAt(made.Pos()).(*ast.FuncDecl); inFunc && isDefaultOfLibrary(b, made) {
+			fields = "Transport: " + b.Text(made) + ".Transport, " + fields
+		}
+		b.Replace(made, "&"+b.Std(made.Pos(), "net/http", "Client")+"{"+fields+"}")
 	case assignment != nil && assignment.Rhs[0] == made && syntax.Is(b.Info.TypeOf(assignment.Lhs[0]), syntax.Client):
 		b.InsertAfter(assignment, b.Text(assignment.Lhs[0])+".Timeout = "+timeout)
 	default:
 		b.Spoil()
 	}
+}
+
+// isDefaultOfLibrary reports whether an expression is http.DefaultClient, in a package whose importers may have given that a transport.
+func isDefaultOfLibrary(b *edit.Builder, e ast.Expr) bool {
+	return syntax.Variable(b.Info, e) != nil && b.Pass.Pkg.Name() != "main"
 }
 
 // isConstructor reports whether an expression is a call of a function that returns a client.

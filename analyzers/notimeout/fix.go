@@ -4,41 +4,53 @@ import (
 	"go/ast"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
+
+var fix = rule.Fixer{Draft: draft, Changes: verify.Details}
 
 const (
 	giveTimeout = "Give the client a timeout"
 	boundStall  = "Fail a call that makes no progress"
 )
 
-// fix bounds the client where it is made. If that might harm another of its uses, it bounds the one call.
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+// draft bounds the client where it is made. If that might harm another of its uses, it bounds the one call.
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	call := b.CallAt(f.At)
-	if call == nil || b.Mentions(call, "Bounded", "BoundedFunc") || retriesWithin(f) {
+	if call == nil || retriesWithin(f) {
 		return nil
 	}
 	if f.Op.Transport == known.GRPC {
 		return setDeadline(b, call)
 	}
-	if send.UseStandIn(b, call) {
-		return b.Fix(giveTimeout)
+	for _, bound := range []func(*edit.Builder, *finding.Fault) *edit.Fix{useStandIn, limitClient, limitRequest, watchClient, watchCall} {
+		if fix := bound(b.Afresh(), f); fix != nil {
+			return fix
+		}
 	}
-	if fix := boundClient(b.Afresh(), f); fix != nil {
-		return fix
-	}
+	return nil
+}
+
+func useStandIn(b *edit.Builder, f *finding.Fault) *edit.Fix {
+	send.UseStandIn(b, b.CallAt(f.At))
+	return b.Fix(giveTimeout)
+}
+
+// watchCall is the last resort. It has one call fail if it makes no progress, which suits a stream and yields to any deadline.
+func watchCall(b *edit.Builder, f *finding.Fault) *edit.Fix {
+	call := b.CallAt(f.At)
 	switch client := send.Arg(b, call, syntax.Client); {
 	case send.ByClient(b, call):
-		send.WrapClient(b, call, b.Kit(call.Pos(), "Bounded")+"(", b.Wrap)
+		send.WrapClient(b, call, send.Bounded(b, call.Pos())+"(", b.Wrap)
 	case client != nil && !send.Within(f.Request.Client, f.At) && !b.Info.Types[client].IsNil():
-		b.Wrap(client, b.Kit(call.Pos(), "Bounded")+"(", ")")
+		b.Wrap(client, send.Bounded(b, call.Pos())+"(", ")")
 	}
 	return b.Fix(boundStall)
 }

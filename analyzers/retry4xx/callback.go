@@ -1,65 +1,63 @@
 package retry4xx
 
 import (
+	"fmt"
 	"go/ast"
 	"go/constant"
 	"go/token"
 	"go/types"
-	"strconv"
 
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
-// inCallback has the callback of a retry function ask it to stop, and reports whether it can.
-func (s stopper) inCallback() (stops bool) {
+// waysFromCallback lists the ways in which the callback of a retry function may ask it to stop.
+// A bool beside the error may mean "done" or "again", and the check finds out which.
+func (s stopper) waysFromCallback() (ways []way) {
+	if !s.ReturnsError() {
+		return nil
+	}
+	if results := s.Signature.Results(); results.Len() == 2 && syntax.Is(results.At(0).Type(), "bool") {
+		ways = append(ways, func(s stopper) { s.answer(false) }, func(s stopper) { s.answer(true) })
+	}
+	return append(ways, stopper.mark)
+}
+
+// returns yields those that the callback may take on the fault's statuses.
+func (s stopper) returns(yield func(*ast.ReturnStmt) bool) {
 	for ret := range syntax.Nodes[*ast.ReturnStmt](s.Body) {
-		if ret.Pos() < s.Attempt.End() || !s.flow.Runs(ret) {
+		if ret.Pos() > s.Attempt.End() && len(ret.Results) > 0 && s.flow.Runs(ret) && !yield(ret) {
+			return
+		}
+	}
+}
+
+// answer has the callback return a bool on a permanent status, wherever it does not already.
+func (s stopper) answer(stop bool) {
+	for ret := range s.returns {
+		if value := s.Info.Types[ret.Results[0]].Value; value != nil && constant.BoolVal(value) == stop {
 			continue
 		}
-		p := s.PointBefore(ret)
-		verdict := s.verdict(p, ret)
-		if verdict == "" {
-			return false
-		}
-		s.guard([]edit.Point{p}, func(edit.Point) string { return "return " + verdict })
-		stops = true
+		s.guard([]edit.Point{s.PointBefore(ret)}, func(p edit.Point) string {
+			if len(ret.Results) == 2 && s.Fails(ret) {
+				return fmt.Sprintf("return %t, %s", stop, s.Text(ret.Results[1]))
+			}
+			return fmt.Sprintf("return %t, %s", stop, s.failure(p))
+		})
 	}
-	return stops
 }
 
-// verdict spells the results that ask for no more attempts, in place of some that ask for another. It returns "" if there are none.
-func (s stopper) verdict(p edit.Point, ret *ast.ReturnStmt) string {
-	results := s.Signature.Results()
-	if len(ret.Results) == 0 || !syntax.Is(results.At(results.Len()-1).Type(), syntax.Error) {
-		return ""
-	}
-	err, spelled := ret.Results[len(ret.Results)-1], len(ret.Results) == results.Len()
-	if results.Len() == 2 && syntax.Is(results.At(0).Type(), "bool") {
-		switch stop := s.opposite(ret.Results[0]); {
-		case stop == "":
-		case spelled && s.Fails(ret):
-			return stop + ", " + s.Text(err)
-		default:
-			return stop + ", " + s.failure(p)
+// mark has the callback mark its error as final on a permanent status.
+func (s stopper) mark() {
+	for ret := range s.returns {
+		err, marker := ret.Results[len(ret.Results)-1], s.marker(ret.Pos())
+		if marker == "" {
+			s.Spoil()
 		}
+		s.guard([]edit.Point{s.PointBefore(ret)}, func(edit.Point) string {
+			return s.Between(ret.Pos(), err.Pos()) + marker + "(" + s.Text(err) + ")"
+		})
 	}
-	if mark := s.marker(ret.Pos()); mark != "" && spelled {
-		return s.Between(ret.Results[0].Pos(), err.Pos()) + mark + "(" + s.Text(err) + ")"
-	}
-	return ""
-}
-
-// opposite spells the negation of the truth that an expression, or its first result, always has under the fault's statuses. Else it returns "".
-func (s stopper) opposite(e ast.Expr) (negation string) {
-	for _, src := range s.follow(source{expr: e, fn: s.Func}) {
-		value := s.Info.Types[src.expr].Value
-		if value == nil || negation == value.String() {
-			return ""
-		}
-		negation = strconv.FormatBool(!constant.BoolVal(value))
-	}
-	return negation
 }
 
 // marker spells the function by which the package of the retry lets a callback mark an error as final, or returns "".

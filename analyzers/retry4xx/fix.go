@@ -4,43 +4,53 @@ import (
 	"go/ast"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
 
-// fix stops the retry on a permanent status. It does so after the code has dealt with the
-// response, and where it can, by the way out that the code takes when it has no attempts left.
+var fix = rule.Fixer{Draft: draft, Changes: verify.EarlyStop}
+
+// draft stops the retry on a permanent status, after the code has dealt with the response.
 // A callback that can ask for that is changed in preference to a loop that others use too.
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	if len(blindly(f)) == 0 {
 		return unlist(b, f)
 	}
-	if fix := stop(cycle.OfCallback(b.Afresh(), f.Retry), f, stopper.inCallback); fix != nil {
+	if fix := stop(cycle.OfCallback(b, f.Retry), f, stopper.waysFromCallback); fix != nil {
 		return fix
 	}
-	return stop(cycle.Of(b, f.Retry), f, stopper.inCycle)
+	return stop(cycle.Of(b, f.Retry), f, stopper.waysFromCycle)
 }
 
-func stop(c *cycle.Cycle, f *finding.Fault, how func(stopper) bool) *analysis.SuggestedFix {
+// A way is one manner of leaving a retry.
+type way func(stopper)
+
+// stop returns the fix by the first of some ways that passes the check.
+func stop(c *cycle.Cycle, f *finding.Fault, ways func(stopper) []way) *edit.Fix {
 	if c == nil {
 		return nil
 	}
 	f = unintended(c, f)
-	s := stopper{Cycle: c, fault: f, flow: c.Under(f.Outcomes...)}
-	if c.Tried(s.flow, "Hopeless") {
-		return nil
+	flow := c.Under(f.Outcomes...)
+	for _, leave := range ways(stopper{Cycle: c, fault: f, flow: flow}) {
+		s := stopper{Cycle: c.Afresh(), fault: f, flow: flow}
+		s.NameError()
+		s.status = s.findStatus()
+		if s.status == nil {
+			return nil
+		}
+		leave(s)
+		if fix := s.Fix("Stop on a status that no attempt can mend"); fix != nil {
+			return fix
+		}
 	}
-	c.NameError()
-	if s.status = s.findStatus(); s.status == nil || !how(s) {
-		return nil
-	}
-	return c.Fix("Stop on a status that no attempt can mend")
+	return nil
 }
 
 // A stopper mends one fault.
@@ -51,41 +61,12 @@ type stopper struct {
 	status *status
 }
 
-// inCycle leaves the cycle by the best way that is safe, and reports whether there is one.
-func (s stopper) inCycle() bool {
-	c, f := s.Cycle, s.fault
-	stops := slices.DeleteFunc(c.Stops(s.flow), s.hasNoReply)
-	if c.AfterFirst() && s.status.visible(c, c.Top().Pos()) && !c.GoesOn() {
-		stops = []edit.Point{c.Top()}
+// stops returns the points at which the cycle could stop, where it is about to go round.
+func (s stopper) stops() []edit.Point {
+	if s.AfterFirst() && s.status.visible(s.Cycle, s.Top().Pos()) && !s.GoesOn() {
+		return []edit.Point{s.Top()}
 	}
-	canReturn := !c.EndsBatch() && (!s.endless() || !c.Unheeded()) && !slices.ContainsFunc(stops, func(p edit.Point) bool {
-		return !c.CanReturn(p) || !c.GuardSees(p, s.flow, s.status.from)
-	})
-
-	limit, capped := c.Cap(f.Outcomes...)
-	runsOut := c.RunsOut(f.Outcomes...)
-	var ending []ast.Stmt // what runs when no attempt is left
-	if capped && limit.Stops {
-		ending = edit.Statements(limit.Then)
-	} else if !capped && runsOut {
-		ending = c.Sequel()
-	}
-
-	switch {
-	case canReturn && (s.saysLittle(ending) || s.onlyOverstates(ending)):
-		s.guard(stops, s.fail)
-	case slices.ContainsFunc(ending, s.logsExhaustion):
-		return false
-	case capped && s.canExtend(limit):
-		s.extend(limit)
-	case runsOut:
-		s.guard(stops, c.Break)
-	case canReturn && (s.endless() || s.hasNoFallback()):
-		s.guard(stops, s.fail)
-	default:
-		return false
-	}
-	return len(stops) > 0
+	return slices.DeleteFunc(s.Stops(s.flow), s.hasNoReply)
 }
 
 // hasNoReply reports whether a point is reached only when a client has failed to get any response.

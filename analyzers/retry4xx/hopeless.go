@@ -30,7 +30,7 @@ func (c condition) negated() string {
 // plans for, such as a 401 after which it logs in again, if they would be affected there.
 func (s stopper) hopeless(pos token.Pos, affected func(cycle.Flow) bool) condition {
 	if !s.status.visible(s.Cycle, pos) {
-		s.Spoil()
+		s.Spoil() // its name may mean another variable there
 	}
 	code, test := s.status.spell(s.Cycle, pos)
 	test = append(test, s.Kit(pos, "Hopeless")+"("+code+")")
@@ -42,7 +42,7 @@ func (s stopper) hopeless(pos token.Pos, affected func(cycle.Flow) bool) conditi
 
 func (s stopper) spared(affected func(cycle.Flow) bool) (statuses []int) {
 	for _, o := range s.fault.Spared() {
-		if affected(s.ForAnyCaller(o)) {
+		if affected(s.Under(o)) {
 			statuses = append(statuses, o.Status)
 		}
 	}

@@ -64,9 +64,3 @@ func isTested(user ast.Node) bool {
 	}
 	return false
 }
-
-// isKept reports whether the user of a name does anything but return it.
-func isKept(user ast.Node) bool {
-	_, returns := user.(*ast.ReturnStmt)
-	return !returns
-}

@@ -15,9 +15,10 @@ func blindly(f *finding.Fault) []known.Outcome {
 	return slices.DeleteFunc(slices.Clone(f.Outcomes), func(o known.Outcome) bool { return f.Retry.Trials[o].Singled || f.Retry.Trials[o].Listed })
 }
 
-// spares reports whether no fix is safe. Those that there are test a status of HTTP in a response or in the code's own error.
+// spares reports whether no fix is safe. Those that there are test a status of HTTP, or a code of gRPC.
 func spares(b *edit.Builder, f *finding.Fault) bool {
-	return f.Op.Transport != known.HTTP || !retry.Every(f.Outcomes, f.Retry.Surely) || onPurpose(b, f)
+	testable := f.Op.Transport == known.HTTP || f.Op.Transport == known.GRPC && f.Retry.Library != nil
+	return !testable || !retry.Every(f.Outcomes, f.Retry.Surely) || onPurpose(b, f)
 }
 
 // onPurpose reports whether the code names each status that it retries, other than in a bare

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
@@ -34,7 +32,7 @@ func findMentions(files *edit.Files) mentions {
 
 // unlist takes a fault's statuses out of the table that has them retried. It returns nil
 // if the package names one elsewhere too, or if a comment may give a reason for it.
-func unlist(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+func unlist(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	for _, o := range f.Outcomes {
 		named := edit.Index(b.Files, findMentions)[o.Status]
 		if len(named) != 1 {

@@ -5,17 +5,19 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
 
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+var fix = rule.Fixer{Draft: draft, Changes: verify.Waits}
+
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	if uncapped(f) {
 		return addCap(b, f)
 	}
@@ -23,7 +25,7 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 }
 
 // addCap limits the waits that the server sets, unless the code would wait longer than that of itself.
-func addCap(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+func addCap(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	for _, w := range f.Waits {
 		if !w.Uncapped {
 			continue
@@ -39,11 +41,12 @@ func addCap(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 		}
 		wrap(b, length, "Cap", "")
 	}
+	b.Provided("no wait need be longer than 15 minutes")
 	return b.Fix("Cap the wait that the server asks for")
 }
 
 // obey lets the header replace each wait that follows a 429 or a 503.
-func obey(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+func obey(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	c := cycle.Of(b, f.Retry)
 	for _, o := range f.Retry.Outcomes {
 		if !o.Hinted() || f.Retry.Trials[o].ReadsHint {
@@ -86,13 +89,8 @@ func response(c *cycle.Cycle, length ast.Expr) string {
 	return ""
 }
 
-// wrap passes a duration through a function of retrykit. The closing parenthesis replaces
-// the byte that follows, or it would be taken for that of the fix which adds jitter.
+// wrap passes a duration through a function of retrykit. The call goes around any jitter
+// that another fix adds, so that the server's wait and the cap on it are kept exactly.
 func wrap(b *edit.Builder, length ast.Expr, member, leading string) {
-	if b.Mentions(length, member) {
-		b.Spoil()
-	}
-	end := length.End()
-	b.Insert(length.Pos(), b.Kit(length.Pos(), member)+"("+leading)
-	b.ReplaceRange(end, end+1, ")"+b.Between(end, end+1))
+	b.WrapOutside(length, b.Kit(length.Pos(), member)+"("+leading, ")")
 }

@@ -9,15 +9,17 @@ import (
 	"strconv"
 	"time"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
 
-// fix limits the exponent, or the variable that is multiplied.
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+var fix = rule.Fixer{Draft: draft, Changes: verify.Waits}
+
+// draft limits the exponent, or the variable that is multiplied.
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	g := grow(f.Retry, f.Outcomes[0])
 	if g.Series == nil || !f.At.Same(g.Series.Site) || !hasMin(b, f.Pos()) {
 		return nil
@@ -31,6 +33,9 @@ func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
 		limitExponent(b, path, g.Series.Exponents[min(last, len(g.Series.Exponents)-1)])
 	} else {
 		limitProduct(b, path, g, last)
+	}
+	if g.Collapse == 0 {
+		b.Provided("no wait need be longer than about an hour") // the code has no ceiling of its own
 	}
 	return b.Fix("Limit what grows")
 }

@@ -3,41 +3,67 @@ package unboundedloop
 import (
 	"fmt"
 	"go/ast"
-	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
-	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/rule"
+	"github.com/retrylint/retrylint/internal/verify"
 )
 
-// fix counts the attempts, and returns the last failure when there have been too many.
-func fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+var fix = rule.Fixer{Draft: draft, Changes: verify.Cap}
+
+// draft counts the attempts, and returns the last failure when there have been too many.
+func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	c := cycle.Of(b, f.Retry)
-	if c == nil || !c.Answers(f) || c.EndsBatch() || c.Unheeded() || c.Supervised() || c.Resubscribes() {
+	if c == nil || !c.Answers(f) || !c.ReturnsError() || meantToLast(c) {
 		return nil
 	}
-	c.NameError()
-	g := guard{Cycle: c, flow: c.Under(f.Outcomes...), limit: cycle.Attempts(b, f)}
-	stops := c.Stops(g.flow)
-	switch {
-	case len(stops) == 0 || slices.ContainsFunc(stops, g.guarded):
-		return nil
-	case c.Start == nil:
-		g.countDepth(stops)
-	case !c.AfterFirst() && !slices.ContainsFunc(stops, g.blind):
-		g.countFailures(stops)
-	case c.Loop != nil && !c.GoesOn():
-		g.countTurns()
-	default:
-		return nil
+	for _, count := range waysToCount(c) {
+		g := guard{Cycle: c.Afresh(), flow: endlessFlow(c, f)}
+		g.NameError()
+		g.limit = cycle.Attempts(g.Builder, f, c.Attempt.Pos())
+		count(g, g.Stops(g.flow))
+		if fix := g.Fix("Cap the attempts"); fix != nil {
+			return fix
+		}
 	}
-	return b.Fix(fmt.Sprintf("Give up after %d attempts", g.limit))
+	return nil
+}
+
+// meantToLast reports whether the code around a retry counts on its never giving up. No trial of the retry itself can show that.
+func meantToLast(c *cycle.Cycle) bool {
+	return c.EndsWorker() || c.Unheeded() || c.Supervised() || c.Resubscribes()
+}
+
+// endlessFlow returns the flow under the failures that never end, of all the operations in the cycle.
+func endlessFlow(c *cycle.Cycle, f *finding.Fault) cycle.Flow {
+	flow := c.Under(f.Outcomes...)
+	for _, other := range f.Retry.Loop.Retries() {
+		for _, o := range other.Outcomes {
+			if other != f.Retry && other.Trials[o].Endless {
+				flow.Add(other, c.Func, o)
+			}
+		}
+	}
+	return flow
+}
+
+// waysToCount lists those that suit the form of a cycle, the plainest first.
+func waysToCount(c *cycle.Cycle) (ways []func(guard, []edit.Point)) {
+	if c.Start == nil {
+		return append(ways, guard.countDepth)
+	}
+	if !c.AfterFirst() {
+		ways = append(ways, guard.countFailures)
+	}
+	if c.Loop != nil && !c.GoesOn() {
+		ways = append(ways, guard.countTurns)
+	}
+	return ways
 }
 
 const givingUp = `("giving up after %d attempts: `
@@ -46,20 +72,7 @@ const givingUp = `("giving up after %d attempts: `
 type guard struct {
 	*cycle.Cycle
 	flow  cycle.Flow // under the failures that never end
-	limit int
-}
-
-// guarded reports whether the way to a point has a cap already, which the model has not understood.
-func (g guard) guarded(p edit.Point) bool {
-	return syntax.Has(g.Body, func(s *ast.IfStmt) bool {
-		return g.Contains(s.Pos()) && g.flow.Runs(s) && s.Pos() < p.Pos() &&
-			len(s.Body.List) == 1 && (g.Mentions(s.Body, "GaveUp") || strings.Contains(g.Text(s.Body), givingUp))
-	})
-}
-
-// blind reports whether a success may come to a stop, and cannot be told from a failure there.
-func (g guard) blind(p edit.Point) bool {
-	return g.AfterSuccess(p) && (g.GoesOn() || g.Unfinished(p) == "")
+	limit string
 }
 
 // countFailures counts where those failures lead round. If the cycle goes on after a success, that resets the count.
@@ -86,7 +99,7 @@ func (g guard) countFailures(stops []edit.Point) {
 }
 
 // countTurns counts at the top of a loop whose header notices success.
-func (g guard) countTurns() {
+func (g guard) countTurns([]edit.Point) {
 	made := 0
 	if g.AfterFirst() {
 		made = 1
@@ -120,21 +133,17 @@ func (g guard) declare(start ast.Stmt, made int) string {
 func (g guard) giveUp(stops []edit.Point, step, count string) {
 	for _, p := range stops {
 		test := step + g.reached(count)
-		if g.Start != nil && g.AfterSuccess(p) {
-			test += " && " + g.Unfinished(p)
+		if goesOn := g.Condition(); goesOn != "" && g.AfterSuccess(p) {
+			test += " && " + goesOn
 		}
 		g.Guard(p, g.flow, func(at edit.Point) string { return g.check(at, test, count) })
 	}
 }
 
-func (g guard) reached(count string) string { return fmt.Sprint(count, " >= ", g.limit) }
+func (g guard) reached(count string) string { return count + " >= " + g.limit }
 
 // check spells the statement that returns at a point, if a test holds.
 func (g guard) check(p edit.Point, test, count string) string {
-	if !g.CanReturn(p) {
-		g.Spoil()
-		return ""
-	}
 	errorf, cause := g.Std(p.Pos(), "fmt", "Errorf"), g.Cause(p, g.flow)
 	if made, ok := strings.CutPrefix(cause, errorf+`("`); ok {
 		cause = strings.Replace(made, ", ", ", "+count+", ", 1)

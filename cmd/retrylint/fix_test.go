@@ -39,7 +39,7 @@ func Ping(url string) error {
 	return resp.Body.Close()
 }
 `)
-	require.Zero(t, p.Run("-fix", "./...").Exit)
+	require.Zero(t, p.Run("-fix", "-unsafe-fixes", "./...").Exit)
 	assert.Contains(t, p.Read("api/api.go"), "retrykit.Bounded(http.DefaultClient).Head(url)")
 }
 
@@ -81,6 +81,18 @@ func Probe(ctx context.Context, url string) error {
 	return err
 }
 `)
-	require.Zero(t, p.Run("-fix", "./...").Exit)
-	assert.Contains(t, p.Read("api/api.go"), "= retrykit.Bounded(&http.Client{}), &http.Client{Jar: nil}")
+	require.Zero(t, p.Run("-fix", "-unsafe-fixes", "./...").Exit)
+	assert.Contains(t, p.Read("api/api.go"), "= &http.Client{Timeout: 30 * time.Second}, &http.Client{Jar: nil}")
+}
+
+func TestFixLeavesWhatNeedsADecisionAndSaysSo(t *testing.T) {
+	p := newProject(t, shop)
+	before := p.Files()
+	out := p.Run("-fix")
+	assert.Equal(t, before, p.Files())
+	assert.Contains(t, out.Stderr, "2 more findings can be fixed once you have made a decision")
+
+	out = p.Run("-fix", "-unsafe-fixes")
+	assert.Zero(t, out.Exit)
+	assert.Contains(t, out.Stderr, "a key prevents duplicates only if the server honours it")
 }

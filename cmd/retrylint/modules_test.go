@@ -52,7 +52,7 @@ func TestModulesShareAReportAndABaseline(t *testing.T) {
 	require.Zero(t, p.Run("-modules", "-write-baseline", "base.json").Exit)
 	assert.Equal(t, clitest.Outcome{}, check(p, "-modules"))
 
-	out = p.Run("-modules", "-fix")
+	out = p.Run("-modules", "-fix", "-unsafe-fixes")
 	require.Zero(t, out.Exit, out.Stderr)
 	assert.Contains(t, out.Stderr, "fixed 2 findings in 2 files")
 }

@@ -44,6 +44,6 @@ func TestReadmeShowsWhatHappensToTheExample(t *testing.T) {
 
 	diff := readmeBlock(t, "diff")
 	assert.Contains(t, charge(), side(diff, '-'))
-	require.Zero(t, p.Run(append(args, "-fix")...).Exit)
+	require.Zero(t, p.Run(append(args, "-fix", "-unsafe-fixes")...).Exit)
 	assert.Contains(t, charge(), side(diff, '+'))
 }

@@ -56,7 +56,7 @@ func List(url string) { web.Client().Get(url) }
 	out = p.In("fresh").Run("-since", "HEAD", ".")
 	assert.Equal(t, clitest.Outcome{Stdout: out.Stdout, Exit: 1}, out, "a package that the revision lacks")
 
-	require.Zero(t, p.Run("-since", "HEAD", "-fix").Exit)
+	require.Zero(t, p.Run("-since", "HEAD", "-fix", "-unsafe-fixes").Exit)
 	for name, text := range before {
 		assert.Equal(t, name == "fresh/a.go", p.Read(name) != text, name)
 	}

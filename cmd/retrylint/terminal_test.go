@@ -23,11 +23,10 @@ api/fetch.go:6:\d+: warning: .* \(notimeout\)
      6 \| return http.Get\(url\)
        \| +\^~~~~
 
-2 findings: 1 error, 1 warning, 0 notes; \d may be fixable.
+2 findings: 1 error, 1 warning, 0 notes; 0 may be fixable. With -unsafe-fixes, 2 more.
      1 error   nokey
      1 warning notimeout
 Learn why:  retrylint explain nokey
-Fix them:   retrylint -fix
 Defer them: retrylint -write-baseline retrylint-baseline.json
 $`, p.OnTerminal())
 

@@ -21,6 +21,15 @@ var setsUpDefaultClient = regexp.MustCompile(`http\.DefaultClient(\.\w+)? *=[^=]
 
 // fix applies or shows the fixes of the findings that are not accepted.
 func (a *app) fix(o *options, accepted acceptance) error {
+	if !o.diff {
+		written, err := fix.Resume(a.dir)
+		if err != nil {
+			return err
+		}
+		for _, name := range written {
+			notef("fixed %s, which an earlier run was killed before it could write", printable.Line(a.relative(name)))
+		}
+	}
 	keepDefault := false
 	adjust := func(job *lint.Job) { job.Settings.KeepDefaultClient = keepDefault }
 	run := func(overlay map[string][]byte) (*lint.Result, error) {
@@ -40,6 +49,9 @@ func (a *app) fix(o *options, accepted acceptance) error {
 	plan, err := fix.NewPlan(fix.Project{Lint: run, Strict: strict, Dir: a.dir, Tags: o.tags, Cache: cache.Open(), OwnKit: o.settings.Helper == ""})
 	if err != nil {
 		return err
+	}
+	if o.verbose {
+		a.noteWithheld(plan.Left)
 	}
 	if o.diff {
 		return a.showFixes(o, plan)
@@ -96,7 +108,7 @@ func (a *app) noteFixes(plan *fix.Plan, left *lint.Result, fixed, wrote string) 
 		var rules []string
 		for _, f := range plan.Files[name].Fixed {
 			rules = append(rules, f.Rule)
-			if f.Rule == "nokey" {
+			if f.Rule == "nokey" && f.HasUnsafeFix {
 				keys += "\n\t" + report.Position(a.dir, f.Position) + ": " + f.Message
 			}
 		}
@@ -119,6 +131,26 @@ func (a *app) noteFixes(plan *fix.Plan, left *lint.Result, fixed, wrote string) 
 		notef("a key prevents duplicates only if the server honours it; check the server for the fixes of:%s", keys)
 	}
 	notef("%s %s in %s, leaving %d", fixed, report.Count(total, "finding"), report.Count(len(plan.Files), "file"), len(left.Findings))
+
+	undecided := 0
+	for _, f := range left.Findings {
+		if f.HasUnsafeFix && f.Fix == nil {
+			undecided++
+		}
+	}
+	if undecided > 0 {
+		notef("%s can be fixed once you have made a decision, such as on a limit; -diff -unsafe-fixes shows how, and -fix -unsafe-fixes does it",
+			report.Count(undecided, "more finding"))
+	}
+}
+
+// noteWithheld lists the fixes that failed their check.
+func (a *app) noteWithheld(left *lint.Result) {
+	for _, f := range left.Findings {
+		if f.Withheld != "" {
+			notef("%s: the fix for %s is withheld, since %s", report.Position(a.dir, f.Position), f.Rule, printable.Line(f.Withheld))
+		}
+	}
 }
 
 func (a *app) relative(file string) string {

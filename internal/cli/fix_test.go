@@ -36,8 +36,6 @@ func TestFixGoesOnInRounds(t *testing.T) {
 	assert.Equal(t, clitest.Outcome{
 		Stdout: "a.go:7:2: warning: notimeout unfixable (notimeout)\n",
 		Stderr: "retrylint: fixed a.go: nokey, notimeout\n" +
-			"retrylint: a key prevents duplicates only if the server honours it; check the server for the fixes of:\n" +
-			"\ta.go:6:2: nokey uncovered\n" +
 			"retrylint: fixed 4 findings in 1 file, leaving 1\n",
 		Exit: 1,
 	}, p.Run("-fix", "./..."))

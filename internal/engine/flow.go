@@ -133,6 +133,7 @@ func (m *Machine) follow(fr *Frame, st *State, from, succ int) Exit {
 		}
 	}
 	st.regs = slices.DeleteFunc(st.regs, func(r register) bool { return !fr.spans[r.id].Reaches(to) })
+	m.run.observer.Edge(fr, to, st)
 	return Exit{from, to, st}
 }
 

@@ -42,6 +42,12 @@ type Edited struct {
 func (r *Result) Edit(changed, helper *ir.Unit) *Edited {
 	rec, fact := *r.record, r.fact
 	rec.Unit = overlay(r.record.Unit, changed)
+	for _, fn := range changed.Funcs {
+		// A function that the fix adds has had no survey, and is there to hold a part of the retry.
+		if !slices.ContainsFunc(r.record.Funcs, func(old *ir.Func) bool { return old.Name == fn.Name }) {
+			rec.Summaries = append(slices.Clip(rec.Summaries), &retry.Summary{Func: fn.Name, Open: true})
+		}
+	}
 	if helper != nil {
 		kit := &record{Unit: helper}
 		if present := fact.find(helper.Path); present != nil && present.open().Unit != nil {

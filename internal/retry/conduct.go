@@ -75,6 +75,43 @@ func (r *Retry) Conduct(o known.Outcome) *Conduct {
 	return &k.Conduct
 }
 
+// Recovery is the conduct of a retry whose operation fails for a while and then succeeds: once after
+// one failure, and once after any number of them. It holds only the endings that follow the success.
+func (r *Retry) Recovery(failure known.Outcome) *Conduct {
+	k := &recorder{last: r.lastFrame(), effects: map[*engine.Code][][]Effect{}}
+	k.Complete = k.Run(r, failure, k, func(states []*engine.State) {
+		states, _ = k.Turn(states)
+		if len(states) == 0 {
+			return
+		}
+		before := r.lab.m.MergeAll(states)
+		k.recordSuccess(engine.CloneAll(states), 1, false)
+		states, _ = k.Turn(states)
+		if len(states) > 0 {
+			r.lab.m.Widen(before, states)
+			k.recordSuccess(states, 2, true)
+		}
+	})
+	k.Rounds = nil
+	return &k.Conduct
+}
+
+// recordSuccess lets the operation succeed after some failures. It runs two turns, since a loop's header may be what notices.
+func (k *recorder) recordSuccess(states []*engine.State, failures int, late bool) {
+	failure, recorded := k.Outcome, len(k.Endings)
+	k.Outcome, k.stage.Outcome = k.Success.Outcome, k.Success.Outcome
+	for turn := 0; turn < 2 && len(states) > 0; turn++ {
+		states = k.recordTurn(states)
+	}
+	k.Outcome, k.stage.Outcome = failure, failure
+
+	fresh := slices.DeleteFunc(k.Endings[recorded:], func(e Ending) bool { return e.Attempts != failures+1 })
+	for i := range fresh {
+		fresh[i].Late = late
+	}
+	k.Endings = k.Endings[:recorded+len(fresh)]
+}
+
 // lastFrame returns the frame whose return ends a conduct. That is the cycle's own, unless the cycle is an iterator's
 // or a helper's that returns no error. Then it is the caller that passed the callback, since that reports the failure.
 func (r *Retry) lastFrame() *engine.Frame {
@@ -202,7 +239,7 @@ func (k *recorder) Edge(fr *engine.Frame, to int, st *engine.State) {
 // watches reports whether the effects of a frame are recorded. A call of any other function is one effect as a whole.
 func (k *recorder) watches(fr *engine.Frame) bool {
 	if fr == k.cycle.Frame || fr == k.last {
-		return true
+		return fr.Own
 	}
 	return fr.Home && fr.Depth > k.cycle.Frame.Depth && k.route[fr.Call.ID()]
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
-	"github.com/retrylint/retrylint/internal/rewrite/remedy"
 )
 
 // A Rule finds, words and fixes one kind of fault.
@@ -26,8 +25,8 @@ type Rule struct {
 	Cause func(*finding.Fault) string
 	// Spares, if set, reports whether any fix might do harm, even a library's own remedy.
 	Spares func(*edit.Builder, *finding.Fault) bool
-	// Fix, if set, returns nil where no edit is safe. It is not asked about a fault that a library has a remedy for.
-	Fix func(*edit.Builder, *finding.Fault) *analysis.SuggestedFix
+	// Fix is zero for a rule that has no fixes.
+	Fix Fixer
 	// Advice, if set, ends the message of a finding that has no fix.
 	Advice string
 	// Alternative, if set, returns what the advice goes on to say of some faults.
@@ -42,17 +41,18 @@ func Define(r Rule) *analysis.Analyzer {
 }
 
 func (r *Rule) check(pass *analysis.Pass, m *finding.Result) (result Result) {
-	files := edit.Open(pass)
+	fixes := newFixes(pass, r)
 	for f := range m.Of(r.Name) {
 		skip := retry.SkipOf(f.At.Func)
 		retry.Guard(&result.Skipped, skip, func() {
-			found := Finding{Pos: f.Pos(), End: end(files.Path(f.Pos()), f.Pos()), Level: r.level(f), Message: r.Message(f), Cause: r.cause(m, f), Identity: f.Identity}
+			found := Finding{Pos: f.Pos(), End: end(fixes.files.Path(f.Pos()), f.Pos()), Level: r.level(f), Message: r.Message(f), Cause: r.cause(m, f), Identity: f.Identity}
 			found.Via = r.via(f)
 			if r.Send != nil && f.Request.Send.Own() {
 				found.Send = Send{f.Request.Send.Package(), f.Request.Send.Line()}
 			}
-			retry.Guard(&result.Skipped, skip, func() { found.Fix = r.fix(files.Builder(f), f) })
-			if found.Fix == nil && r.Advice != "" {
+			retry.Guard(&result.Skipped, skip, func() { fixes.add(&found, f) })
+			// A run that checks no fixes must word its findings in the same way, so a fix that is withheld counts here.
+			if found.Fix == nil && found.Withheld == "" && r.Advice != "" {
 				found.Message += "; " + r.Advice
 				if r.Alternative != nil {
 					found.Message += r.Alternative(f)
@@ -64,7 +64,7 @@ func (r *Rule) check(pass *analysis.Pass, m *finding.Result) (result Result) {
 	for _, op := range m.Operations {
 		if op.Rule == r.Name && op.At.Source.Line > 0 {
 			call := r.call(op)
-			call.End = end(files.Path(call.Pos), call.Pos)
+			call.End = end(fixes.files.Path(call.Pos), call.Pos)
 			result.Calls = append(result.Calls, call)
 		}
 	}
@@ -87,16 +87,6 @@ func (r *Rule) cause(m *finding.Result, f *finding.Fault) string {
 		}
 	}
 	return r.Cause(f)
-}
-
-func (r *Rule) fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
-	if b == nil || r.Fix == nil || f.Partial || remedy.Replayed(b, f) || r.Spares != nil && r.Spares(b, f) {
-		return nil
-	}
-	if own := remedy.Fix(b, f); own != nil {
-		return own
-	}
-	return r.Fix(b, f)
 }
 
 // end returns where the range of a finding ends, given the nodes around its position: after

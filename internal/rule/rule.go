@@ -44,6 +44,8 @@ type Finding struct {
 	// Unsafe says that the fix rests on something that only the user knows, which its message names.
 	// Such a fix is part of the diagnostic only if the settings ask for it.
 	Unsafe bool
+	// Withheld says why there is no fix, if one was drafted and failed its check.
+	Withheld string
 }
 
 // A Send names a call of a client in the user's code, in the same way in every package's analysis.

@@ -24,6 +24,7 @@ type Settings struct {
 
 	UnsafeFixes    bool     // fixes are offered even if they rest on something that only the user knows
 	SkipFixChecks  bool     // the run neither prints nor applies fixes, so it does not pay for checking them
+	CopiesKit      bool     // the host writes the parts of retrykit that fixes use, so those may be missing so far
 	KeyedEndpoints []string // what honours an idempotency key: hosts, and paths and functions as in Idempotent
 
 	Timeout  time.Duration // the bound that fixes give a request; 0 leaves it to them

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/natefinch/atomic"
 )
@@ -21,7 +23,7 @@ func Write(name string, data []byte) error {
 }
 
 // A Draft is the next contents of a file, on disk beside it under a name that the go command ignores.
-type Draft struct{ temp, target string }
+type Draft struct{ Temp, Target string }
 
 // Prepare does all of [Write] that takes time or is likely to fail, and leaves the file as it is.
 func Prepare(name string, data []byte) (Draft, error) {
@@ -31,7 +33,7 @@ func Prepare(name string, data []byte) (Draft, error) {
 	} else if err != nil {
 		return Draft{}, err
 	}
-	temp, err := os.CreateTemp(filepath.Dir(target), "."+filepath.Base(target)+".*")
+	temp, err := os.CreateTemp(filepath.Dir(target), draftPrefix(target)+"*")
 	if err != nil {
 		return Draft{}, err
 	}
@@ -55,7 +57,30 @@ func resemble(temp *os.File, target string) error {
 }
 
 // Commit puts the draft in the place of its file.
-func (d Draft) Commit() error { return atomic.ReplaceFile(d.temp, d.target) }
+func (d Draft) Commit() error { return atomic.ReplaceFile(d.Temp, d.Target) }
 
 // Discard removes the draft, unless it was committed.
-func (d Draft) Discard() { _ = os.Remove(d.temp) }
+func (d Draft) Discard() { _ = os.Remove(d.Temp) }
+
+// Exists reports whether the draft is still on disk beside its file.
+func (d Draft) Exists() bool { return slices.Contains(draftsOf(d.Target), d.Temp) }
+
+// Sweep removes the drafts of a file that a killed process has left.
+func Sweep(name string) {
+	for _, temp := range draftsOf(name) {
+		_ = os.Remove(temp) // one that stays does no harm
+	}
+}
+
+func draftsOf(name string) (temps []string) {
+	entries, _ := os.ReadDir(filepath.Dir(name)) // a directory that cannot be read has none that could be used
+	for _, entry := range entries {
+		number, ok := strings.CutPrefix(entry.Name(), draftPrefix(name))
+		if ok && number != "" && strings.Trim(number, "0123456789") == "" {
+			temps = append(temps, filepath.Join(filepath.Dir(name), entry.Name()))
+		}
+	}
+	return temps
+}
+
+func draftPrefix(name string) string { return "." + filepath.Base(name) + ".retrylint" }

@@ -2,7 +2,7 @@ package fix
 
 import (
 	"bytes"
-	"cmp"
+	"crypto/sha256"
 	"errors"
 	"maps"
 	"os"
@@ -21,8 +21,8 @@ func (p *Plan) Names() []string { return slices.Sorted(maps.Keys(p.Files)) }
 // Apply carries out the plan, and reports whether all of it was written.
 // A file that is not written moves from Files to HeldBack.
 //
-// So that a kill leaves a module that builds, all files are first written aside, the helper comes
-// before the files that import it, and the rest is renames. A signal that can be put off is ignored.
+// All files are first written aside, the helper comes before the files that import it, and the rest is renames.
+// A journal lists those, so that [Resume] can finish them after a kill. A signal that can be put off is ignored.
 func (p *Plan) Apply() (complete bool) {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -49,11 +49,19 @@ func (p *Plan) Apply() (complete bool) {
 			}
 		}
 	}
-	// A file with no finding of its own has what the others are to use.
-	givesFirst := func(a, b string) int {
-		return cmp.Compare(min(1, len(p.Files[a].Fixed)), min(1, len(p.Files[b].Fixed)))
+	if len(p.Files) > 1 {
+		var entries []entry
+		for name, file := range p.Files {
+			entries = append(entries, entry{drafts[name], sha256.Sum256(file.Old)})
+		}
+		if err := writeJournal(p.journal, entries); err != nil {
+			for _, name := range p.Names() {
+				p.holdBack(name, err)
+			}
+		}
+		defer func() { _ = os.Remove(p.journal) }() // one that stays lists no draft that exists
 	}
-	for _, name := range slices.SortedStableFunc(slices.Values(p.Names()), givesFirst) {
+	for _, name := range p.Names() {
 		if _, wanted := p.Files[name]; !wanted {
 			continue
 		}
@@ -72,6 +80,7 @@ func (f File) prepare(name string) (atomicfile.Draft, error) {
 	if !bytes.Equal(now, f.Old) {
 		return atomicfile.Draft{}, errors.New(filepath.Base(name) + " has changed since it was read; run again")
 	}
+	atomicfile.Sweep(name)
 	return atomicfile.Prepare(name, f.New)
 }
 

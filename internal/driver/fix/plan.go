@@ -35,6 +35,8 @@ type Plan struct {
 	Kits     map[string][]kitcopy.Change // what the copy of retrykit needs, by module directory
 	HeldBack map[string]error            // why a file's fixes, or some of them, are not in the plan
 	Left     *lint.Result                // what is found once the plan is carried out
+
+	journal string // the file that lists the renames while they are made
 }
 
 // A File is one of the user's files, before and after.
@@ -74,7 +76,7 @@ func NewPlan(project Project) (*Plan, error) {
 			next = pl.round(p, sends, refused)
 		}
 		if next == nil {
-			p.HeldBack = refused
+			p.HeldBack, p.journal = refused, journalPath(project.Dir)
 			maps.Copy(p.HeldBack, pl.restless)
 			return p, nil
 		}

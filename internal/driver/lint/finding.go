@@ -38,6 +38,7 @@ type Diagnostic struct {
 	Position, End token.Position // as the compiler would give them, obeying //line comments
 	Fix           *Fix           // nil if there is none, or if it is unsafe and those were not asked for
 	HasUnsafeFix  bool           // whether or not it was asked for
+	Withheld      string         // why there is no fix, if one was drafted and failed its check
 }
 
 // A Fix is the edits that mend a finding.

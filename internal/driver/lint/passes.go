@@ -73,7 +73,7 @@ func (ps *passes) report(model *finding.Result, rules []*analysis.Analyzer) *rep
 		for _, f := range result.Findings {
 			plain := l.diagnostic(a.Name, f.Diagnostic(ps.pass(a)))
 			plain.Cause, plain.Identity, plain.Send, plain.Via = f.Cause, f.Identity, f.Send, f.Via
-			plain.HasUnsafeFix = f.Fix != nil && f.Unsafe
+			plain.HasUnsafeFix, plain.Withheld = f.Fix != nil && f.Unsafe, f.Withheld
 			rep.Diagnostics = append(rep.Diagnostics, plain)
 		}
 		for _, c := range result.Calls {

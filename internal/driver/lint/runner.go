@@ -53,6 +53,7 @@ func newRunner(job Job) (*runner, error) {
 		return nil, err
 	}
 	r := &runner{Job: job, graph: graph, source: graph, index: map[*load.Package]int{}}
+	r.Settings.CopiesKit = true
 	r.Settings.Std = slices.ContainsFunc(graph.Packages, func(p *load.Package) bool { return p.Named && p.Std })
 	for i, p := range graph.Packages {
 		n := &node{Package: p, analysed: make(chan struct{})}

@@ -13,5 +13,6 @@ import (
 func Inputs(dir string) []string {
 	name := settings.Find(dir)
 	text, _ := os.ReadFile(name) // reading the settings reports the error
-	return []string{name, string(text), kitpath.For(dir).Path}
+	kit := kitpath.For(dir)
+	return append([]string{name, string(text), kit.Path}, kit.Files()...)
 }

@@ -6,7 +6,8 @@ package library
 // In the code of an edit, $1 and $2 are the arguments of the call and $0 is its
 // receiver. $lib.F is a member of the library, which the version in use must
 // have, $kit.F is one of retrykit, and $time.F and $http.F are the standard
-// library's. $attempts is a number of attempts that spans about a quarter of an hour.
+// library's. $attempts is a number of attempts that spans about a quarter of an hour,
+// and $timeout is a limit on a whole request.
 type Remedy struct {
 	Rule  string
 	Title string

@@ -99,6 +99,10 @@ func resty2() *Library {
 		},
 		Remedies: []Remedy{
 			{
+				Rule: "notimeout", Title: "Give the client a timeout", At: "New", Edit: Chain(".SetTimeout($timeout)"),
+				Unless: "{Client,Request}.SetDoNotParseResponse Request.{SetOutput,SetOutputFileName,SetFile,SetFiles,SetFileReader}",
+			},
+			{
 				// SetTimeout would cut a download that is making progress.
 				Rule: "notimeout", Title: boundClient, At: sends,
 				Edit: Precede("$0.SetTransport($kit.Bounded($0.GetClient()).Transport)"),

@@ -51,7 +51,11 @@ func (e *explanation) fate(f *finding.Fault) string {
 	if standing != nil {
 		if i := slices.IndexFunc(e.run.Findings, func(g lint.Finding) bool { return g.Identity == standing.Identity }); i >= 0 {
 			at := e.run.Findings[i].Position
-			return fmt.Sprintf("reported at %s:%d", filepath.Base(at.Filename), at.Line)
+			reported := fmt.Sprintf("reported at %s:%d", filepath.Base(at.Filename), at.Line)
+			if reason := e.run.Findings[i].Withheld; reason != "" {
+				reported += "; its fix is withheld, since " + reason
+			}
+			return reported
 		}
 	}
 	switch {

@@ -9,44 +9,10 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/engine"
-	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/send"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
-
-// EndsBatch reports whether a return would end an outer loop that the code means to go on after a failure.
-func (c *Cycle) EndsBatch() bool {
-	if c.Start == nil {
-		return false
-	}
-	path := c.PathTo(c.Start)
-	outer := syntax.Target(token.CONTINUE, path[1:slices.Index(path, c.Node)])
-	if outer == nil {
-		return false
-	}
-	var failures []known.Outcome
-	for o := range c.Retry.Trials {
-		if o != known.Truncated {
-			failures = append(failures, o)
-		}
-	}
-	flow := c.Under(failures...)
-	goesOn := syntax.Has(c.Turn, func(jump *ast.BranchStmt) bool {
-		return flow.Runs(jump) && c.Contains(jump.Pos()) && c.Leaves(jump)
-	})
-	aborts := func(ret *ast.ReturnStmt) bool { return c.Fails(ret) && ret.Pos() > c.Attempt.Pos() }
-	return goesOn || isWorker(c.Info, outer) && !syntax.Has(c.Turn, aborts)
-}
-
-// isWorker reports whether a loop has no end of its own.
-func isWorker(info *types.Info, node ast.Node) bool {
-	if loop, ok := node.(*ast.RangeStmt); ok {
-		_, receives := info.TypeOf(loop.X).Underlying().(*types.Chan)
-		return receives
-	}
-	return false
-}
 
 // Unheeded reports whether a call in the package drops the function's error.
 // If the function began to give up, that caller would go on as if it had succeeded.
@@ -96,4 +62,18 @@ func (c *Cycle) Resubscribes() bool {
 	return slices.ContainsFunc(c.Retry.Op.Site.Path()[c.frame:], func(site *engine.Site) bool {
 		return send.TrafficOf(c.Files).IsFeed(c.Files.PosOf(site))
 	})
+}
+
+// EndsWorker reports whether a return would end a loop around the cycle that takes its work from a channel, and that no failure ends so far.
+func (c *Cycle) EndsWorker() bool {
+	if c.Start == nil {
+		return false
+	}
+	path := c.PathTo(c.Start)
+	outer, ok := syntax.Target(token.CONTINUE, path[1:slices.Index(path, c.Node)]).(*ast.RangeStmt)
+	if !ok {
+		return false
+	}
+	_, receives := c.Info.TypeOf(outer.X).Underlying().(*types.Chan)
+	return receives && !syntax.Has(c.Turn, func(ret *ast.ReturnStmt) bool { return c.Fails(ret) && ret.Pos() > c.Attempt.Pos() })
 }

@@ -33,17 +33,6 @@ func (c *Cycle) counts(v *types.Var) bool {
 		slices.ContainsFunc(c.Recursions(), func(call *ast.CallExpr) bool { return syntax.Has(call, steps) })
 }
 
-// tracks reports whether a variable tells how far the cycle has come: it counts, or is worked out from one that does.
-func (c *Cycle) tracks(v *types.Var) bool {
-	if v == nil || !syntax.IsNumber(v.Type()) && !syntax.Is(v.Type(), "bool") {
-		return false
-	}
-	counter := func(id *ast.Ident) bool { return c.counts(syntax.Variable(c.Info, id)) }
-	return c.counts(v) || syntax.Has(c.Turn, func(s *ast.AssignStmt) bool {
-		return len(s.Lhs) == 1 && syntax.Variable(c.Info, s.Lhs[0]) == v && !edit.Contains(s, c.Attempt.Pos()) && syntax.Has(s.Rhs[0], counter)
-	})
-}
-
 // A Counter is an int that a loop's header raises by one each turn.
 type Counter struct {
 	Name  string
@@ -165,13 +154,6 @@ func (c *Cycle) assigns(node ast.Node, v *types.Var) bool {
 	is := func(e ast.Expr) bool { return c.Contains(e.Pos()) && syntax.Variable(c.Info, e) == v }
 	return syntax.Has(node, func(s *ast.IncDecStmt) bool { return is(s.X) }) ||
 		syntax.Has(node, func(s *ast.AssignStmt) bool { return slices.ContainsFunc(s.Lhs, is) })
-}
-
-// appends reports whether the cycle adds to a list.
-func (c *Cycle) appends(v *types.Var) bool {
-	return v != nil && syntax.Has(c.Turn, func(call *ast.CallExpr) bool {
-		return types.ExprString(call.Fun) == "append" && syntax.Variable(c.Info, call.Args[0]) == v
-	})
 }
 
 // TellsCount reports whether a node names a variable that is stepped as the cycle turns.

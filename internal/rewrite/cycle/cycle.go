@@ -169,3 +169,10 @@ func (c *Cycle) Recursions() (calls []*ast.CallExpr) {
 	}
 	return calls
 }
+
+// Afresh returns the cycle with a builder that has no edits, to try another fix.
+func (c *Cycle) Afresh() *Cycle {
+	fresh := *c
+	fresh.Builder, fresh.named = c.Builder.Afresh(), nil
+	return &fresh
+}

@@ -3,9 +3,7 @@ package cycle
 import (
 	"go/ast"
 	"go/token"
-	"net/http"
 	"slices"
-	"strconv"
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
@@ -13,8 +11,9 @@ import (
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
-// A Flow is what may run of a function while the operation has one of some outcomes.
-// Where the model has not seen how a condition comes out, both branches count.
+// A Flow is what may run of a function while the operation has one of some outcomes. It lays the branches
+// that the trials took over the syntax, and takes both where they show nothing. It only tells where an
+// edit might go: whether that is right is for the check of the fix to say.
 type Flow struct {
 	points     map[edit.Point]bool
 	statements map[ast.Stmt]bool
@@ -31,64 +30,21 @@ func (f Flow) Runs(stmt ast.Stmt) bool { return f.statements[stmt] }
 func (f Flow) Decides(cond ast.Expr) retry.Sides { return f.conditions[cond] }
 
 // Under returns the flow through the cycle's function.
-func (c *Cycle) Under(outcomes ...known.Outcome) Flow {
-	forced := map[ast.Expr]retry.Sides{}
-	another := func(e ast.Expr) bool {
-		status := c.asksStatus(e)
-		return status >= http.StatusBadRequest && !slices.ContainsFunc(outcomes, func(o known.Outcome) bool { return o.Status == status })
-	}
-	for stmt := range syntax.Nodes[*ast.IfStmt](c.Turn) {
-		if slices.ContainsFunc(syntax.Operands(stmt.Cond, token.LAND), another) {
-			forced[stmt.Cond] = retry.Sides{False: true}
-		}
-	}
-	return trace(c.Retry, c.Func, forced, outcomes)
-}
-
-// asksStatus returns the status that an expression compares that of the attempt's response with, or 0.
-func (c *Cycle) asksStatus(e ast.Expr) int {
-	test, ok := e.(*ast.BinaryExpr)
-	if !ok || test.Op != token.EQL || e.Pos() < c.Attempt.End() {
-		return 0
-	}
-	resp := c.Result(e.Pos(), syntax.Response)
-	replaces := func(s *ast.AssignStmt) bool { return s.Pos() > c.Attempt.End() && c.assigns(s, resp) }
-	if resp == nil || c.Text(test.X) != resp.Name()+".StatusCode" || syntax.Has(c.Turn, replaces) {
-		return 0
-	}
-	return syntax.Int(c.Info, test.Y)
-}
-
-// ForAnyCaller is Under without what is known only of the caller through which the retry was seen.
-// It trusts no condition but those on the attempt's results and on a status by its number.
-func (c *Cycle) ForAnyCaller(o known.Outcome) Flow {
-	results := c.Results()
-	aboutReply := func(e ast.Expr) bool {
-		v, value := syntax.Variable(c.Info, e), c.Info.Types[e].Value
-		return v != nil && slices.Contains(results, v) || value != nil && value.String() == strconv.Itoa(o.Status)
-	}
-	forced := map[ast.Expr]retry.Sides{}
-	for stmt := range syntax.Nodes[*ast.IfStmt](c.Turn) {
-		if c.frame > 0 && !syntax.Has(stmt.Cond, aboutReply) {
-			forced[stmt.Cond] = either
-		}
-	}
-	return trace(c.Retry, c.Func, forced, []known.Outcome{o})
-}
+func (c *Cycle) Under(outcomes ...known.Outcome) Flow { return FlowOf(c.Retry, c.Func, outcomes...) }
 
 // FlowOf returns the flow through any function of the package that a retry runs.
 func FlowOf(r *retry.Retry, fn syntax.Func, outcomes ...known.Outcome) Flow {
-	return trace(r, fn, nil, outcomes)
-}
-
-// trace is FlowOf with some conditions forced.
-func trace(r *retry.Retry, fn syntax.Func, forced map[ast.Expr]retry.Sides, outcomes []known.Outcome) Flow {
 	f := Flow{map[edit.Point]bool{}, map[ast.Stmt]bool{}, map[ast.Expr]retry.Sides{}}
 	for _, o := range outcomes {
-		t := tracer{Flow: f, seen: r.Trace(o).Branches, forced: forced}
-		t.list(fn.Body)
+		f.Add(r, fn, o)
 	}
 	return f
+}
+
+// Add makes the flow also that of another outcome, which may be one of another operation in the same cycle.
+func (f Flow) Add(r *retry.Retry, fn syntax.Func, o known.Outcome) {
+	t := tracer{Flow: f, seen: r.Trace(o).Branches}
+	t.list(fn.Body)
 }
 
 var either = retry.Sides{True: true, False: true}
@@ -96,9 +52,8 @@ var either = retry.Sides{True: true, False: true}
 // A tracer follows a function under one outcome. Its methods report whether control may reach the end of a node.
 type tracer struct {
 	Flow
-	seen   map[token.Pos]retry.Sides
-	forced map[ast.Expr]retry.Sides
-	broke  bool // out of the innermost switch or select
+	seen  map[token.Pos]retry.Sides
+	broke bool // out of the innermost switch or select
 }
 
 func (t *tracer) list(owner ast.Node) bool {
@@ -192,11 +147,7 @@ func (t *tracer) cases(stmt ast.Stmt) (taken []ast.Stmt, none bool) {
 }
 
 func (t *tracer) condition(cond ast.Expr) retry.Sides {
-	sides, ok := t.forced[cond]
-	if !ok {
-		sides = t.evaluate(cond)
-	}
-	was := t.conditions[cond]
+	sides, was := t.evaluate(cond), t.conditions[cond]
 	t.conditions[cond] = retry.Sides{True: was.True || sides.True, False: was.False || sides.False}
 	return sides
 }
@@ -251,12 +202,4 @@ func halts(stmt *ast.ExprStmt) bool {
 	}
 	name, ok := call.Fun.(*ast.Ident)
 	return ok && name.Name == "panic"
-}
-
-// Tried reports whether a flow through the cycle comes to a use of a member of retrykit.
-// A fix that is there already and did not help must not be offered again.
-func (c *Cycle) Tried(flow Flow, member string) bool {
-	return syntax.Has(c.Turn, func(id *ast.Ident) bool {
-		return c.Contains(id.Pos()) && c.Mentions(id, member) && flow.Runs(edit.Statement(c.PathTo(id)))
-	})
 }

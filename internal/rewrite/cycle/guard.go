@@ -20,11 +20,6 @@ func (c *Cycle) Guard(stop edit.Point, flow Flow, spell func(edit.Point) string)
 	}
 }
 
-// GuardSees reports whether the guard of a stop can name a variable.
-func (c *Cycle) GuardSees(stop edit.Point, flow Flow, v *types.Var) bool {
-	return !slices.ContainsFunc(c.posts(stop, flow), func(p post) bool { return !c.Sees(p.Pos(), v) })
-}
-
 // A post is where a guard stands: at a point, or as the else of an if, in which case the point sees the same names.
 type post struct {
 	edit.Point

@@ -4,7 +4,6 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -46,10 +45,8 @@ func (c *Cycle) allIdle(list []ast.Stmt) bool {
 // skippable is idle, but also holds for a call that prepares or records the next attempt.
 func (c *Cycle) skippable(stmt ast.Stmt) bool {
 	_, calls := stmt.(*ast.ExprStmt)
-	return c.idle(stmt) || calls && !c.releases(stmt) && !edit.Contains(stmt, c.Attempt.Pos())
+	return c.idle(stmt) || calls && !c.ClosesBody(stmt) && !edit.Contains(stmt, c.Attempt.Pos())
 }
-
-var logging = regexp.MustCompile(`^(F?[pP]rint|Log|Debug|Info|Warn|Warning|Error|Msg)(f|ln|w|Context)?$|^(log|debug|info|warn)f$`)
 
 // Logs reports whether a statement is a call that writes to a log.
 func (c *Cycle) Logs(stmt ast.Stmt) bool {
@@ -62,16 +59,12 @@ func (c *Cycle) Logs(stmt ast.Stmt) bool {
 
 func logs(info *types.Info, call *ast.CallExpr) bool {
 	callee := typeutil.Callee(info, call)
-	return callee != nil && logging.MatchString(callee.Name())
+	return callee != nil && syntax.IsLogName(callee.Name())
 }
-
-var promising = regexp.MustCompile(`(?i)retry(ing| in| after| .*%d/%d)|try(ing)? again|reconnecting`)
 
 // announces reports whether a statement logs that another attempt is to come,
 // in a function that can tell its caller of the failure instead.
-func (c *Cycle) announces(stmt ast.Stmt) bool {
-	return c.returnsError() && syntax.Has(stmt, func(text *ast.BasicLit) bool { return promising.MatchString(text.Value) })
-}
+func (c *Cycle) announces(stmt ast.Stmt) bool { return c.ReturnsError() && syntax.AnnouncesRetry(stmt) }
 
 // waits returns the positions in the cycle's function at which it waits, itself or through a call.
 func (c *Cycle) waits() (positions []token.Pos) {

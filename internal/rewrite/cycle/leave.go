@@ -4,70 +4,17 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
-// CanReturn reports whether the function may return an error at a point.
-func (c *Cycle) CanReturn(p edit.Point) bool { return c.returnsError() && c.skipsNothing(p) }
-
-func (c *Cycle) returnsError() bool {
+// ReturnsError reports whether the last result of the cycle's function is an error.
+func (c *Cycle) ReturnsError() bool {
 	results := c.Signature.Results()
 	return results.Len() > 0 && syntax.Is(results.At(results.Len()-1).Type(), syntax.Error)
-}
-
-// skipsNothing reports whether a return at a point would skip no clean-up.
-func (c *Cycle) skipsNothing(p edit.Point) bool {
-	if p != c.Top() && slices.ContainsFunc(p.After(), func(stmt ast.Stmt) bool {
-		return syntax.Has(stmt, c.releases) && !edit.Contains(stmt, c.Attempt.Pos()) && stmt.Pos() > c.Attempt.Pos()
-	}) {
-		return false
-	}
-	owed := func(stmt ast.Stmt) bool {
-		return stmt.Pos() > c.pos && c.releases(stmt) && !c.ClosesBody(stmt) && (stmt.Pos() > p.Pos() || !c.dominates(stmt, p.Pos())) && !c.perTurn(stmt)
-	}
-	return !syntax.Has(c.Body, owed) || syntax.Has(c.Turn, func(ret *ast.ReturnStmt) bool {
-		return c.Contains(ret.Pos()) && c.Fails(ret) && !slices.ContainsFunc(c.PointBefore(ret).Before(), owed)
-	})
-}
-
-// perTurn reports whether a statement is about something that one turn makes for itself.
-func (c *Cycle) perTurn(stmt ast.Stmt) bool {
-	return c.Loop != nil && syntax.Has(stmt, func(id *ast.Ident) bool {
-		v := syntax.Variable(c.Info, id)
-		return v != nil && !v.IsField() && v.Pos() >= c.pos
-	})
-}
-
-var releasing = regexp.MustCompile(`^(R?Unlock|Done|[cC]lose|Release|Rollback|End|Finish|Put|Remove(All)?|[cC]lean[uU]p|[cC]ancel\w*)$`)
-
-// releases reports whether a statement lets go of something, or tells another goroutine that the work is over.
-func (c *Cycle) releases(stmt ast.Stmt) bool {
-	var e ast.Expr
-	switch s := stmt.(type) {
-	case *ast.SendStmt:
-		return true
-	case *ast.ExprStmt:
-		e = s.X
-	case *ast.AssignStmt:
-		e = s.Rhs[0]
-	}
-	switch e := e.(type) {
-	case *ast.UnaryExpr:
-		ch, ok := c.Info.TypeOf(e.X).Underlying().(*types.Chan)
-		return ok && ch.Dir() == types.SendRecv
-	case *ast.CallExpr:
-		callee := typeutil.Callee(c.Info, e)
-		return callee != nil && releasing.MatchString(callee.Name()) && !edit.Contains(e, c.Attempt.Lparen)
-	}
-	return false
 }
 
 // ClosesBody reports whether a node closes the body of a response.
@@ -93,6 +40,10 @@ func (c *Cycle) Fails(stmt ast.Stmt) bool {
 
 // Return spells a statement that returns an error, for use at a position.
 func (c *Cycle) Return(pos token.Pos, err string) string {
+	if !c.ReturnsError() {
+		c.Spoil()
+		return ""
+	}
 	var values []string
 	for _, field := range c.Func.Results.List {
 		for i := range max(1, len(field.Names)) {
@@ -102,13 +53,6 @@ func (c *Cycle) Return(pos token.Pos, err string) string {
 				value = field.Names[i].Name
 			}
 			values = append(values, value)
-		}
-	}
-	for id := range syntax.Nodes[*ast.Ident](c.Func.Results) {
-		if obj := c.Info.Uses[id]; obj != nil && syntax.Variable(c.Info, id) == nil && strings.Contains(strings.Join(values, " "), id.Name) {
-			if here := c.Lookup(pos, id.Name); here != obj && c.Lookup(id.Pos(), id.Name) == obj {
-				c.Spoil()
-			}
 		}
 	}
 	values[len(values)-1] = err

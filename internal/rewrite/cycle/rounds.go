@@ -27,18 +27,6 @@ func (c *Cycle) Rounds(flow Flow) (points []edit.Point) {
 	return slices.DeleteFunc(points, func(p edit.Point) bool { return !flow.Passes(p) })
 }
 
-// Leaves reports whether a jump within the cycle goes out of it.
-func (c *Cycle) Leaves(jump *ast.BranchStmt) bool {
-	switch {
-	case jump.Tok == token.FALLTHROUGH || c.repeats(jump):
-		return false
-	case jump.Label != nil:
-		return c.labels(jump.Label) || !c.Contains(c.Info.Uses[jump.Label].Pos())
-	}
-	to := syntax.Target(jump.Tok, c.PathTo(jump))
-	return to == c.Loop || !c.Contains(to.Pos())
-}
-
 func (c *Cycle) repeats(jump *ast.BranchStmt) bool {
 	switch {
 	case jump.Label != nil:
@@ -61,24 +49,20 @@ func (c *Cycle) AfterSuccess(p edit.Point) bool {
 // Where a goto makes the retry, the loop that it restarts is there for that.
 func (c *Cycle) GoesOn() bool { return c.Retry.GoesOn() || c.Loop != nil && c.lastGoto().IsValid() }
 
-// endsByHeader reports whether a loop's condition may be what notices success.
+// endsByHeader reports whether a loop's condition may be what notices success: it does more than compare numbers.
 func (c *Cycle) endsByHeader() bool {
 	loop, ok := c.Loop.(*ast.ForStmt)
-	return ok && loop.Cond != nil && slices.ContainsFunc(syntax.Operands(loop.Cond, token.LAND), func(e ast.Expr) bool { return !c.IsLimit(e) })
+	return ok && loop.Cond != nil && slices.ContainsFunc(syntax.Operands(loop.Cond, token.LAND), func(e ast.Expr) bool {
+		test, ok := e.(*ast.BinaryExpr)
+		return !ok || !c.TellsCount(test) && !syntax.Is(c.Info.TypeOf(test.X), syntax.Duration)
+	})
 }
 
-// Unfinished spells the condition of a loop, if a point can tell by it that the loop will go on. Else it returns "".
-func (c *Cycle) Unfinished(p edit.Point) string {
+// Condition spells that of a loop, if it can be asked once more with no effect. Else it returns "".
+func (c *Cycle) Condition() string {
 	loop, ok := c.Loop.(*ast.ForStmt)
-	if !ok || loop.Cond == nil || loop.Post != nil || len(syntax.Operands(loop.Cond, token.LOR)) > 1 {
+	if !ok || loop.Cond == nil || len(syntax.Operands(loop.Cond, token.LOR)) > 1 || syntax.Has(loop.Cond, func(*ast.CallExpr) bool { return true }) {
 		return ""
-	}
-	for e := range syntax.Nodes[ast.Expr](loop.Cond) {
-		v := syntax.Variable(c.Info, e)
-		later := func(s ast.Stmt) bool { return s.Pos() >= p.Pos() && c.assigns(s, v) }
-		if _, calls := e.(*ast.CallExpr); calls || v != nil && (!c.Sees(p.Pos(), v) || syntax.Has(c.Turn, later)) {
-			return ""
-		}
 	}
 	return c.Text(loop.Cond)
 }

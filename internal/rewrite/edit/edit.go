@@ -29,27 +29,64 @@ type Builder struct {
 	own      *file // that of the finding
 	fault    *finding.Fault
 	edits    []analysis.TextEdit
-	usesCopy bool // of retrykit
+	draft    Draft    // but for its fault and its edits
+	provisos []string // what the fix takes for granted
 	spoiled  bool
 }
 
-// Fix returns the edits under a title, such as "Add jitter". It returns nil if there are none, or if the fix is spoiled.
-func (b *Builder) Fix(title string) *analysis.SuggestedFix {
+// A Fix is the edits that mend a fault.
+type Fix struct {
+	analysis.SuggestedFix
+	// Unsafe says that the fix rests on something that only the user knows, which its message names.
+	Unsafe bool
+}
+
+// A Draft is a fix that has yet to be checked.
+type Draft struct {
+	Fault *finding.Fault
+	Edits []analysis.TextEdit // in order, and disjoint
+	Kit   string              // the import path of retrykit, if the edits use it
+	// LacksKit says that they use a part of retrykit which has yet to be copied into the module.
+	LacksKit bool
+}
+
+// A Check reports whether a draft may be offered.
+type Check func(Draft) bool
+
+// Provided makes the fix unsafe: it is right only if a condition holds, such as "the server honours the key".
+func (b *Builder) Provided(condition string) {
+	if !slices.Contains(b.provisos, condition) {
+		b.provisos = append(b.provisos, condition)
+	}
+}
+
+// Fix returns the edits under a title, such as "Add jitter". It returns nil if there are none, if the fix
+// is spoiled, or if it fails its check. The caller may then try another with [Builder.Afresh].
+func (b *Builder) Fix(title string) *Fix {
 	if b.spoiled || len(b.edits) == 0 {
 		return nil
 	}
-	if b.usesCopy {
+	if len(b.provisos) > 0 {
+		title += ", if " + strings.Join(b.provisos, " and ")
+	}
+	if b.draft.LacksKit {
 		title += " (run `retrylint init` once to write internal/retrykit)"
 	}
+	// The order of files in the file set differs from run to run, and that of their names does not.
+	file := func(e analysis.TextEdit) string { return b.Pass.Fset.File(e.Pos).Name() }
 	slices.SortStableFunc(b.edits, func(x, y analysis.TextEdit) int {
-		return cmp.Or(cmp.Compare(x.Pos, y.Pos), cmp.Compare(x.End, y.End))
+		return cmp.Or(cmp.Compare(file(x), file(y)), cmp.Compare(x.Pos, y.Pos), cmp.Compare(x.End, y.End))
 	})
 	for i, e := range b.edits[1:] {
-		if e.Pos < b.edits[i].End {
+		if file(e) == file(b.edits[i]) && e.Pos < b.edits[i].End {
 			return nil
 		}
 	}
-	return &analysis.SuggestedFix{Message: title, TextEdits: b.edits}
+	b.draft.Fault, b.draft.Edits = b.fault, b.edits
+	if !b.Files.check(b.draft) {
+		return nil
+	}
+	return &Fix{analysis.SuggestedFix{Message: title, TextEdits: b.edits}, len(b.provisos) > 0}
 }
 
 // Afresh returns a builder with no edits, to try another fix of the same fault.

@@ -26,6 +26,7 @@ import (
 type Files struct {
 	Pass *analysis.Pass
 
+	check   Check
 	list    []*file // by name, since the order of positions differs from run to run
 	byLines map[*token.File]*file
 	paths   map[token.Pos][]ast.Node
@@ -42,9 +43,9 @@ type file struct {
 }
 
 // Open returns the files of a pass. None is read until it is needed.
-func Open(pass *analysis.Pass) *Files {
+func Open(pass *analysis.Pass, check Check) *Files {
 	fs := &Files{
-		Pass: pass, byLines: map[*token.File]*file{}, paths: map[token.Pos][]ast.Node{},
+		Pass: pass, check: check, byLines: map[*token.File]*file{}, paths: map[token.Pos][]ast.Node{},
 		names: map[ast.Node]map[string]bool{}, indexes: map[reflect.Type]any{}, kits: map[string]kitpath.Kit{},
 	}
 	for _, tree := range pass.Files {
@@ -72,6 +73,12 @@ func (f *file) inEveryBuild() bool {
 	nowhere := build.Context{OpenFile: func(string) (io.ReadCloser, error) { return io.NopCloser(strings.NewReader("package p")), nil }}
 	matches, err := nowhere.MatchFile("", filepath.Base(f.lines.Name()))
 	return err == nil && matches
+}
+
+// InEveryBuild reports whether a position is in a file of the package that every build has.
+func (fs *Files) InEveryBuild(pos token.Pos) bool {
+	f := fs.at(pos)
+	return f != nil && !strings.HasSuffix(f.lines.Name(), "_test.go") && f.inEveryBuild()
 }
 
 // Index returns the one value of type T for the files, which build makes when it is first asked for.

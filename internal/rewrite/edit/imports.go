@@ -19,24 +19,28 @@ const kitName = "retrykit"
 
 // Kit returns how code at pos names a member of retrykit, such as "retrykit.Jitter", and imports the package if need be.
 func (b *Builder) Kit(pos token.Pos, member string) string {
-	kit := settings.Of(b.Pass).Helper
-	if m := b.Pass.Module; kit == "" && m != nil && m.Path != "" {
-		dir := filepath.Dir(b.Pass.Fset.File(pos).Name())
-		found, ok := b.Files.kits[dir]
-		if !ok {
-			found = kitpath.For(dir)
-			b.Files.kits[dir] = found
-		}
-		kit, b.usesCopy = found.Path, found.Owner != ""
-	}
-	if kit == "" || kit == b.Pass.Pkg.Path() {
+	kit := b.kitAt(pos)
+	if kit.Path == "" || kit.Path == b.Pass.Pkg.Path() {
 		b.Spoil()
 	}
-	return b.qualified(pos, kit, kitName, member)
+	b.draft.Kit, b.draft.LacksKit = kit.Path, b.draft.LacksKit || !kit.Has(member)
+	return b.qualified(pos, kit.Path, kitName, member)
+}
+
+// kitAt returns the retrykit that the code at a position is to import. Outside a module it has no path.
+func (b *Builder) kitAt(pos token.Pos) kitpath.Kit {
+	helper := settings.Of(b.Pass).Helper
+	if m := b.Pass.Module; helper != "" || m == nil || m.Path == "" {
+		return kitpath.Kit{Path: helper}
+	}
+	dir := filepath.Dir(b.Pass.Fset.File(pos).Name())
+	if _, found := b.Files.kits[dir]; !found {
+		b.Files.kits[dir] = kitpath.For(dir)
+	}
+	return b.Files.kits[dir]
 }
 
 // Mentions reports whether a node names one of some members of retrykit.
-// A fix that is there already and did not help must not be offered again.
 func (b *Builder) Mentions(node ast.Node, members ...string) bool {
 	for n := range ast.Preorder(node) {
 		if id, ok := n.(*ast.Ident); ok && slices.Contains(members, id.Name) {
@@ -48,7 +52,7 @@ func (b *Builder) Mentions(node ast.Node, members ...string) bool {
 	return false
 }
 
-// Std is Kit for a package of the standard library: Std(pos, "net/http", "DefaultClient").
+// Std is Kit for a package that is named as its path ends, as those of the standard library are: Std(pos, "net/http", "DefaultClient").
 func (b *Builder) Std(pos token.Pos, importPath, member string) string {
 	return b.qualified(pos, importPath, path.Base(importPath), member)
 }
@@ -75,11 +79,18 @@ func (b *Builder) qualified(pos token.Pos, importPath, pkgName, member string) s
 		}
 	}
 	name := b.Unused(file, pkgName)
+	for skip := 1; b.Files.UnseenDeclares(name); skip++ {
+		name = b.unused(file, pkgName, skip)
+	}
 	spec := strconv.Quote(importPath)
 	if name != path.Base(importPath) {
 		spec = name + " " + spec
 	}
-	b.addImport(file, importPath, spec)
+	if settings.Of(b.Pass).OneFile {
+		b.addImportApart(file, importPath, spec)
+	} else {
+		b.addImport(file, importPath, spec)
+	}
 	return name + "." + member
 }
 

@@ -153,3 +153,27 @@ func (b *Builder) FirstAttempt(r *retry.Retry) (call *ast.CallExpr, direct, exis
 	}
 	return nil, false, false
 }
+
+// Sufferers returns a fault as each of the outermost callers in sight has it. Those know the most about their requests.
+func (fs *Files) Sufferers(f *finding.Fault) []*finding.Fault {
+	all := []*finding.Fault{f}
+	for _, repeat := range fs.model().Repeats {
+		if repeat.Identity == f.Identity {
+			all = append(all, repeat)
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(inner *finding.Fault) bool {
+		hasCaller := slices.ContainsFunc(all, func(outer *finding.Fault) bool { return slices.Contains(inner.Use.Outer, outer.Use) })
+		return hasCaller && !inner.Use.Entry.Exported
+	})
+}
+
+// MaySendForCaller reports whether the call that sends a fault's request may also go through a client that is bounded or out of sight.
+func (fs *Files) MaySendForCaller(f *finding.Fault) bool {
+	return slices.ContainsFunc(fs.model().Uses, func(u *retry.Use) bool {
+		if u.Send == nil || u.Site.Instr != f.Request.Send.Instr {
+			return false
+		}
+		return u.Send.Request.CallersClient || len(u.Send.Request.Deadlines) > 0
+	})
+}

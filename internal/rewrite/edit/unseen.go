@@ -1,6 +1,8 @@
 package edit
 
 import (
+	"go/ast"
+	"go/parser"
 	"go/scanner"
 	"go/token"
 	"os"
@@ -49,4 +51,38 @@ func scanUnseen(fs *Files) unseenNames {
 		}
 	}
 	return names
+}
+
+type unseenDeclared map[string]bool
+
+// UnseenDeclares reports whether those sources declare a name for the whole package, which no import may then have.
+func (fs *Files) UnseenDeclares(name string) bool {
+	return fs.Unseen(name) && Index(fs, parseUnseen)[name]
+}
+
+func parseUnseen(fs *Files) unseenDeclared {
+	declared := unseenDeclared{}
+	for _, source := range fs.UnseenSources() {
+		file, err := parser.ParseFile(token.NewFileSet(), "", source, parser.SkipObjectResolution)
+		if err != nil || file.Name.Name != fs.Pass.Pkg.Name() {
+			continue
+		}
+		for _, decl := range file.Decls {
+			ast.Inspect(decl, func(node ast.Node) bool {
+				switch n := node.(type) {
+				case *ast.FuncDecl:
+					declared[n.Name.Name] = declared[n.Name.Name] || n.Recv == nil
+				case *ast.TypeSpec:
+					declared[n.Name.Name] = true
+				case *ast.ValueSpec:
+					for _, name := range n.Names {
+						declared[name.Name] = true
+					}
+				}
+				_, isGroup := node.(*ast.GenDecl)
+				return isGroup
+			})
+		}
+	}
+	return declared
 }

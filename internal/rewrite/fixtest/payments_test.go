@@ -30,9 +30,9 @@ func TestPaymentsChargesTwiceUntilItIsFixed(t *testing.T) {
 	t.Run("equal payments are both made", func(t *testing.T) {
 		assert.Equal(t, bill{charges: 2, requests: 2, connections: 1}, fixed.pay(t, direct, []string{"500", "500"}, ok))
 	})
-	t.Run("net/http repeats a keyed request on a reused connection, and charges nothing for it", func(t *testing.T) {
+	t.Run("the key does not make net/http repeat a request on a reused connection", func(t *testing.T) {
 		assert.Equal(t, bill{charges: 4, requests: 4, connections: 3, failed: true}, faulty.pay(t, direct, []string{"100", "500"}, ok, lost))
-		assert.Equal(t, bill{charges: 2, requests: 5, connections: 4, failed: true}, fixed.pay(t, direct, []string{"100", "500"}, ok, lost))
+		assert.Equal(t, bill{charges: 2, requests: 4, connections: 3, failed: true}, fixed.pay(t, direct, []string{"100", "500"}, ok, lost))
 	})
 	for _, status := range []int{http.StatusTemporaryRedirect, http.StatusPermanentRedirect} {
 		t.Run("the key and the body survive a "+strconv.Itoa(status), func(t *testing.T) {

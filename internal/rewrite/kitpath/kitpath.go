@@ -3,6 +3,7 @@
 package kitpath
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,6 +25,26 @@ const (
 type Kit struct {
 	Path  string // its import path
 	Owner string // the root of the module that holds the copy, or is to; "" if it is no copy
+}
+
+// Has reports whether a kit has a function. A copy has only the parts that have been needed, and any other kit is taken to have all.
+func (k Kit) Has(function string) bool {
+	return k.Owner == "" || slices.ContainsFunc(k.Files(), func(name string) bool {
+		source, _ := os.ReadFile(filepath.Join(k.Owner, Dir, name)) // what cannot be read cannot be built either
+		return bytes.Contains(source, []byte("\nfunc "+function+"("))
+	})
+}
+
+// Files lists the files that a copy has so far. What fixes are offered depends on them.
+func (k Kit) Files() (names []string) {
+	if k.Owner == "" {
+		return nil
+	}
+	entries, _ := os.ReadDir(filepath.Join(k.Owner, Dir))
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
 }
 
 // For returns the kit for the code in dir, or the zero Kit outside a module. It is the first of:

@@ -4,10 +4,10 @@ import (
 	"go/ast"
 	"go/token"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
+	"github.com/retrylint/retrylint/internal/rewrite/send"
 )
 
 var placeholder = regexp.MustCompile(`\$(\d|[a-z]+\.[A-Z]\w*|[a-z]+)`)
@@ -20,17 +20,32 @@ func (x *fixer) expand(code string, pairs ...string) string {
 		switch pkg, member, _ := strings.Cut(name[1:], "."); pkg {
 		case "lib":
 			return x.libraryMember(pos, member)
+		case "timeout":
+			return x.timeout(pos)
 		case "kit":
+			if member == "Bounded" {
+				return send.Bounded(x.Builder, pos)
+			}
 			return x.Kit(pos, member)
 		case "time":
 			return x.Std(pos, "time", member)
 		case "http":
 			return x.Std(pos, "net/http", member)
 		case "attempts":
-			return strconv.Itoa(cycle.Attempts(x.Builder, x.fault))
+			return cycle.Attempts(x.Builder, x.fault, pos)
 		}
 		return x.argument(int(name[1] - '0'))
 	})
+}
+
+// timeout spells a limit on the whole of each request. It spoils the fix if one of the package's requests may be a stream.
+func (x *fixer) timeout(pos token.Pos) string {
+	traffic, call := send.TrafficOf(x.Files), x.CallAt(x.fault.Request.Send)
+	if call == nil || !traffic.AllBrief() {
+		x.Spoil()
+		return ""
+	}
+	return send.LimitFor(x.Builder, x.node, call).Spell(x.Builder, pos)
 }
 
 // libraryMember spells a member of the package in use. It spoils the fix if this version has none.

@@ -1,9 +1,11 @@
 package remedy
 
 import (
+	"fmt"
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
@@ -16,14 +18,15 @@ import (
 // stopWith goes to the function that gets the response. Before each return that a permanent status
 // leads to, it adds one for those statuses alone, whose error final spells; "" leaves a return as it is.
 func (x *fixer) stopWith(final func(err ast.Expr) string) {
-	call, resp := x.response()
+	if x.fault.Op.Transport == known.GRPC {
+		x.stopOnCodes(final)
+		return
+	}
+	call, resp := x.result(syntax.Response)
 	if resp == nil {
 		return
 	}
 	f, fn := x.fault, syntax.FuncAt(x.Info, x.PathTo(call))
-	if x.Mentions(fn.Body, "Hopeless") {
-		return
-	}
 	faulty, others := cycle.FlowOf(f.Retry, fn, f.Outcomes...), cycle.FlowOf(f.Retry, fn, append(f.Spared(), known.OK, known.Reset)...)
 	for ret := range syntax.Nodes[*ast.ReturnStmt](fn.Body) {
 		if ret.Pos() < call.End() || !faulty.Runs(ret) || len(ret.Results) == 0 {
@@ -40,17 +43,52 @@ func (x *fixer) stopWith(final func(err ast.Expr) string) {
 	}
 }
 
-// response returns the innermost call on the way to the operation whose *http.Response is put in a variable.
-func (x *fixer) response() (*ast.CallExpr, *types.Var) {
+// stopOnCodes is stopWith for a gRPC call:
+//
+//	switch status.Code(err) {
+//	case codes.InvalidArgument, codes.NotFound:
+//		return backoff.Permanent(err)
+//	}
+func (x *fixer) stopOnCodes(final func(err ast.Expr) string) {
+	const grpc = "google.golang.org/grpc/"
+	call, failure := x.result(syntax.Error)
+	if failure == nil {
+		return
+	}
+	fn := syntax.FuncAt(x.Info, x.PathTo(call))
+	faulty := cycle.FlowOf(x.fault.Retry, fn, x.fault.Outcomes...)
+	for ret := range syntax.Nodes[*ast.ReturnStmt](fn.Body) {
+		if ret.Pos() < call.End() || !faulty.Runs(ret) || len(ret.Results) == 0 {
+			continue
+		}
+		err := ret.Results[len(ret.Results)-1]
+		stop := final(err)
+		if stop == "" {
+			continue
+		}
+		var codes []string
+		for _, o := range x.fault.Outcomes {
+			codes = append(codes, x.Std(ret.Pos(), grpc+"codes", o.Label))
+		}
+		x.InsertBefore(ret, fmt.Sprintf("switch %s(%s) {\ncase %s:\n\t%s\n}",
+			x.Std(ret.Pos(), grpc+"status", "Code"), failure.Name(), strings.Join(codes, ", "), x.Between(ret.Pos(), err.Pos())+stop))
+	}
+}
+
+// result returns the innermost call on the way to the operation whose result of some type is put in a variable.
+func (x *fixer) result(typ string) (*ast.CallExpr, *types.Var) {
 	within := x.fault.Op.Site.Path()[len(x.fault.Retry.Site.Path()):]
 	for _, site := range slices.Backward(within) {
 		call := x.CallAt(site)
 		if call == nil {
 			continue
 		}
-		if stmt, ok := x.PathTo(call)[1].(*ast.AssignStmt); ok {
-			name, _ := stmt.Lhs[0].(*ast.Ident)
-			if v, ok := x.Info.ObjectOf(name).(*types.Var); ok && syntax.Is(v.Type(), syntax.Response) {
+		stmt, ok := x.PathTo(call)[1].(*ast.AssignStmt)
+		if !ok {
+			continue
+		}
+		for _, target := range stmt.Lhs {
+			if v := syntax.Variable(x.Info, target); v != nil && !v.IsField() && v.Name() != "_" && syntax.Is(v.Type(), typ) {
 				return call, v
 			}
 		}

@@ -54,7 +54,7 @@ func (x *fixer) appendArg(code string) {
 	last := x.call.Args[len(x.call.Args)-1]
 	if !x.call.Ellipsis.IsValid() {
 		x.Insert(last.End(), ", "+x.expand(code))
-	} else if option := namedOf(x.Info.TypeOf(last)); option != nil && !strings.Contains(x.Text(last), x.expand(code)) {
+	} else if option := namedOf(x.Info.TypeOf(last)); option != nil {
 		// In a new slice, since the options may be shared.
 		x.Wrap(last, "append([]"+x.libraryMember(last.Pos(), option.Obj().Name())+"{"+x.expand(code)+"}, ", "...)")
 	}
@@ -87,10 +87,6 @@ func (x *fixer) wrap(w library.Wrap) {
 		return
 	}
 	arg, before, after := x.call.Args[w.Arg-1], x.expand(w.Before), x.expand(w.After)
-	// A wrapper that has been tried and did not help is not added again.
-	if strings.Contains(x.Text(arg), before) {
-		return
-	}
 	if w.Outer {
 		x.WrapOutside(arg, before, after)
 	} else {
@@ -104,7 +100,7 @@ func (x *fixer) guard(code string) {
 		given = x.call.Args[0]
 	}
 	fn := x.function(given)
-	if fn.Body == nil || len(fn.Body.List) == 0 || x.Mentions(fn.Body, "Hopeless") || len(x.fault.Spared()) > 0 {
+	if fn.Body == nil || len(fn.Body.List) == 0 || len(x.fault.Spared()) > 0 {
 		return
 	}
 	for i, param := range slices.Collect(fn.Signature.Params().Variables()) {

@@ -5,8 +5,6 @@ import (
 	"go/ast"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/known/library"
@@ -15,7 +13,7 @@ import (
 
 // Fix returns the fix of a fault by a known library's own remedy.
 // It returns nil if no such library is involved, or if no edit is safe.
-func Fix(b *edit.Builder, f *finding.Fault) *analysis.SuggestedFix {
+func Fix(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	uses := usesFor(b, f)
 	for _, row := range library.All() {
 		for _, remedy := range row.Remedies {

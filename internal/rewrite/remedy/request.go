@@ -34,9 +34,7 @@ func (x *fixer) precede(code string) {
 			return
 		}
 	}
-	if !x.Mentions(x.Scope(stmt), "Bounded") {
-		x.InsertBefore(stmt, x.expand(code, "$0", root.Name))
-	}
+	x.InsertBefore(stmt, x.expand(code, "$0", root.Name))
 }
 
 // setsUp reports whether a name starts a statement that sets one of its fields, or only calls its setters.
@@ -60,7 +58,7 @@ func (x *fixer) local(id *ast.Ident) *types.Var {
 
 func (x *fixer) setKey(code string) {
 	stmt := edit.Statement(x.PathTo(x.call))
-	if stmt == nil || x.Mentions(x.Scope(stmt), "NewKey") {
+	if stmt == nil {
 		return
 	}
 	if strings.HasPrefix(code, ".") {
@@ -100,16 +98,13 @@ func (x *fixer) key() string {
 	f := x.fault
 	key := carry.Value{Name: "idempotencyKey", Type: "string", Make: func(pos token.Pos) string { return send.NewKey(x.Builder, pos) }}
 	if f.Rule == "nokey" {
-		key.Comment = send.Proviso
+		key.Comment = send.Proviso(x.Builder, f)
 	}
 	nested := f.Op.Transport == known.HTTP && send.Nested(x.Builder, f) // an SDK's own attempts share its key
 	inLoop := slices.ContainsFunc(f.Request.Send.Path(), func(s *engine.Site) bool { return s.Loops() > 0 })
 	within := slices.ContainsFunc(f.Retry.Site.Path(), func(s *engine.Site) bool { return s.Instr == f.Request.Send.Instr })
 	if !nested && !inLoop && within {
-		if key.Comment != "" {
-			x.Remark(edit.Statement(x.PathTo(x.call)), key.Comment)
-		}
-		return key.Make(x.call.Pos()) // all attempts happen within this call
+		return send.NewKeyIn(x.Builder, x.call, key.Comment) // all attempts happen within this call
 	}
 	if !nested && !within {
 		if route := carry.To(x.Builder, f.Retry, f.Request.Send); route != nil && route.Bypass == nil {

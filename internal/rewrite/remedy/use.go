@@ -25,14 +25,17 @@ type use struct {
 	literal *ast.CompositeLit // that holds the field, if any
 }
 
-// usesFor returns those that bear on a fault: its send, or else all that sets up and runs its policy.
+// usesFor returns those that bear on a fault: its send and the making of its client, or else all that sets up and runs its policy.
 func usesFor(b *edit.Builder, f *finding.Fault) []use {
 	switch {
 	case f.Rule == "notimeout" || f.Rule == "nokey" || f.Rule == "keyinloop":
-		if u, ok := callOf(b.Info, b.CallAt(f.Request.Send)); ok {
-			return []use{u}
+		var uses []use
+		for _, site := range []*engine.Site{f.Request.Send, f.Request.Client} {
+			if u, ok := callOf(b.Info, b.CallAt(site)); ok && (site == f.Request.Send || f.Rule == "notimeout") {
+				uses = append(uses, u)
+			}
 		}
-		return nil
+		return uses
 	case f.Retry == nil || f.Retry.Library == nil:
 		return nil
 	}

@@ -5,6 +5,7 @@ import (
 	"go/types"
 
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
 // WrapClient puts the client of a call for which ByClient holds between opening and a closing
@@ -16,8 +17,10 @@ func WrapClient(b *edit.Builder, call *ast.CallExpr, opening string, wrap func(n
 		b.Replace(call.Fun, opening+b.Std(call.Pos(), "net/http", "DefaultClient")+")."+b.Text(ast.Unparen(call.Fun)))
 		return
 	}
+	// If notimeout's fix is applied to the same call, both must make the same edit to its client.
+	timeoutIsFixed := !standInOf(b).limit.Guessed || settings.Of(b.Pass).UnsafeFixes
 	switch client, bare := clientOf(b, selector), ast.Unparen(selector.X); {
-	case UseStandIn(b, call):
+	case timeoutIsFixed && UseStandIn(b, call):
 	case client != b.Text(bare):
 		b.Replace(selector.X, client)
 	default:

@@ -4,15 +4,39 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/words"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
+	"github.com/retrylint/retrylint/internal/settings"
 )
 
-// Proviso goes above each new key. Once the finding is gone, nothing else would tell a reviewer.
-const Proviso = "// The key prevents duplicates only if the server honours it."
+// Proviso makes the fix that adds a key unsafe, unless the settings say that each endpoint concerned honours keys.
+// It returns the comment to put above the key, or "". Once the finding is gone, nothing else would tell a reviewer.
+func Proviso(b *edit.Builder, f *finding.Fault) string {
+	if retry.Every(b.Files.Sufferers(f), func(s *finding.Fault) bool { return honoursKeys(b, s) }) {
+		return ""
+	}
+	b.Provided("the server honours the key")
+	return "// The key prevents duplicates only if the server honours it."
+}
+
+// honoursKeys reports whether the settings list the host or the path of a fault's request, or a function that sends it.
+func honoursKeys(b *edit.Builder, f *finding.Fault) bool {
+	_, address, _ := strings.Cut(f.Request.URL, "://")
+	host, _, _ := strings.Cut(strings.ReplaceAll(address, ":", "/"), "/")
+	return slices.ContainsFunc(settings.Of(b.Pass).KeyedEndpoints, func(entry string) bool {
+		if strings.HasPrefix(entry, "/") {
+			return words.MatchesPath(entry, f.Request.URL)
+		}
+		return strings.EqualFold(entry, host) || f.Op.Site.Innermost(func(s *engine.Site) bool { return ir.Goes(s.Func.Name, entry) }) != nil
+	})
+}
 
 // NewKey spells a new key, with the UUID package that the file has, if any.
 func NewKey(b *edit.Builder, pos token.Pos) string {
@@ -24,9 +48,11 @@ func NewKey(b *edit.Builder, pos token.Pos) string {
 	return b.Kit(pos, "NewKey") + "()"
 }
 
-// NewKeyIn is NewKey for use within a node. It puts the proviso above the node's statement.
-func NewKeyIn(b *edit.Builder, node ast.Node) string {
-	b.Remark(edit.Statement(b.PathTo(node)), Proviso)
+// NewKeyIn is NewKey for use within a node. It puts a comment, if there is one, above the node's statement.
+func NewKeyIn(b *edit.Builder, node ast.Node, comment string) string {
+	if comment != "" {
+		b.Remark(edit.Statement(b.PathTo(node)), comment)
+	}
 	return NewKey(b, node.Pos())
 }
 
@@ -73,8 +99,6 @@ func attach(b *edit.Builder, key string, call *ast.CallExpr) {
 	taken := dotted && slices.ContainsFunc(b.Files.FaultsAt(call.Lparen), func(f *finding.Fault) bool { return f.Rule == "notimeout" })
 
 	switch req := Arg(b, call, syntax.Request); {
-	case b.Mentions(call, "Keyed", "KeyedRequest"):
-		b.Spoil()
 	case req != nil:
 		b.WrapOutside(req, b.Kit(call.Pos(), "KeyedRequest")+"("+key+", ", ")")
 	case ByClient(b, call) && !taken:

@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -13,8 +14,8 @@ import (
 )
 
 var (
-	wholeReader = regexp.MustCompile(`^(io|io/ioutil)\.ReadAll$|^net/http/httputil\.DumpResponse$|/retrykit\.`)
-	bodyWrapper = regexp.MustCompile(`^(encoding/(json|xml)\.NewDecoder|io\.LimitReader|compress/gzip\.NewReader)$`)
+	wholeReader = regexp.MustCompile(`^(io|io/ioutil)\.ReadAll$|^net/http/httputil\.DumpResponse$|/retrykit\.|/goquery\.NewDocumentFrom|/html\.Parse$|^\(\*bytes\.Buffer\)\.ReadFrom$`)
+	bodyWrapper = regexp.MustCompile(`(json|jsoniter|xml|yaml)[\w.]*\.NewDecoder$|^io\.LimitReader$|^compress/gzip\.NewReader$|/(charset|transform)\.NewReader$`)
 )
 
 // readsWhole reports whether a response, its body or a reader around that is only ever read in one go,
@@ -36,6 +37,9 @@ func (t *Traffic) readsWhole(e ast.Expr, seen map[*types.Var]bool) bool {
 			return name == "Close" || name == "Cookies" || name == "Location" || syntax.Variable(t.info, user) != nil
 		}
 	case *ast.CallExpr:
+		if closesOnly(t.info, user) {
+			return true
+		}
 		return t.passesWhole(user, slices.Index(user.Args, e), seen)
 	case *ast.ReturnStmt:
 		return user.Results[0] == e && t.returnsWhole(syntax.FuncAt(t.info, path), seen)
@@ -45,6 +49,19 @@ func (t *Traffic) readsWhole(e ast.Expr, seen map[*types.Var]bool) bool {
 	}
 	holder, isTarget := holderOf(t.info, e, path[1])
 	return isTarget || t.holdsWhole(holder, seen)
+}
+
+// closesOnly reports whether a call is of a function that is there to close its argument:
+//
+//	defer func(body io.ReadCloser) { _ = body.Close() }(resp.Body)
+func closesOnly(info *types.Info, call *ast.CallExpr) bool {
+	if literal, ok := call.Fun.(*ast.FuncLit); ok {
+		return !syntax.Has(literal.Body, func(inner *ast.CallExpr) bool {
+			return slices.ContainsFunc(inner.Args, func(arg ast.Expr) bool { return syntax.Is(info.TypeOf(arg), "io.ReadCloser") })
+		}) && syntax.Has(literal.Body, func(e *ast.SelectorExpr) bool { return e.Sel.Name == "Close" }) && len(literal.Body.List) <= 2
+	}
+	name := edit.CalledName(call)
+	return name != nil && strings.Contains(strings.ToLower(name.Name), "close")
 }
 
 func (t *Traffic) holdsWhole(v *types.Var, seen map[*types.Var]bool) bool {
@@ -68,7 +85,8 @@ func (t *Traffic) passesWhole(call *ast.CallExpr, arg int, seen map[*types.Var]b
 		return true
 	case name == "io.Copy" || name == "io.CopyN":
 		sink := syntax.Variable(t.info, call.Args[0])
-		return sink != nil && sink.Name() == "Discard"
+		inMemory := syntax.Is(t.info.TypeOf(call.Args[0]), "*bytes.Buffer") || syntax.Is(t.info.TypeOf(call.Args[0]), "*strings.Builder")
+		return inMemory || sink != nil && sink.Name() == "Discard"
 	case bodyWrapper.MatchString(name):
 		return t.readsWhole(call, seen)
 	}

@@ -45,7 +45,7 @@ func survey(files *edit.Files) *Traffic {
 		obj := files.Pass.Pkg.Scope().Lookup(name)
 		return obj.Exported() && isClient(obj.Type()) && files.Pass.Pkg.Name() != "main"
 	})
-	t.traits = traitsOf(files)
+	t.traits = spreadTraits(files)
 	return t
 }
 

@@ -17,9 +17,10 @@ type traits uint8
 const (
 	patient  traits = 1 << iota // the server may rightly be silent for as long as it likes
 	feed                        // a reply is handed on message by message, for as long as it lasts
-	lengthy                     // a request may take long: it moves a file, or asks for slow work
-	deadline                    // a context may have a deadline of its own
-	budget                      // a loop watches the clock, and one attempt must not use up its time
+	transfer                    // a request or its reply may be a file of any size
+	slow                        // a request asks for work that may take minutes
+	deadline                    // a context is given a deadline of its own
+	callers                     // a context may come from an importer
 )
 
 var (
@@ -28,15 +29,15 @@ var (
 
 	holdingParameter = regexp.MustCompile(`(?i)^(wait|timeout|watch|follow)`)
 	parameterSetter  = regexp.MustCompile(`^(Set|Add)`)
-	lengthyWord      = regexp.MustCompile(`(?i)download|upload|archive|artifact|backup|blob|export|stream|completion|generate|\.(zip|t?gz|tar)\b`)
-	lengthyCall      = regexp.MustCompile(`^(os|io/ioutil)\.(Create|Open|OpenFile|WriteFile)$|^io\.Pipe$|^mime/multipart\.NewWriter$`)
+	transferWord     = regexp.MustCompile(`(?i)download|upload|archive|artifact|backup|blob|stream|\.(zip|t?gz|tar)\b`)
+	transferCall     = regexp.MustCompile(`^io\.Pipe$|^\(\*mime/multipart\.Writer\)\.Create(FormFile|Part)$`)
+	slowWord         = regexp.MustCompile(`(?i)export|completion|generate|transcri|/chat\b|/v1/messages\b`)
 	deadlineCall     = regexp.MustCompile(`^context\.With(Timeout|Deadline)`)
 	messageCall      = regexp.MustCompile(`^\(\*bufio\.(Reader|Scanner)\)\.(Read(Bytes|String|Line|Slice)|Scan)$|^\(\*encoding/json\.Decoder\)\.Decode$`)
-	clockCall        = regexp.MustCompile(`^(time\.(Since|Until)|\(time\.Time\)\.(After|Before|Sub))$`)
 )
 
-// traitsOf gives each declaration its own traits, and those of all that may call it.
-func traitsOf(files *edit.Files) map[ast.Decl]traits {
+// spreadTraits gives each declaration its own traits, and those of all that may call it.
+func spreadTraits(files *edit.Files) map[ast.Decl]traits {
 	info, methods := files.Pass.TypesInfo, map[string][]ast.Decl{}
 	own, leadsTo := map[ast.Decl]traits{}, map[ast.Decl][]ast.Decl{}
 	for file := range files.All() {
@@ -85,35 +86,42 @@ func ownTraits(info *types.Info, fn *ast.FuncDecl) (found traits) {
 			found |= t
 		}
 	}
-	add(lengthy, lengthyWord.MatchString(fn.Name.Name))
+	add(transfer, transferWord.MatchString(fn.Name.Name))
+	add(slow, slowWord.MatchString(fn.Name.Name))
 	for _, param := range fn.Type.Params.List {
 		typ := info.TypeOf(param.Type)
-		add(deadline, fn.Name.IsExported() && (syntax.Is(typ, syntax.Context) || syntax.Is(typ, syntax.Request)))
+		add(callers, fn.Name.IsExported() && (syntax.Is(typ, syntax.Context) || syntax.Is(typ, syntax.Request)))
 	}
-	ast.PreorderStack(fn, nil, func(node ast.Node, stack []ast.Node) bool {
+	ast.Inspect(fn, func(node ast.Node) bool {
 		switch n := node.(type) {
 		case *ast.CallExpr:
 			callee, name := syntax.Callee(info, n), edit.CalledName(n)
 			add(patient, name != nil && parameterSetter.MatchString(name.Name) && len(n.Args) == 2 && holdingParameter.MatchString(syntax.String(info, n.Args[0])))
-			add(lengthy, lengthyCall.MatchString(callee) && fn.Name.Name != "main")
+			add(transfer, transferCall.MatchString(callee) || isFileArg(info, n))
 			add(deadline, deadlineCall.MatchString(callee))
-			add(budget, clockCall.MatchString(callee) && slices.ContainsFunc(stack, func(n ast.Node) bool { _, ok := n.(*ast.ForStmt); return ok }))
-			add(budget, name != nil && (name.Name == "NewExponentialBackOff" || name.Name == "WithMaxDuration"))
 		case *ast.ForStmt:
 			add(feed|patient, relaysMessages(info, n) && syntax.Has(fn.Body, func(e ast.Expr) bool { return syntax.Is(info.TypeOf(e), syntax.Response) }))
 		case *ast.KeyValueExpr:
 			add(patient, holdingParameter.MatchString(syntax.String(info, n.Key)))
 		case *ast.SelectorExpr:
-			add(deadline, syntax.Is(info.TypeOf(n), syntax.Context))
+			add(callers, syntax.Is(info.TypeOf(n), syntax.Context))
 		}
 		if e, ok := node.(ast.Expr); ok && syntax.String(info, e) != "" {
 			text := syntax.String(info, e)
 			add(patient, Patient.MatchString(text))
-			add(lengthy, pathLike.MatchString(text) && lengthyWord.MatchString(text))
+			add(transfer, pathLike.MatchString(text) && transferWord.MatchString(text))
+			add(slow, pathLike.MatchString(text) && slowWord.MatchString(text))
 		}
 		return true
 	})
 	return found
+}
+
+// isFileArg reports whether a call hands a file to something that makes or sends a request.
+func isFileArg(info *types.Info, call *ast.CallExpr) bool {
+	results := info.TypeOf(call)
+	isFile := func(arg ast.Expr) bool { return syntax.Is(info.TypeOf(arg), "*os.File") }
+	return (yields(results, syntax.Request) || yields(results, syntax.Response)) && slices.ContainsFunc(call.Args, isFile)
 }
 
 var pathLike = regexp.MustCompile(`^\S*/\S*$`)
@@ -136,14 +144,32 @@ func (t *Traffic) IsPatient(node ast.Node) bool {
 // IsBrief reports whether a limit on the whole of a send can neither cut it short nor override another.
 func (t *Traffic) IsBrief(send *ast.CallExpr) bool {
 	if _, asked := t.brief[send]; !asked {
-		decl := t.files.DeclAt(send.Pos())
-		found := t.traits[decl]
-		if !t.hasContext(send, decl) {
-			found &^= deadline
-		}
-		t.brief[send] = found == 0 && t.readsWhole(send, map[*types.Var]bool{})
+		t.brief[send] = t.traitsOf([]*ast.CallExpr{send})&^(slow|callers) == 0 && t.readsWhole(send, map[*types.Var]bool{})
 	}
 	return t.brief[send]
+}
+
+// AllBrief reports whether nothing in the package shows a long poll, a stream or a large transfer.
+func (t *Traffic) AllBrief() bool {
+	for _, found := range t.traits {
+		if found&(patient|transfer) != 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// traitsOf returns what any of some sends may have.
+func (t *Traffic) traitsOf(sends []*ast.CallExpr) (all traits) {
+	for _, send := range sends {
+		decl := t.files.DeclAt(send.Pos())
+		found := t.traits[decl]
+		if found&(deadline|callers) != 0 && !t.hasContext(send, decl) {
+			found &^= deadline | callers
+		}
+		all |= found
+	}
+	return all
 }
 
 // hasContext reports whether the request of a send may have a context that can end.
@@ -170,5 +196,6 @@ var slowMethod = regexp.MustCompile(`Wait|Watch|Poll|Pull|Receive|Subscribe|List
 // IsQuick reports whether neither the name of a remote method nor the code that leads to its call shows that it may take long.
 func (t *Traffic) IsQuick(call *ast.CallExpr) bool {
 	name := edit.CalledName(call)
-	return name != nil && !slowMethod.MatchString(name.Name) && !lengthyWord.MatchString(name.Name) && t.traits[t.files.DeclAt(call.Pos())]&^deadline == 0
+	return name != nil && !slowMethod.MatchString(name.Name) && !transferWord.MatchString(name.Name) && !slowWord.MatchString(name.Name) &&
+		t.traits[t.files.DeclAt(call.Pos())]&^(deadline|callers) == 0
 }

@@ -24,6 +24,17 @@ func TestJitterNeverShortensAWait(t *testing.T) {
 	}
 }
 
+func TestJitterStaysWithinAStatedMaximum(t *testing.T) {
+	for name, call := range map[string]func(string) error{"CappedByMin": CappedByMin, "CappedAndLogged": CappedAndLogged, "WithinLease": WithinLease} {
+		against(t, name, statuses(500, 500, 500, 200), func(t *testing.T, server *retrytest.Server) {
+			err := call(server.URL)
+			if gaps := server.Gaps(); err != nil || len(gaps) != 3 || slices.Min(gaps) < 3*time.Second || slices.Max(gaps) >= 4*time.Second {
+				t.Errorf("error %v after gaps of %v", err, gaps)
+			}
+		})
+	}
+}
+
 func TestBackoffComesBetweenAttemptsOnly(t *testing.T) {
 	for name, call := range map[string]func(string) error{
 		"Counted": Counted, "Uncounted": Uncounted, "FirstAbove": FirstAbove, "EndedByHeader": EndedByHeader, "Goto": Goto, "Recursion": Recursion,

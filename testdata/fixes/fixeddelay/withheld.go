@@ -5,24 +5,7 @@ import (
 	"time"
 )
 
-var (
-	pauses    = []time.Duration{time.Second, 2 * time.Second, 4 * time.Second}
-	heldUntil time.Time
-	mu        sync.Mutex
-)
-
-func prolong(try int) { heldUntil = time.Now().Add(pauses[try] + time.Second/10) }
-
-func OutlastsLease(url string) (err error) {
-	for try := 0; try < 3; try++ {
-		prolong(try)
-		if err = touch(url); err == nil {
-			return nil
-		}
-		time.Sleep(pauses[try]) // no fix
-	}
-	return err
-}
+var mu sync.Mutex
 
 func UnderLock(url string) error {
 	mu.Lock()

@@ -58,8 +58,11 @@ func Listed(url string) error {
 		if err != nil {
 			return err
 		}
-		if resp.Body.Close(); !passing[resp.StatusCode] {
+		if resp.Body.Close(); resp.StatusCode == http.StatusOK {
 			return nil
+		}
+		if !passing[resp.StatusCode] {
+			return fmt.Errorf("%s: %s", url, resp.Status)
 		}
 		time.Sleep(pause())
 	}

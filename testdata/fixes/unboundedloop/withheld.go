@@ -1,8 +1,6 @@
 package unboundedloop
 
 import (
-	"io"
-	"net/http"
 	"sync"
 	"time"
 )
@@ -55,34 +53,6 @@ func await(url string) error {
 	for { // no fix
 		if touch(url) == nil {
 			return nil
-		}
-		time.Sleep(pause())
-	}
-}
-
-// SlowDownload starts again each time that the client's timeout cuts the reply.
-func SlowDownload(url string) ([]byte, error) {
-	for { // no fix
-		if resp, err := client.Get(url); err == nil {
-			body, err := io.ReadAll(resp.Body)
-			resp.Body.Close()
-			if err == nil {
-				return body, nil
-			}
-		}
-		time.Sleep(pause())
-	}
-}
-
-// CallersClient may have such a timeout too.
-func CallersClient(client *http.Client, url string, to io.Writer) error {
-	for { // no fix
-		if resp, err := client.Get(url); err == nil {
-			_, err = io.Copy(to, resp.Body)
-			resp.Body.Close()
-			if err == nil {
-				return nil
-			}
 		}
 		time.Sleep(pause())
 	}

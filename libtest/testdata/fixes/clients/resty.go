@@ -28,7 +28,7 @@ func restyAnyBadStatus(url string) error {
 var sharedClient = resty.New()
 
 func restyShared(url string) error {
-	_, err := sharedClient.R().Get(url) // want notimeout
+	_, err := sharedClient.R().Get(url)
 	return err
 }
 

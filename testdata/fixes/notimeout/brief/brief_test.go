@@ -1,7 +1,6 @@
 package brief
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"net/url"
@@ -29,16 +28,14 @@ func hangs(t *testing.T, call func(url string) error) (took time.Duration) {
 }
 
 func TestOnlyACallWithNoLimitGetsOne(t *testing.T) {
-	if took := hangs(t, func(url string) error { return New(url).Touch() }); took != 5*time.Minute {
+	if took := hangs(t, func(url string) error { return New(url).Touch() }); took != 30*time.Second {
 		t.Errorf("the package's client took %v", took)
 	}
 	if took := hangs(t, func(url string) error { return With(url, &http.Client{Timeout: time.Hour}).Touch() }); took != time.Hour {
 		t.Errorf("a caller's client took %v", took)
 	}
 	if took := hangs(t, func(url string) error {
-		ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
-		defer cancel()
-		_, err := Status(ctx, url)
+		_, err := StatusInAnHour(url)
 		return err
 	}); took != time.Hour {
 		t.Errorf("a caller's deadline took %v", took)

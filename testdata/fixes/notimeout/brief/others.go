@@ -4,6 +4,7 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"time"
 )
 
 var (
@@ -24,7 +25,7 @@ func Copy(to io.Writer, url string) error {
 	return err
 }
 
-// Status may be given a deadline that is later than any Timeout.
+// Status is given a deadline that a Timeout would override.
 func Status(ctx context.Context, url string) (int, error) {
 	req, _ := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	resp, err := direct.Do(req)
@@ -35,6 +36,22 @@ func Status(ctx context.Context, url string) (int, error) {
 }
 
 func StatusNow(url string) (int, error) { return Status(context.Background(), url) }
+
+func StatusInAnHour(url string) (int, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Hour)
+	defer cancel()
+	return Status(ctx, url)
+}
+
+// Size shares its client with a stream.
+func Size(url string) (int64, error) {
+	req, _ := http.NewRequest(http.MethodHead, url, nil)
+	resp, err := files.Do(req)
+	if err != nil {
+		return 0, err
+	}
+	return resp.ContentLength, resp.Body.Close()
+}
 
 func Tuned(url string) error {
 	resp, err := tuned.Head(url)

@@ -1,62 +1,36 @@
 package send
 
 import (
-	"cmp"
 	"fmt"
 	"go/ast"
 	"go/token"
 	"go/types"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 	"github.com/retrylint/retrylint/internal/settings"
 )
 
-// defaultTimeout has only to tell a hang from a slow answer. Gateways and load balancers give up sooner.
-const defaultTimeout = 5 * time.Minute
-
-// Timeout spells the limit that fixes give a request, for use at a position.
-func Timeout(b *edit.Builder, pos token.Pos) string {
-	n, unit := timeout(b)
-	return times(n, b.Std(pos, "time", unit))
-}
-
-func timeout(b *edit.Builder) (n time.Duration, unit string) {
-	d := cmp.Or(settings.Of(b.Pass).Timeout, defaultTimeout)
-	switch {
-	case d%time.Minute == 0:
-		return d / time.Minute, "Minute"
-	case d%time.Second == 0:
-		return d / time.Second, "Second"
-	}
-	return max(1, d/time.Millisecond), "Millisecond"
-}
-
-func times(n time.Duration, unit string) string {
-	if n == 1 {
-		return unit
-	}
-	return fmt.Sprintf("%d * %s", n, unit)
-}
-
 // A standIn is one client with a timeout, which takes the place of http.DefaultClient in the package's brief sends.
 type standIn struct {
 	name     string
-	declared bool
+	limit    Limit
+	declared bool            // the package has it already
 	sends    []*ast.CallExpr // by file and position
 }
 
 // UseStandIn has a call such as http.Get go through the package's own client, and reports whether it can.
 // The fixes of all rules do so by the same edits.
 func UseStandIn(b *edit.Builder, call *ast.CallExpr) bool {
-	s := edit.Index(b.Files, func(*edit.Files) standIn { return findStandIn(b) })
+	s := standInOf(b)
 	if !slices.Contains(s.sends, call) || !s.declared && !b.Holds(s.sends[0].Pos()) {
 		return false
 	}
+	s.limit.provide(b)
 	b.Replace(receiverOf(call), s.name)
 	home := b.Files.FileAt(s.sends[0].Pos())
 	if !s.declared {
@@ -66,6 +40,10 @@ func UseStandIn(b *edit.Builder, call *ast.CallExpr) bool {
 		s.dropImport(b, call)
 	}
 	return true
+}
+
+func standInOf(b *edit.Builder) standIn {
+	return edit.Index(b.Files, func(*edit.Files) standIn { return findStandIn(b) })
 }
 
 func receiverOf(call *ast.CallExpr) ast.Expr { return call.Fun.(*ast.SelectorExpr).X }
@@ -82,15 +60,40 @@ func findStandIn(b *edit.Builder) (s standIn) {
 			s.sends = append(s.sends, call)
 		}
 	}
+	s.limit = LimitFor(b, nil, s.sends...)
+	means := func(name string, obj types.Object) bool {
+		return retry.Every(s.sends, func(call *ast.CallExpr) bool { return b.Lookup(call.Pos(), name) == obj })
+	}
+	scope := b.Pass.Pkg.Scope()
+	for _, s.name = range scope.Names() {
+		if obj := scope.Lookup(s.name); isPlainClient(b, obj, s.limit) && means(s.name, obj) {
+			s.declared = true
+			return s
+		}
+	}
 	for _, s.name = range []string{"httpClient", "timeoutClient", "httpClientWithTimeout"} {
-		obj := b.Pass.Pkg.Scope().Lookup(s.name)
-		s.declared = obj != nil && isStandIn(b, obj)
-		clashes := func(call *ast.CallExpr) bool { return b.Lookup(call.Pos(), s.name) != obj }
-		if (s.declared || obj == nil && !b.Files.Unseen(s.name)) && !slices.ContainsFunc(s.sends, clashes) {
+		if !b.Files.Unseen(s.name) && scope.Lookup(s.name) == nil && means(s.name, nil) {
 			return s
 		}
 	}
 	return standIn{}
+}
+
+// isPlainClient reports whether a variable is a client that has a given limit and no other setting, and is only ever sent through.
+func isPlainClient(b *edit.Builder, obj types.Object, limit Limit) bool {
+	if _, isVar := obj.(*types.Var); !isVar || !syntax.Is(obj.Type(), syntax.Client) || obj.Exported() || !b.Files.InEveryBuild(obj.Pos()) {
+		return false
+	}
+	spec := edit.Innermost[*ast.ValueSpec](b.Files.Path(obj.Pos()))
+	if spec == nil || len(spec.Values) != 1 {
+		return false
+	}
+	literal := syntax.Literal(spec.Values[0])
+	sendsOnly := retry.Every(b.Uses(obj), func(use *ast.Ident) bool {
+		call := edit.Innermost[*ast.CallExpr](b.PathTo(use))
+		return call != nil && ByClient(b, call) && syntax.Root(call.Fun) == use
+	})
+	return literal != nil && len(literal.Elts) == 1 && limitIn(b.Info, literal).Length == limit.Length && sendsOnly
 }
 
 // isIgnored reports whether a comment may excuse a send from notimeout. The fix of another rule must not bound it then.
@@ -113,13 +116,6 @@ func isIgnored(b *edit.Builder, call *ast.CallExpr) bool {
 	})
 }
 
-// isStandIn reports whether a variable is as an earlier fix has declared it.
-func isStandIn(b *edit.Builder, obj types.Object) bool {
-	spec := edit.Innermost[*ast.ValueSpec](b.Files.Path(obj.Pos()))
-	n, unit := timeout(b)
-	return spec != nil && len(spec.Values) == 1 && b.Text(spec.Values[0]) == "&http.Client{Timeout: "+times(n, "time."+unit)+"}"
-}
-
 // declare puts the variable below the constants and variables with which a file begins.
 func (s standIn) declare(b *edit.Builder, file *ast.File) {
 	var first ast.Node
@@ -129,7 +125,7 @@ func (s standIn) declare(b *edit.Builder, file *ast.File) {
 		}
 	}
 	pos := first.Pos()
-	b.InsertAbove(first, fmt.Sprintf("var %s = &%s{Timeout: %s}\n", s.name, b.Std(pos, "net/http", "Client"), Timeout(b, pos)))
+	b.InsertAbove(first, fmt.Sprintf("var %s = &%s{Timeout: %s}\n", s.name, b.Std(pos, "net/http", "Client"), s.limit.Spell(b, pos)))
 }
 
 // dropImport removes net/http from the file of a call, if such sends are all its uses. They must then change together.

@@ -1,0 +1,85 @@
+package rule
+
+import (
+	"cmp"
+	"errors"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/remedy"
+	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/verify"
+)
+
+// A Fixer is the part of a rule that mends faults.
+type Fixer struct {
+	// Draft returns the first edit that passes the check, or nil. It is not asked about a fault that a library has a remedy for.
+	Draft func(*edit.Builder, *finding.Fault) *edit.Fix
+	// Changes is what the check lets those edits alter.
+	Changes verify.Change
+}
+
+// fixes makes and checks those of one rule in one package.
+type fixes struct {
+	rule    *Rule
+	files   *edit.Files
+	checker *verify.Checker // nil until there is something to check
+	// withheld is why the first draft for the present fault has failed. That one is the draft that a reader would expect.
+	withheld string
+}
+
+func newFixes(pass *analysis.Pass, r *Rule) *fixes {
+	x := &fixes{rule: r}
+	x.files = edit.Open(pass, x.check)
+	return x
+}
+
+// add gives a finding the fix of its fault, or else the reason why that is withheld.
+func (x *fixes) add(found *Finding, f *finding.Fault) {
+	x.withheld = ""
+	if fix := x.fix(f); fix != nil {
+		found.Fix, found.Unsafe = &fix.SuggestedFix, fix.Unsafe
+	} else {
+		found.Withheld = x.withheld
+	}
+}
+
+func (x *fixes) fix(f *finding.Fault) *edit.Fix {
+	r, b := x.rule, x.files.Builder(f)
+	if b == nil || r.Fix.Draft == nil || f.Partial || remedy.Replayed(b, f) {
+		return nil
+	}
+	if r.Spares != nil && r.Spares(b, f) {
+		return nil
+	}
+	if own := remedy.Fix(b, f); own != nil {
+		return own
+	}
+	return r.Fix.Draft(b, f)
+}
+
+// check implements [edit.Check].
+func (x *fixes) check(d edit.Draft) bool {
+	err := x.objection(d)
+	if err != nil {
+		x.withheld = cmp.Or(x.withheld, err.Error())
+	}
+	return err == nil
+}
+
+var errNoKit = errors.New("the module lacks a part of retrykit, which this host cannot write; run retrylint init")
+
+func (x *fixes) objection(d edit.Draft) error {
+	pass := x.files.Pass
+	switch s := settings.Of(pass); {
+	case d.LacksKit && !s.CopiesKit:
+		return errNoKit
+	case s.SkipFixChecks:
+		return nil
+	case x.checker == nil:
+		x.checker = verify.New(pass, &x.rule.Detector, x.rule.Fix.Changes)
+	}
+	return x.checker.Check(d)
+}
