@@ -44,14 +44,18 @@
 //
 // # The fix
 //
-// Lengthens each wait by a random amount of up to half, so it never shortens
-// one that the server asked for. Where there is no wait it adds
-// retrykit.Backoff. A known library's own jitter is used where it has one.
+// Lengthens each wait by a random amount of up to half. Where the code states a
+// maximum, or sizes a lease by the wait, it shortens it by up to a quarter instead.
+// A log line that names the wait names the one that is made, and a wait that the
+// server asks for is never shortened. A known library's own jitter is used where
+// it has one.
 //
-// There is no fix where the same duration also sizes a lease or a deadline, or
-// is added up in place of a clock; where it lacks a unit, as in time.Sleep(10);
-// where a new wait would hold a lock; or where the retry's deadline is so near
-// that a longer wait might leave no second attempt.
+// Where there is no wait it adds retrykit.Backoff. That is unsafe if the retry may
+// make more than five attempts.
+//
+// There is no fix where the waits are added up in place of a clock; where one lacks
+// a unit, as in time.Sleep(10); where a new wait would hold a lock; or where the
+// retry's deadline is so near that a longer wait might leave no second attempt.
 //
 // # What is not reported
 //

@@ -51,11 +51,15 @@
 //
 // # The fix
 //
-// Makes one key before the first attempt, below a comment that the server must
-// honour it. The key is set as a header where the request is made, or else added
-// by retrykit.KeyedRequest or retrykit.Keyed. A helper on the way gets a
-// parameter for it. One that has other callers keeps its signature, and its body
-// moves to a variant with that parameter.
+// Makes one key before the first attempt. The fix is unsafe, and leaves a comment
+// that the server must honour the key, unless the setting keyed-endpoints lists
+// the request. The key is set as a header where the request is made, or else added
+// by retrykit.KeyedRequest or retrykit.Keyed. The header is spelled in lower case:
+// under its usual spelling net/http would send the request again by itself, once
+// for each idle connection that breaks.
+//
+// A helper on the way gets a parameter for the key. One that has other callers
+// keeps its signature, and its body moves to a variant with that parameter.
 //
 // There is no fix where one key might reach two operations, where the loop also
 // polls, where two retries repeat the request, where more than one helper would

@@ -51,14 +51,19 @@
 // # The fix
 //
 // Stops when retrykit.Hopeless holds for the status, after the code has dealt
-// with the response, and spares a status that the code has plans for. An error
-// that a callee in the same package makes is given a note of its status, unless
-// the package's tests compare errors by value. A status in a table of those to
-// retry is taken out of it, unless a comment explains it.
+// with the response and before it waits. The retry leaves as it does when it has
+// no attempts left, with the same logs, counters and error. If those say that all
+// attempts were made, it returns the failure itself, where nothing else is lost.
+//
+// A status that the code has plans for is spared. An error that a callee in the
+// same package makes is given a note of its status, unless the package's tests
+// compare errors by value. A status in a table of those to retry is taken out of
+// it, unless a comment explains it. A known library's callback marks its error as
+// permanent, also on a gRPC code.
 //
 // There is no fix where the code's conditions name each status that it retries,
 // where the retry cannot learn the status, or where stopping early could pass
-// for success or would be logged as running out of attempts.
+// for success.
 //
 // # What is not reported
 //

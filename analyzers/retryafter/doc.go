@@ -56,8 +56,8 @@
 // # The fix
 //
 // Lets the header replace the wait, through retrykit.RetryAfter, or limits a
-// wait that the server sets to 15 minutes. There is no fix where the response
-// is out of sight at the wait.
+// wait that the server sets to 15 minutes, which is unsafe. There is no fix
+// where the response is out of sight at the wait.
 //
 // # What is not reported
 //

@@ -35,9 +35,11 @@
 // # The fix
 //
 // Limits the exponent, or the variable that grows, with min. A wait that had no
-// ceiling stops growing at about an hour, and one that had keeps it. There is no
-// fix before Go 1.21, where one caller's count is at fault, or where a limit would
-// change more: the first wait, the jitter, or a test by which the retry gives up.
+// ceiling stops growing at about an hour, which is unsafe, and one that had keeps it.
+//
+// There is no fix before Go 1.21, where one caller's count is at fault, or where a
+// limit would change more: the first wait, the jitter, or a test by which the retry
+// gives up.
 //
 // # What is not reported
 //

@@ -36,8 +36,9 @@
 //
 // # The fix
 //
-// Returns the last failure after as many attempts as take about a quarter of an
-// hour, and at most 300. The setting attempts gives another number.
+// Returns the last failure after as many attempts as the setting attempts says,
+// or as a constant by which the function caps other failures. Failing those the
+// fix is unsafe, and allows as many as take about a quarter of an hour, up to 300.
 //
 // There is no fix where giving up could pass for success or do damage: the
 // function has no error to return, a caller drops that error, or a return would
