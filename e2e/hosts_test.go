@@ -20,7 +20,7 @@ type host interface {
 }
 
 func inEveryHost(t *testing.T, test func(*testing.T, host, *shop)) {
-	hosts := map[string]host{"command": command{}, "vet": vet{}, "golangci-lint": golangci{}, "gopls": gopls{}}
+	hosts := map[string]host{"command": command{}, "vet": vet{}, "golangci-lint": golangci{}, "gopls": gopls{}, "proxy": gopls{laterGopls}}
 	for _, name := range slices.Sorted(maps.Keys(hosts)) {
 		t.Run(name, func(t *testing.T) { test(t, hosts[name], newShop(t)) })
 	}

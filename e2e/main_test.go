@@ -58,6 +58,12 @@ func built(name string, goArgs ...string) func(*testing.T) string {
 	}
 }
 
+// withoutTelemetry returns an environment in which gopls keeps no counts, and so sends none. It has that effect where XDG_CONFIG_HOME has any.
+func withoutTelemetry(t *testing.T) []string {
+	config := clitest.NewProject(t, "go", "-- go/telemetry/mode --\noff")
+	return []string{"XDG_CONFIG_HOME=" + config.Dir, "GOENV=" + succeed(t, config.Run("env", "GOENV"))}
+}
+
 func executable(name string) string {
 	if runtime.GOOS == "windows" {
 		return name + ".exe"

@@ -37,6 +37,7 @@ func newShopFor(t *testing.T, retrylint string) *shop {
 	s := &shop{clitest.NewProject(t, retrylint, readFile(t, "testdata/shop.txtar")), t}
 	s.Write(".golangci.yml", readFile(t, "../examples/golangci-lint/.golangci.yml"))
 	s.Env = []string{"RETRYLINT_CACHE=" + t.TempDir(), "GOLANGCI_LINT_CACHE=" + t.TempDir(), "GOPLSCACHE=" + filepath.Join(scratch, "gopls")}
+	s.Env = append(s.Env, withoutTelemetry(t)...)
 	return s
 }
 

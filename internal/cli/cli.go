@@ -43,6 +43,7 @@ func (a *app) subcommands() []subcommand {
 		{"explain", "[rule]", "say why a rule matters, with wrong and right code", a.explain},
 		{"why", "FILE:LINE [packages]", "explain the verdict on the loop or call there", a.why},
 		{"map", "[packages]", "list every retry with its worst case; -format is table, json or mermaid", a.drawMap},
+		{"gopls", "[arguments]", "run your gopls for an editor, with findings and quick fixes added", a.gopls},
 		{"init", "", "write the helper that fixes use to internal/retrykit", a.initKit},
 		{"version", "", "print the version", a.version},
 		{"help", "", "print this help", a.help},
@@ -64,14 +65,24 @@ func (a *app) subcommand(word string) (subcommand, bool) {
 
 // Main runs the command with the given analyzers, and returns its exit status.
 func Main(args []string, analyzers []*analysis.Analyzer) int {
-	paceCollector()
-	command := run
-	if calledByVet(args) {
-		command = vet
+	if calledAsGopls() {
+		args = append([]string{"gopls"}, args...)
 	}
+	command := run
+	switch {
+	case len(args) > 0 && args[0] == "gopls": // it runs for days, so the collector keeps its usual pace
+	case calledByVet(args):
+		command = vet
+		paceCollector()
+	default:
+		paceCollector()
+	}
+	var status goplsStatus
 	switch err := command(args, analyzers); {
 	case err == nil:
 		return exitClean
+	case errors.As(err, &status):
+		return status.ExitCode()
 	case errors.Is(err, errFindings):
 		return exitFindings
 	case !errors.Is(err, errIncomplete):

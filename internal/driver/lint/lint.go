@@ -83,6 +83,12 @@ func Do(jobs ...Job) (*Result, error) {
 		}
 		result.add(r, homes)
 	}
+	result.settle()
+	return result, nil
+}
+
+// settle puts what was added in order, and relates what the packages say of one cause.
+func (result *Result) settle() {
 	slices.SortFunc(result.Packages, func(a, b Package) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortFunc(result.Findings, compareFindings)
 	slices.SortFunc(result.Skips, compareSkips)
@@ -90,7 +96,6 @@ func Do(jobs ...Job) (*Result, error) {
 	result.merge()
 	result.attach()
 	result.Unjudged = unjudged(result.writes)
-	return result, nil
 }
 
 // add takes in what a runner has found. homes has the directory of the first module with each path.
