@@ -109,6 +109,7 @@ func (a *Analyst) session(req Request) (*session, error) {
 	}
 	job := lint.Job{Config: parts[0], Settings: s.choice.Settings, Analyzers: s.choice.Rules, Cache: a.cache}
 	job.Settings.UnsafeFixes = true // the user picks each fix, and its title names the condition
+	job.Settings.CopiesKit = true
 	s.Session = lint.NewSession(job)
 	a.sessions = slices.Insert(a.sessions, 0, s)
 	a.sessions = slices.Delete(a.sessions, min(len(a.sessions), maxSessions), len(a.sessions))
