@@ -15,7 +15,7 @@ func (d *delivery) Call(c *engine.Call, callee *engine.Code) []*state {
 	s, mentions := storyOf(c.State), d.mentionsKey(callee.Name)
 	handed := c.Site.Instr.Op != ir.Call || ir.Last(c.Site.Instr.Name) == "ServeHTTP"
 	switch {
-	case serve.Observes(c.Name) && !slices.ContainsFunc(c.Args, isFunction) && !serve.Handles(callee.Params):
+	case known.Logs(c.Name) && !slices.ContainsFunc(c.Args, isFunction) && !serve.Handles(callee.Params):
 		return succeed(c, 0)
 	case s.gated() && handed && !mentions && serve.PassesOn(c.Name, c.Sig):
 		return d.next(c)

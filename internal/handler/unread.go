@@ -8,6 +8,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/known/serve"
 	"github.com/retrylint/retrylint/internal/known/store"
 )
@@ -33,7 +34,7 @@ func (d *delivery) unread(c *engine.Call, usual runner) []*state {
 		return lockOrUnlock(c, label)
 	case label == "Go" && len(c.Args) == 2 && isFunction(c.Args[1]):
 		return d.spawn(c, func(c *engine.Call) []*state { return d.callBack(c, c.Args[1], 0) })
-	case serve.Observes(c.Name) && label != "Error" || serve.Observes(c.Name) && len(c.Args) > 1:
+	case known.Logs(c.Name) && label != "Error" || known.Logs(c.Name) && len(c.Args) > 1:
 		return d.quietly(c, usual)
 	case serve.InFramework(c.Name), label == "WriteHeader", asksStatus(c),
 		slices.ContainsFunc(c.Sig.Args, serve.Responds) && (standard || d.keyIn(c.State, c.Args...) == 0):

@@ -18,5 +18,24 @@ var (
 	LogPackage = define("log-package",
 		"a package that is named as a logging, tracing or metrics library only records what it is given",
 		`logrus.WithField("request", req).Warn("retrying")`,
-		`/(logrus|zap|zerolog|log15|glog|klog|logr|go-hclog|go-logging|seelog)(/|$)`)
+		`(?i)/([sgk]?log[rs]?|logrus|zap|zerolog|log15|go-hclog|(go-)?logging|seelog|logger|trace|tracing|metrics?|statsd)(/v\d+)?$`+
+			`|/(zap|zerolog|logrus|otel|client_golang/prometheus|sentry-go)(/|$)`)
+
+	// LogCall does for one function what LogPackage does for a package.
+	LogCall = define("log-call",
+		"a function named as a level of logging, or a method of a logger, a span or a meter, only records what it is given",
+		`s.logger.Dump(req)`,
+		`(?i)logger|(^|\.)(log|tracer?|tracing|span|metrics?|meter|statsd)(\.|$)|(^|\.)(debug|info|warn|warning|print|log)(f|w|ln|Context|Ctx)?$`)
+
+	// NextItem tells a failover or a batch from a retry.
+	NextItem = define("next-item",
+		"a method that is given nothing, and is named like Next or Pop, returns another text each time",
+		`conn, err := net.Dial("tcp", servers.Next())`,
+		`Next|Pop|Pick|Choose|Select|Take|Rand|Read|Text|Dequeue|Shift|^Get$`)
+
+	// Chore keeps a counter or a clean-up from being taken for a backoff out of sight.
+	Chore = define("chore",
+		"a method that is named for tidying up or for counting does not wait",
+		`failures.Inc()`,
+		`^(Reset|Rewind|Clear|Close|Stop|Release|Unlock|Rollback|Inc|Incr|Increment|Add|Mark|Observe)$`)
 )

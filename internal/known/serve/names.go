@@ -95,19 +95,10 @@ func JobOf(name string) Job {
 }
 
 var (
-	observers = regexp.MustCompile(`(?i)(^|[/.])([sgk]?log[rs]?|logrus|zap|zerolog|logging|otel|trace|tracing|tracer|span|metrics?|meter|statsd)([/.]|$)|logger|prometheus|opentelemetry|sentry`)
-	logVerbs  = regexp.MustCompile(`^(?i:debug|info|warn|warning|print|log)(f|w|ln|Context|Ctx)?$`)
 	storeName = regexp.MustCompile(`(?i)store|storage|cache|repo|idem|dedup|ledger|keys|record|kv`)
 	fetches   = regexp.MustCompile(`Get|Header|Value|Peek|Query|Param|Locals|Form`)
 	standIn   = regexp.MustCompile(`(?i)mock|fake|stub|^noo?p|^null|^unimplemented`)
 )
-
-// Observes reports whether a function logs, traces or counts.
-func Observes(function string) bool {
-	path, rest := ir.Split(function)
-	return observers.MatchString(ir.Base(path)+"."+rest) || logVerbs.MatchString(ir.Last(function)) ||
-		strings.HasPrefix(path, "go.opentelemetry.io/") || strings.HasPrefix(path, "go.uber.org/zap")
-}
 
 // NamesStore reports whether the name of a type or a variable may be that of a store.
 func NamesStore(name string) bool { return storeName.MatchString(name) }

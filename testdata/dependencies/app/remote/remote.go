@@ -45,7 +45,7 @@ func ErrorKeptFromAnEarlierCall(db *orm.DB, id string, v any) (err error) {
 		if err = db.FindOne(id).Decode(v); err == nil {
 			return nil
 		}
-		time.Sleep(time.Second) // want `fixeddelay`
+		time.Sleep(time.Second) // want `DB.FindOne.*fixeddelay`
 	}
 	return err
 }

@@ -1,0 +1,109 @@
+package known
+
+import (
+	"slices"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/guess"
+)
+
+// This file notes what a call that is not run may have done. Each such doubt silences a rule, so none is noted without cause.
+
+// Logs reports whether a function only logs, traces or counts, to judge by its qualified name.
+func Logs(function string) bool {
+	path, rest := ir.Split(function)
+	return guess.LogPackage.Matches(path) || guess.LogCall.Matches(rest)
+}
+
+// takes reports whether the call has an argument of one of some kinds.
+func (c call) takes(kinds ...ir.Kind) bool {
+	return slices.ContainsFunc(c.Sig.Args, func(t ir.Type) bool { return slices.Contains(kinds, t.Kind) })
+}
+
+// mayBeNext reports whether a method that is given nothing may return the next of some names, as "servers.Next()" does.
+func (c call) mayBeNext() bool {
+	if len(c.Sig.Results) == 0 || c.Sig.Results[0].Kind != ir.String {
+		return false
+	}
+	method := ir.Last(c.Name)
+	return method == "" || c.guesses(guess.NextItem, method) // a func value has no name to go by
+}
+
+// takeNext makes a new value another one in each turn.
+func (c call) takeNext(v *value) {
+	v.ID, v.Moved = engine.Hash(v.ID, uint64(c.Epoch)), c.Move(c.Site, engine.Taken)
+}
+
+// mayDraw returns the taint of a result that may be a backoff's, and so may be random.
+func (c call) mayDraw() engine.Taint {
+	// wait := spread(base)
+	if c.takes(ir.Duration) {
+		return perhapsDrawn
+	}
+	// A value that is asked for by name is a setting, and so is one that is read before the first attempt.
+	if c.takes(ir.String) || !c.stage().watches() {
+		return 0
+	}
+	return perhapsDrawn
+}
+
+// mayWait notes that a call may have waited, if it could be a backoff: "policy.Pause()", or "limiter.Wait(ctx)".
+func (c call) mayWait() {
+	paces := c.takes(ir.Context, ir.Duration)
+	switch place := c.scenario().Place(c.Call); {
+	case place == Aside:
+		return // it is part of another operation
+	case place == Within && !paces:
+		return // it is part of the attempt
+	}
+
+	// A call that returns an object builds that.
+	isObject := func(t ir.Type) bool { return t.Kind != ir.Error && t.Kind != ir.Bool }
+	if slices.ContainsFunc(c.Sig.Results, isObject) {
+		return
+	}
+	// A call that is given a text or the request reports on the attempt, unless it may also end the retry.
+	reports := c.takes(ir.String, ir.List, ir.Bytes) || slices.ContainsFunc(c.Sig.Args, IsRequest)
+	mayEndRetry := paces && c.Sig.Fallible() && c.past().Sent
+	if reports && !mayEndRetry {
+		return
+	}
+	if !paces && c.guesses(guess.Chore, ir.Last(c.Name)) {
+		return
+	}
+	c.past().MayHaveWaited = true
+}
+
+// expose hands the arguments to code that is not run, which may change what they point to. The changes have some taints.
+func (c call) expose(t engine.Taint) {
+	if Logs(c.Name) {
+		return
+	}
+	t = t&(engine.Reply|engine.Volatile) | engine.Hidden
+	for i, arg := range c.Args {
+		var typ ir.Type
+		if len(c.Args) == len(c.Sig.Args) {
+			typ = c.Sig.Args[i]
+		}
+		if typ.Kind == ir.List {
+			continue
+		}
+		c.refill(arg)
+		switch {
+		case IsRequest(typ):
+			// It may sign the request, or give it a new body. It does not send it elsewhere.
+			c.Obscure(c.State, c.Get(c.State, arg, requestHeader), t)
+			c.refill(c.Get(c.State, arg, requestBody))
+		case IsResponse(typ), typ.Name == headerType && arg.Has(engine.Reply):
+			c.stage().ReadsHint = true
+		case arg.Kind == engine.Function:
+			c.Escape(arg)
+		case i == 0 && c.isMethod():
+			c.Obscure(c.State, arg, t&^engine.Reply) // a client's settings are not the server's to change
+		default:
+			c.mayGuard(arg)
+			c.Obscure(c.State, arg, t)
+		}
+	}
+}
