@@ -47,7 +47,9 @@ func newBudget(now, steps int) budget {
 
 func (b *budget) extend(steps int) { b.follow, b.stop = b.follow+steps, b.stop+steps }
 
-func (r *run) exhausted() bool { return r.steps > min(r.budget.stop, runSteps) }
+func (r *run) exhausted() bool {
+	return r.steps+r.borrowed > min(r.budget.stop, runSteps) || r.rehearsing && r.acted
+}
 
 // spent reports whether the run has no steps left for following calls.
 func (m *Machine) spent() bool { return m.run.steps > min(m.run.budget.follow, runSteps/2) }
@@ -114,6 +116,9 @@ func (c *Call) FollowApart(callee *Code) []*State {
 // Consult runs a helper: a callee that matters for its results alone. It and the calls within it share a small budget.
 // One that is known to need more than that is not run, unless it waits or judges the reply.
 func (c *Call) Consult(callee *Code) []*State {
+	if out, ok := c.answered(callee); ok {
+		return out
+	}
 	if c.InHelper() {
 		return c.Follow(callee)
 	}

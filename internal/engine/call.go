@@ -30,6 +30,7 @@ func (m *Machine) forking(fr *Frame, in *ir.Instr, st *State) []*State {
 		return m.cleanup(fr, in, st)
 	}
 	c := &Call{Machine: m, Frame: fr, Site: fr.Site(in), State: st, Args: fr.operands(st, in.Args), Sig: in.Call}
+	m.run.acted = m.run.acted || in.Op == ir.Select || in.Mode&ir.Go != 0
 	switch {
 	case in.Op == ir.Select:
 		return m.world.Select(c)
@@ -191,6 +192,11 @@ func (c *Call) embedded(recv *Value, isPointer bool, method ir.Method) *Value {
 func (c *Call) static(name string, args []*Value) []*State {
 	c = c.To(name, args)
 	if model, ok := c.Model(name); ok && c.hops <= maxHops {
+		if c.reads != nil && len(c.Sig.Results) > 0 && c.Sig.Results[0].Kind == ir.Bool {
+			for _, arg := range args {
+				c.reads.text(arg) // as by strings.HasPrefix
+			}
+		}
 		return model.Run(c)
 	}
 	callee := c.Named(name)
@@ -209,6 +215,9 @@ func (c *Call) enter(callee *Code) []*State {
 	c.State.regs = registersOf(c.Args)
 	fr := newFrame(callee, c.Frame, c.Site, c.Args)
 	fr.callerRegs = regs
+	if sl := c.sliceFor(c.Frame); sl != nil && c.InHelper() && c.Site.Instr.Op == ir.Call && c.Site.Instr.Name == callee.Name {
+		fr.unheeded = len(callee.Results) > 0 && !sl.read[c.Site.Instr.Dst]
+	}
 	if callee.effects&Loops != 0 {
 		fr.outer = regs.clone()
 	}
@@ -238,6 +247,7 @@ func ResultOf(out []*State) (all *Value) {
 
 // Halt ends the path of a call that does not return.
 func (c *Call) Halt() []*State {
+	c.run.acted = true
 	c.run.observer.Halt(c.Site, c.State)
 	return nil
 }

@@ -78,6 +78,7 @@ func (m *Machine) SetEntry(st *State, site *Site, in, k, v *Value) {
 
 // entry runs a lookup in a map.
 func (m *Machine) entry(st *State, in, k *Value) (v, found *Value) {
+	m.reads.text(k)
 	v, found = m.Lookup(m.Content(st, in), k)
 	if found.IsZero() {
 		if other := m.lacks(st, in, k); other != nil {

@@ -15,6 +15,8 @@ func (m *Machine) DigestReceiver(st *State, v *Value) *Value {
 }
 
 func (d *digester) all(values []*Value) *Value {
+	defer func(was bool) { d.m.run.digesting = was }(d.m.run.digesting)
+	d.m.run.digesting = true
 	for _, v := range values {
 		d.sum.ID = Hash(d.sum.ID, d.visit(v, digestDepth))
 	}

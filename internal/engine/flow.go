@@ -67,9 +67,13 @@ func (m *Machine) region(fr *Frame, head int, members []int, in []*State) (out [
 func (m *Machine) block(fr *Frame, b, first int, states []*State) (out []Exit) {
 	block := &fr.Blocks[b]
 	last := len(block.Instrs) - 1
+	sl := m.sliceFor(fr)
 	m.run.observer.Enter(fr, b)
 	for i := first; i < last && len(states) > 0; i++ {
 		in := &block.Instrs[i]
+		if sl != nil && !sl.needed[in.Dst] {
+			continue
+		}
 		m.run.steps += len(states)
 		if !in.IsCall() && in.Op != ir.Select && in.Op != ir.Cleanup {
 			for _, st := range states {
@@ -93,17 +97,23 @@ func (m *Machine) block(fr *Frame, b, first int, states []*State) (out []Exit) {
 
 	end := &block.Instrs[last]
 	m.run.steps += len(states)
+	idle := sl != nil && !sl.needed[end.Dst] && end.Op != ir.Panic
 	for _, st := range states {
-		switch end.Op {
-		case ir.Jump:
+		switch {
+		case end.Op == ir.Jump:
 			out = append(out, m.follow(fr, st, b, 0))
-		case ir.If:
+		case end.Op == ir.If && idle && sl.after[b] != ir.Exit:
+			out = append(out, m.arrive(fr, st, b, sl.after[b])) // nothing that is needed lies on either side
+		case idle:
+			st.Failed, st.Result, st.regs = false, NewUnknown(fr.id, Hidden), nil
+			out = append(out, Exit{b, Returned, st})
+		case end.Op == ir.If:
 			for side, st := range m.branch(fr, end.Args[0], st) {
 				if st != nil {
 					out = append(out, m.follow(fr, st, b, side))
 				}
 			}
-		case ir.Return:
+		case end.Op == ir.Return:
 			results := fr.operands(st, end.Args)
 			st.Failed = end.Type.Kind == ir.Error && results[len(results)-1].IsSet() == Yes
 			st.Result, st.regs = TupleOf(results...), nil
@@ -116,13 +126,17 @@ func (m *Machine) block(fr *Frame, b, first int, states []*State) (out []Exit) {
 	return out
 }
 
-// follow takes a path along an edge: it runs the target's phis and drops the registers that are dead there.
+// follow takes a path along an edge: it runs the target's phis.
 func (m *Machine) follow(fr *Frame, st *State, from, succ int) Exit {
 	to := fr.Blocks[from].Succs[succ]
 	if phis := fr.Blocks[to].Phis(); len(phis) > 0 {
+		sl := m.sliceFor(fr)
 		edge := slices.Index(fr.Blocks[to].Preds, from)
 		values := make([]*Value, len(phis))
 		for i := range phis {
+			if sl != nil && !sl.needed[phis[i].Dst] {
+				continue
+			}
 			values[i] = fr.Operand(st, phis[i].Args[edge])
 			if to <= from && phis[i].Type.Kind == ir.String && phis[i].Args[edge] != phis[i].Dst && values[i].Kind == Unknown {
 				values[i] = values[i].From(m.Move(fr.Site(&phis[i]), Edited))
@@ -132,6 +146,11 @@ func (m *Machine) follow(fr *Frame, st *State, from, succ int) Exit {
 			st.regs.set(phis[i].Dst, m.assumed(fr, &phis[i], st, values[i]))
 		}
 	}
+	return m.arrive(fr, st, from, to)
+}
+
+// arrive brings a path to a block whose phis have run, and drops the registers that are dead there.
+func (m *Machine) arrive(fr *Frame, st *State, from, to int) Exit {
 	st.regs = slices.DeleteFunc(st.regs, func(r register) bool { return !fr.spans[r.id].Reaches(to) })
 	m.run.observer.Edge(fr, to, st)
 	return Exit{from, to, st}
@@ -183,6 +202,10 @@ func (m *Machine) Fork(st *State, cond *Value) [2]*State {
 		st.Note(id, whenTrue)
 		other.Note(id, whenFalse)
 	}
+	m.run.doubt |= cond.Taint & doubtTaints
+	if cond.Has(Reply) {
+		m.run.replyDoubt |= cond.Taint & doubtTaints
+	}
 	m.run.observer.Fork(cond, st, other)
 	return [2]*State{st, other}
 }
@@ -207,7 +230,7 @@ func (m *Machine) learn(fr *Frame, st *State, cmp *ir.Instr, holds bool) {
 	st.regs.set(reg, narrowed)
 	if load := fr.Def(reg); load.Op == ir.Load && !cmp.Type.Kind.Numeric() {
 		if from := fr.Operand(st, load.Args[0]); from.Kind == Pointer && m.Peek(st, from).ID == x.ID {
-			m.Store(st, from, narrowed)
+			m.put(st, from, narrowed)
 		}
 	}
 }

@@ -15,11 +15,13 @@ type Machine struct {
 
 	world World
 	run   *run
+	reads *Reads // nil unless they are being recorded
 
 	// What has been worked out once, for all runs.
 	codes   map[string]*Code
 	models  map[string]Model
 	stores  map[*Code]*stores
+	answers map[question][]*answer
 	written map[string]*ir.Place
 	places  map[string]*Value // what each field or package variable can hold
 	rest    map[uint64]*Value // the objects that those lead to
@@ -32,7 +34,7 @@ func New(prog Program, world World) *Machine {
 	return &Machine{
 		Program: prog, world: world, run: &run{observer: Bystander{}},
 		codes: map[string]*Code{}, models: map[string]Model{}, stores: map[*Code]*stores{},
-		written: map[string]*ir.Place{}, places: map[string]*Value{}, rest: map[uint64]*Value{}, tables: map[uint64]bool{}, adopted: map[uint64]bool{},
+		answers: map[question][]*answer{}, written: map[string]*ir.Place{}, places: map[string]*Value{}, rest: map[uint64]*Value{}, tables: map[uint64]bool{}, adopted: map[uint64]bool{},
 	}
 }
 
@@ -43,17 +45,34 @@ type run struct {
 	budget   budget
 	blind    bool   // it takes what it did not see being stored for unknown
 	inits    string // the package whose initialization it is, if any
+	slices   bool   // it runs only the slice of each function
 	presumed bool   // see [Machine.Presumed]
 	gaps     []Gap
 	costs    map[*Code]int // the most that each helper has cost
+
+	began     int  // the epoch
+	digesting bool // what is read now is only encoded
+
+	// These are for a helper that is run apart.
+	rehearsing        bool
+	callerHeap        *trie
+	borrowed          int   // the steps of the answers that it has used
+	acted             bool  // it has done more than answer, and so is given up
+	doubt, replyDoubt Taint // of all the conditions that were unknown, and of those on the reply
 }
 
 // Run has an observer watch whatever f runs, from the given epoch on. Runs may nest.
 // It returns the code that was left out for want of steps.
 func (m *Machine) Run(o Observer, epoch int, f func()) []Gap {
 	defer func(outer *run, epoch int) { m.run, m.Epoch = outer, epoch }(m.run, m.Epoch)
-	m.run, m.Epoch = &run{observer: o, budget: newBudget(0, useSteps), costs: map[*Code]int{}}, epoch
-	if f(); epoch != longAgo {
+	if epoch == longAgo {
+		// What is worked out once is no part of the run that happens to ask first.
+		defer func(reads *Reads) { m.reads = reads }(m.reads)
+		m.reads = nil
+	}
+	m.run, m.Epoch = &run{observer: o, began: epoch, slices: o.Slices(), budget: newBudget(0, useSteps), costs: map[*Code]int{}}, epoch
+	f()
+	if epoch != longAgo && !m.run.rehearsing {
 		m.Steps += m.run.steps
 	}
 	if m.run.exhausted() {
@@ -108,6 +127,7 @@ type Frame struct {
 	again []*State  // the paths that have called the function anew
 	outer registers // the caller's, if the function has a cycle that a run may begin at
 
+	unheeded   bool      // it is a helper, and its caller needs none of its results
 	active     bool      // it is being run from its start, and not only from one of its cycles
 	callerRegs registers // valid while it is active
 	panicked   []*State  // the paths that it is to recover

@@ -93,12 +93,12 @@ func (follower) Call(c *engine.Call, callee *engine.Code) []*engine.State {
 }
 
 // long declares a function that returns 1, after more steps than a helper may take.
-var long = "func long(n int) int {\n" + numbered(2500, "n = n*3 + #\n") + "return 1 }\n"
+var long = "func long(n int) int {\n" + numbered(2500, "n = n*3 + #\n") + "return n*draw()*0 + 1 }\n"
 
 func TestEveryStopIsRecorded(t *testing.T) {
 	m := newMachine(t, "func Long(n int) int { return long(n) }\nfunc Deep() int { return down0() }\n"+long+
 		numbered(40, "func down#() int { return down@() }\n")+"func down40() int { return 1 }\n"+
-		"func Nested(n int) int {\n"+numbered(30, "for range n {\n")+"n = n + 1\n"+numbered(30, "}\n")+"return 1 }")
+		"func Nested(n int) int {\n"+numbered(30, "for range n {\n")+"n = n + 1\n"+numbered(30, "}\n")+"return n }")
 
 	result, gaps := m.run(engine.Bystander{}, "Long")
 	assert.Equal(t, "?", show(result))

@@ -75,6 +75,7 @@ func Within(p *Value, name string) *Value {
 
 // object returns the content of the whole object that a pointer leads into.
 func (m *Machine) object(st *State, p *Value) *Value {
+	m.reads.object(p, !m.run.digesting)
 	if v := st.heap.get(p.Object); v != nil {
 		return v
 	}
@@ -134,6 +135,14 @@ func (m *Machine) Set(st *State, p *Value, name string, v *Value) { m.Store(st, 
 // Store writes through a pointer. If that is one of several, all are presumed to be written,
 // since what is read next is mostly read through the same pointer.
 func (m *Machine) Store(st *State, p, v *Value) {
+	if m.run.rehearsing {
+		m.noteWrite(p)
+	}
+	m.put(st, p, v)
+}
+
+// put is [Machine.Store] for what need not be a write of the program's.
+func (m *Machine) put(st *State, p, v *Value) {
 	several := p.Kind == Choice
 	for _, p := range p.Alts() {
 		if p = address(p); p == nil {

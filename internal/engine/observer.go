@@ -4,6 +4,9 @@ import "github.com/retrylint/retrylint/internal/ir"
 
 // An Observer steers a run, and is told what happens in it.
 type Observer interface {
+	// Slices reports whether the run may leave out what cannot affect a request, a wait or a result, such as logging.
+	Slices() bool
+
 	// Call runs a callee that is in sight, by [Call.Follow], [Call.Consult], [Call.Skip] or their like.
 	Call(c *Call, callee *Code) []*State
 	// Go runs a go statement, and returns the paths of the function that has it.
@@ -34,6 +37,9 @@ type Observer interface {
 
 // A Bystander is the observer that takes every callee for a helper, and no notice of anything. Others embed it.
 type Bystander struct{}
+
+// Slices implements [Observer].
+func (Bystander) Slices() bool { return true }
 
 // Call implements [Observer].
 func (Bystander) Call(c *Call, callee *Code) []*State { return c.Consult(callee) }

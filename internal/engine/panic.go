@@ -25,6 +25,7 @@ func (m *Machine) unwind(fr *Frame, in *ir.Instr, st *State) {
 		}
 		regs = at.callerRegs
 	}
+	m.run.acted = true
 	m.run.observer.Halt(fr.Site(in), st)
 }
 

@@ -38,8 +38,9 @@ type Code struct {
 
 	operations []Effects // by block
 
-	writes      []access
-	writesKnown bool
+	rehearsing bool // an answer of its is being worked out
+	footprint  *footprint
+	slices     [2]*slice // without its results, and with them
 
 	walks map[int]*Site // by the head of each loop
 	cost  int           // as a helper, for a caller out of sight; 0 until that is known

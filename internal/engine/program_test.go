@@ -66,6 +66,7 @@ func (world) Effects(*ir.Instr) engine.Effects                           { retur
 func (world) Step(*engine.Frame, *ir.Instr, *engine.State) *engine.Value { return nil }
 func (world) Inert(*ir.Instr) bool                                       { return false }
 func (world) Alters(*ir.Instr) bool                                      { return true }
+func (world) Logs(*engine.Code, *ir.Instr) bool                          { return false }
 func (world) Variable(string) *engine.Value                              { return nil }
 func (world) HasMethod(string, string) engine.Answer                     { return engine.Maybe }
 func (world) KeyName(string) string                                      { return "" }
@@ -127,3 +128,14 @@ func numbered(n int, text string) (all string) {
 	}
 	return all
 }
+
+func (world) Scene(*engine.Call) uint64              { return 0 }
+func (world) Rehearse(*engine.Call) engine.Rehearsal { return rehearsal{} }
+
+// A rehearsal is that of a world in which nothing happens.
+type rehearsal struct{ engine.Bystander }
+
+func (rehearsal) Story() engine.Story      { return nil }
+func (rehearsal) Quiet(*engine.State) bool { return true }
+func (rehearsal) Rare(*engine.State) bool  { return false }
+func (rehearsal) Replay(*engine.State)     {}

@@ -16,6 +16,7 @@ func (m *Machine) step(fr *Frame, in *ir.Instr, st *State) *Value {
 	if in.Op == ir.Load && in.Type.Kind == ir.Bool && st.Fact(latchFact(arg(0))) != nil {
 		return True
 	}
+	m.run.acted = m.run.acted || in.Op == ir.Send || in.Op == ir.Receive
 	if v := m.world.Step(fr, in, st); v != nil {
 		return v
 	}
@@ -117,6 +118,9 @@ func unary(op token.Token, v *Value) *Value {
 func (m *Machine) binary(fr *Frame, in *ir.Instr, a, b *Value) *Value {
 	switch in.Token {
 	case token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ:
+		if in.Type.Kind == ir.String {
+			m.reads.compared(in, a, b)
+		}
 		return Compare(in.Token, in.Type.Kind, a, b)
 	}
 	if in.Type.Kind == ir.String {

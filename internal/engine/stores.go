@@ -43,7 +43,7 @@ func (s *stores) Step(fr *Frame, in *ir.Instr, st *State, result *Value) *Value 
 
 // Call implements [Observer]. What a callee that never returns stores is wanted all the same, as is what follows it.
 func (s *stores) Call(c *Call, callee *Code) []*State {
-	if c.Sig.Fallible() && len(c.Sig.Results) == 1 && c.EffectsOf(callee)&Sends != 0 || c.OnlyLogs(callee) {
+	if c.Sig.Fallible() && len(c.Sig.Results) == 1 && c.EffectsOf(callee)&Sends != 0 || c.OnlyLogs() {
 		return c.Skip(callee) // it returns nothing to store
 	}
 	if callee.IsInit() {

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -235,16 +234,7 @@ func (m *Machine) EffectsOfInstr(in *ir.Instr) (e Effects) {
 	return e
 }
 
-// mayHalt matches the names of those logging functions that may be the ones to end the process.
-var mayHalt = regexp.MustCompile(`(?i)fatal|panic|exit|die|err|must|check|assert|abort|fail`)
-
-// OnlyLogs reports whether a call looks like one of Printf, and can have no effect that matters.
-func (c *Call) OnlyLogs(callee *Code) bool {
-	n := len(callee.Params)
-	if len(c.Sig.Results) > 0 || n == 0 || callee.Params[n-1] != (ir.Type{Kind: ir.List}) {
-		return false
-	}
-	effects := c.EffectsOf(callee)
-	return effects&(Sends|Waits) == 0 && (effects&Halts == 0 || !mayHalt.MatchString(ir.Last(callee.Name))) &&
-		!slices.ContainsFunc(callee.Params[1:], func(t ir.Type) bool { return t.Kind == ir.Pointer || t.Kind == ir.Map })
+// OnlyLogs reports whether a call has no results, and only logs, traces or counts.
+func (c *Call) OnlyLogs() bool {
+	return len(c.Sig.Results) == 0 && c.Site.Instr.IsCall() && c.world.Logs(c.Frame.Code, c.Site.Instr)
 }

@@ -14,8 +14,15 @@ type World interface {
 	Effects(in *ir.Instr) Effects
 	// Alters reports whether a call of code that is not read may write through the pointers that it is given.
 	Alters(in *ir.Instr) bool
-	// Inert reports whether a call of code that is not read does nothing that matters, but return its results.
+	// Inert reports whether such a call does nothing else that matters, but return its results.
 	Inert(in *ir.Instr) bool
+	// Logs reports whether a call in a function only logs, traces or counts, whether its code is in sight or not.
+	Logs(caller *Code, in *ir.Instr) bool
+
+	// Scene returns a number that is the same for two calls if the world would answer their callees alike.
+	Scene(c *Call) uint64
+	// Rehearse returns the observer for a run of a call's callee, apart from the present run.
+	Rehearse(c *Call) Rehearsal
 
 	// Select runs a select statement. Its arguments are the channels.
 	Select(c *Call) []*State

@@ -236,3 +236,6 @@ func (d *delivery) reach(s *story) {
 		}
 	}
 }
+
+// Slices implements [engine.Observer]. A delivery asks which locks are held, so it runs all the code.
+func (*delivery) Slices() bool { return false }

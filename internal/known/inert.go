@@ -8,36 +8,34 @@ import (
 	"github.com/retrylint/retrylint/internal/ir"
 )
 
+// Inert implements [engine.World].
+func (w *World) Inert(in *ir.Instr) bool {
+	if in.Op == ir.Invoke && in.Name == "Error" && len(in.Args) == 1 {
+		return true
+	}
+	name := in.Callee()
+	if in.Op == ir.CallValue || !w.standard(name) || w.m.EffectsOfInstr(in)&^engine.Draws != 0 {
+		return false
+	}
+	if _, modelled := w.m.Model(name); modelled && strings.HasPrefix(name, "sync.") {
+		return false
+	}
+	return w.mannerOf(name)&blocks == 0 && !slices.ContainsFunc(in.Call.Args, isActive)
+}
+
 // Alters implements [engine.World].
 func (w *World) Alters(in *ir.Instr) bool {
 	name := in.Callee()
-	if Exchanges(in.Call) || w.Inert(in) {
+	if Exchanges(in.Call) || in.Op == ir.Invoke && in.Name == "Error" {
 		return false
 	}
 	if in.Op == ir.CallValue || !w.standard(name) {
 		return true
 	}
 	if m, modelled := w.m.Model(name); modelled {
-		return m.Effects&engine.Sends == 0 && !strings.HasPrefix(name, "net/http.NewRequest")
+		return m.Effects&engine.Sends == 0 && !onlyComputes(name)
 	}
 	return w.mannerOf(name)&(writesFirst|fillsRest|shares) != 0
-}
-
-// Inert implements [engine.World].
-func (w *World) Inert(in *ir.Instr) bool {
-	name := in.Callee()
-	switch {
-	case in.Op == ir.CallValue:
-		return false
-	case in.Op == ir.Invoke && in.Name == "Error" && len(in.Args) == 1:
-		return true
-	case !w.standard(name) || w.Effects(in) != 0 || slices.ContainsFunc(in.Call.Args, isActive):
-		return false
-	}
-	if m, modelled := w.m.Model(name); modelled {
-		return m.Effects == 0 && inertModel(name)
-	}
-	return w.mannerOf(name)&(writesFirst|fillsRest|shares|blocks) == 0
 }
 
 // isActive reports whether any use of a value may matter: a function may be called, and a stream read, rewound or closed.
@@ -46,19 +44,17 @@ func isActive(t ir.Type) bool {
 	return t.Kind == ir.Function || path == "io" || path == "bufio" || t.Name == "*os.File" || strings.HasSuffix(t.Name, "Reader") || t.Name == "*bytes.Buffer"
 }
 
-// inertModel reports whether the model of a standard function only computes a result.
-func inertModel(name string) bool {
+// onlyComputes reports whether the model of a standard function leaves its arguments as they are.
+func onlyComputes(name string) bool {
 	switch path, rest := ir.Split(name); path {
-	case "strings", "strconv", "math", "path", "regexp", "time":
-		return !strings.HasPrefix(rest, "Builder.")
+	case "strings", "strconv", "math", "path", "regexp", "time", "context", "slices", "cmp":
+		return !strings.HasPrefix(rest, "Builder.") && !strings.HasSuffix(rest, ".Reset")
 	case "fmt":
 		return strings.HasPrefix(rest, "Sprint") || rest == "Errorf"
 	case "errors":
 		return rest != "As"
-	case "net/http":
-		return rest == "Header.Get" || rest == "Request.Context"
-	case "net/url":
-		return rest == "URL.String" || rest == "URL.Query"
+	case "net/http", "net/url":
+		return !strings.Contains(rest, ".Set") && !strings.Contains(rest, ".Add") && !strings.Contains(rest, ".Del")
 	}
 	return false
 }

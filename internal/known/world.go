@@ -34,6 +34,8 @@ type World struct {
 
 	matched         map[match]bool
 	manners         map[string]manner
+	scenes          map[scene]uint64
+	loggers         map[string]bool
 	keyNames        map[string]string
 	clients         map[string]bool // whether a struct type holds a client
 	keyTexts        map[string]keyPlace
@@ -53,6 +55,7 @@ func NewBehind(prog engine.Program, s *settings.Settings, front func(*World) eng
 		settings: s, keys: words.Keys(s.Keys),
 		matched: map[match]bool{}, manners: map[string]manner{}, keyNames: map[string]string{}, keyTexts: map[string]keyPlace{},
 		clients: map[string]bool{}, implementations: map[string][]string{}, adapters: map[*library.Library]*adapter{},
+		scenes: map[scene]uint64{}, loggers: map[string]bool{},
 	}
 	w.m, w.configurers = engine.New(prog, front(w)), sync.OnceValue(w.findConfigurers)
 	return w.m, w

@@ -25,7 +25,7 @@ func (s *survey) Call(c *engine.Call, callee *engine.Code) []*engine.State {
 		return c.FollowApart(callee) // each use has a budget of its own
 	case wanted:
 		return c.Follow(callee)
-	case c.OnlyLogs(callee), s.cycles == 0 && (slices.ContainsFunc(c.Sig.Args, known.IsResponse) || strays(c, callee)):
+	case c.OnlyLogs(), s.cycles == 0 && (slices.ContainsFunc(c.Sig.Args, known.IsResponse) || strays(c, callee)):
 		return c.Skip(callee)
 	}
 	return c.Consult(callee)

@@ -26,6 +26,9 @@ func (e *Experiment) Run(r *Retry, o known.Outcome, observer engine.Observer, tu
 	return complete
 }
 
+// Slices implements [engine.Observer]. An experiment may ask what the code logs or closes, so it runs all of it.
+func (*Experiment) Slices() bool { return false }
+
 // Machine returns the machine that runs the experiment.
 func (e *Experiment) Machine() *engine.Machine { return e.lab.m }
 

@@ -18,7 +18,7 @@ func (t *trial) Call(c *engine.Call, callee *engine.Code) []*engine.State {
 		return t.lab.world.Operate(c, t.Op.Kind, callee)
 	case t.route[c.Site.ID()] || buildsRequest(c) || c.Sig.Fallible() && known.Joins(c):
 		return c.Follow(callee)
-	case c.OnlyLogs(callee), c.Sig.Fallible() && c.EffectsOf(callee)&engine.Sends != 0 && !slices.ContainsFunc(c.Args, fromReply) && t.elsewhere(callee):
+	case c.OnlyLogs(), c.Sig.Fallible() && c.EffectsOf(callee)&engine.Sends != 0 && !slices.ContainsFunc(c.Args, fromReply) && t.elsewhere(callee):
 		return c.Skip(callee) // another operation succeeds as a whole
 	}
 	return c.Consult(callee)

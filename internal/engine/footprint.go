@@ -11,6 +11,7 @@ import (
 type access struct {
 	root  int // a register, or shared
 	steps []string
+	cut   bool // the cell is somewhere beyond the end of the steps
 }
 
 const (
@@ -18,56 +19,118 @@ const (
 	shared = -1
 	// loadStep reads the pointer that the steps so far lead to. Any other step names a field.
 	loadStep = "*"
-	// maxSteps is the longest access that is told exactly. A longer one is cut, and stands for all below its end.
+	// partStep leads to some part of an object, which is not known.
+	partStep = "?"
+	// maxSteps is the longest access that is told exactly. A longer one is cut.
 	maxSteps = 6
 	// maxWrites is how many accesses a summary tells apart. Past that, it names only their roots.
 	maxWrites = 48
 )
 
-func (a access) then(steps ...string) access {
-	all := slices.Concat(a.steps, steps)
-	return access{a.root, all[:min(len(all), maxSteps)]}
+// then returns the access that goes on from a by the steps of another.
+func (a access) then(next access) access {
+	if a.cut || a.root == shared {
+		return a
+	}
+	steps := slices.Concat(a.steps, next.steps)
+	return access{a.root, steps[:min(len(steps), maxSteps)], next.cut || len(steps) > maxSteps}
 }
 
-func (a access) equal(b access) bool { return a.root == b.root && slices.Equal(a.steps, b.steps) }
+func (a access) equal(b access) bool {
+	return a.root == b.root && a.cut == b.cut && slices.Equal(a.steps, b.steps)
+}
 
-// writesOf returns the cells that a function may write, itself or through its callees, other than its own variables.
-func (m *Machine) writesOf(c *Code) []access {
-	if c.writesKnown {
-		return c.writes
+// deep reports whether the cell may be in another object than the one that the root points to.
+func (a access) deep() bool { return a.cut || slices.Contains(a.steps, loadStep) }
+
+// A footprint summarizes what a function does besides computing its results, itself or through its callees. Logs are left out.
+type footprint struct {
+	writes []access // other than to its own variables
+	acts   bool     // it does more than write: it may send, wait, halt, use a channel or call code out of sight
+	steps  int      // about how many a run of it takes, up to manySteps
+}
+
+// manySteps stands for the cost of a loop, or of a call whose callee is not known.
+const manySteps = 1000
+
+func (f *footprint) add(a access) {
+	if !slices.ContainsFunc(f.writes, a.equal) {
+		f.writes = append(f.writes, a)
+	}
+}
+
+// footprintOf returns the footprint of a function. It is worked out once, after those of its callees.
+func (m *Machine) footprintOf(c *Code) *footprint {
+	if c.footprint != nil {
+		return c.footprint
 	}
 	m.EffectsOf(c) // which finds its ring
-	t := newTracer(c)
-	add := func(op ir.Operand, steps []string) {
-		for _, a := range t.trace(op) {
-			if a = a.then(steps...); !slices.ContainsFunc(c.writes, a.equal) {
-				c.writes = append(c.writes, a)
-			}
-		}
-	}
+	f, t := new(footprint), newTracer(c)
 	for in := range c.Instrs() {
+		f.acts = f.acts || m.acts(c, in)
+		f.steps = min(f.steps+m.stepsOf(c, in), manySteps)
 		for _, w := range m.writesOfInstr(c, in) {
-			if w.root != shared {
-				add(in.Args[w.root], w.steps)
-			} else if !slices.ContainsFunc(c.writes, w.equal) {
-				c.writes = append(c.writes, w)
+			if w.root == shared {
+				f.add(w)
+				continue
+			}
+			for _, a := range t.trace(in.Args[w.root]) {
+				f.add(a.then(w))
 			}
 		}
 	}
-	if len(c.writes) > maxWrites {
-		c.writes = rootsOf(c.writes)
+	if slices.ContainsFunc(c.Blocks, func(b ir.Block) bool { return b.Loop != nil }) {
+		f.steps = manySteps
 	}
-	c.writesKnown = true
-	return c.writes
+	if len(f.writes) > maxWrites {
+		exact := f.writes
+		f.writes = nil
+		for _, a := range exact {
+			f.add(access{root: a.root, cut: a.root != shared})
+		}
+	}
+	c.footprint = f
+	return f
 }
 
-func rootsOf(all []access) (roots []access) {
-	for _, a := range all {
-		if root := (access{root: a.root}); !slices.ContainsFunc(roots, root.equal) {
-			roots = append(roots, root)
-		}
+// stepsOf estimates the cost of an instruction of a function.
+func (m *Machine) stepsOf(c *Code, in *ir.Instr) int {
+	callee := m.readable(in)
+	switch {
+	case !in.IsCall() || m.world.Logs(c, in):
+		return 1
+	case in.Op != ir.Call || callee != nil && callee.ring == c.ring:
+		return manySteps
+	case callee != nil:
+		return m.footprintOf(callee).steps
 	}
-	return roots
+	return 1
+}
+
+// acts reports whether an instruction of a function may do more than compute a result and write to memory.
+func (m *Machine) acts(c *Code, in *ir.Instr) bool {
+	switch in.Op {
+	case ir.Send, ir.Receive, ir.Select:
+		return true
+	case ir.Builtin:
+		return in.Name == "close" || in.Name == "recover"
+	case ir.Cleanup:
+		return m.acts(c, in.Deferred)
+	case ir.Panic:
+		return in.Source.Line > 0 // one with no place is go/ssa's own, and is never reached
+	case ir.Call, ir.CallValue, ir.Invoke:
+		if in.Mode&ir.Go != 0 {
+			return true
+		}
+		if m.world.Logs(c, in) {
+			return false
+		}
+		if callee := m.readable(in); callee != nil {
+			return callee.ring == c.ring || m.footprintOf(callee).acts
+		}
+		return !m.world.Inert(in)
+	}
+	return false
 }
 
 // writesOfInstr returns the cells that one instruction of a function may write. Each root is an index into its operands.
@@ -80,8 +143,11 @@ func (m *Machine) writesOfInstr(c *Code, in *ir.Instr) []access {
 			return []access{{root: 0}}
 		}
 	case ir.Closure, ir.Call, ir.CallValue, ir.Invoke:
+		if in.IsCall() && m.world.Logs(c, in) {
+			return nil
+		}
 		if callee := m.readable(in); callee != nil && callee.ring != c.ring {
-			return writesAt(in, callee, m.writesOf(callee))
+			return writesAt(in, callee, m.footprintOf(callee).writes)
 		}
 		return m.exposed(in)
 	}
@@ -109,7 +175,7 @@ func writesAt(in *ir.Instr, callee *Code, writes []access) (all []access) {
 		if w.root == shared {
 			all = append(all, w)
 		} else if operand := w.root - first; 0 <= operand && operand < len(in.Args) {
-			all = append(all, access{operand, w.steps})
+			all = append(all, access{operand, w.steps, w.cut})
 		}
 	}
 	return all
@@ -122,7 +188,9 @@ func (m *Machine) exposed(in *ir.Instr) (all []access) {
 	}
 	for i := range in.Args {
 		if in.Op == ir.Closure || mayPoint(in.Call.Args[i].Kind) {
-			all = append(all, access{root: i})
+			// A list of operands or an interface may hold further pointers, as in fmt.Sscan(text, &n).
+			holdsMore := in.Op == ir.Closure || in.Call.Args[i].Kind == ir.List || in.Call.Args[i].Kind == ir.Interface
+			all = append(all, access{root: i, cut: holdsMore})
 		}
 	}
 	return all
@@ -165,11 +233,9 @@ func (t *tracer) trace(op ir.Operand) (all []access) {
 	}
 	t.known[op] = nil // for a loop that walks a list
 
-	through := func(from ir.Operand, steps ...string) {
+	through := func(from ir.Operand, way access) {
 		for _, a := range t.trace(from) {
-			if a.root != shared {
-				a = a.then(steps...)
-			}
+			a = a.then(way)
 			if len(all) < maxWrites && !slices.ContainsFunc(all, a.equal) {
 				all = append(all, a)
 			}
@@ -177,18 +243,25 @@ func (t *tracer) trace(op ir.Operand) (all []access) {
 	}
 	switch def := t.Def(op); def.Op {
 	case ir.FieldAddr:
-		through(def.Args[0], def.Name)
+		through(def.Args[0], access{steps: []string{def.Name}})
 	case ir.Load:
-		through(def.Args[0], loadStep)
+		through(def.Args[0], access{steps: []string{loadStep}})
 		for _, value := range t.stored[def.Args[0]] {
-			through(value)
+			through(value, access{})
 		}
 	case ir.Phi:
 		for _, edge := range def.Args {
-			through(edge)
+			through(edge, access{})
 		}
-	case ir.Copy, ir.Convert, ir.Box, ir.Assert, ir.Extract, ir.Slice, ir.IndexAddr, ir.Index, ir.Field, ir.Lookup, ir.Range, ir.Next:
-		through(def.Args[0]) // an element stands for its whole collection
+	case ir.Copy, ir.Convert, ir.Box, ir.Assert, ir.Extract, ir.Slice, ir.IndexAddr:
+		through(def.Args[0], access{}) // an element stands for its whole list
+	case ir.Index, ir.Field, ir.Lookup, ir.Range, ir.Next:
+		through(def.Args[0], access{cut: true})
+	case ir.Call, ir.CallValue, ir.Invoke:
+		// What a call returns may be a part of its first argument, as from a getter.
+		if len(def.Args) > 0 && mayPoint(def.Call.Args[0].Kind) {
+			through(def.Args[0], access{steps: []string{partStep}, cut: true})
+		}
 	}
 	t.known[op] = all
 	return all
@@ -197,8 +270,8 @@ func (t *tracer) trace(op ir.Operand) (all []access) {
 // Disturb notes that a function which is not run may have written what its summary says.
 // The inputs are its arguments and then its captures. Any of them may be nil, if it is not known.
 func (c *Call) Disturb(callee *Code, inputs []*Value, t Taint) {
-	for _, w := range c.writesOf(callee) {
-		if w.root == shared || w.root >= len(inputs) || inputs[w.root] == nil {
+	for _, w := range c.footprintOf(callee).writes {
+		if w.root == shared || slices.Contains(w.steps, partStep) || w.root >= len(inputs) || inputs[w.root] == nil {
 			continue
 		}
 		cell := inputs[w.root]
