@@ -7,7 +7,6 @@ import (
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known/guess"
-	"github.com/retrylint/retrylint/internal/known/serve"
 )
 
 // mayHalt matches the names of those logging functions that may be the ones to end the process.
@@ -25,8 +24,8 @@ func (w *World) Logs(caller *engine.Code, in *ir.Instr) bool {
 		w.loggers[name] = logs
 	}
 	// Within a package that is named for logs or metrics, only the function's own name tells.
-	if path, _ := ir.Split(name); logs && path == caller.Package {
-		return serve.Observes("." + ir.Last(name))
+	if path, rest := ir.Split(name); logs && path == caller.Package {
+		return guess.LogCall.Matches(rest)
 	}
 	return logs
 }
@@ -36,9 +35,7 @@ func isFunction(t ir.Type) bool { return t.Kind == ir.Function }
 // isLogger reports whether a call is of a function that is named as a logger, and is not seen to do more.
 func (w *World) isLogger(in *ir.Instr) bool {
 	name := in.Callee()
-	path, _ := ir.Split(name)
-	named := guess.LogPackage.Matches(path) || serve.Observes("."+ir.Last(name))
-	if !named || mayHalt.MatchString(ir.Last(name)) {
+	if !Logs(name) || mayHalt.MatchString(ir.Last(name)) {
 		return false
 	}
 	return w.m.EffectsOfInstr(in)&(engine.Sends|engine.Waits|engine.Keyed) == 0
