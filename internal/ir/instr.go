@@ -208,7 +208,7 @@ func (l *lowerer) box(in *Instr, t types.Type) {
 	}
 	// The target of errors.As asks for the type that it points to.
 	if p, ok := t.Underlying().(*types.Pointer); ok {
-		in.Methods = methodNames(p.Elem())
+		in.Methods, in.Tokens = methodNames(p.Elem()), tokenFields(p.Elem())
 	}
 }
 

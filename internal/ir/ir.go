@@ -77,6 +77,7 @@ type Instr struct {
 	Type    Type   // of the result, unless the Op says otherwise
 	Call    *Signature
 	Methods []string // of the interface that Assert asks for, or that the operand of Box points to
+	Tokens  []string // the JSON names that end in "token", of the fields in the struct that the operand of Box points to
 	Size    int      // tuple index, or array length
 	Source  Source
 

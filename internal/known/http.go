@@ -32,6 +32,9 @@ func httpTable() table {
 			if len(args) > 1 {
 				body = args[len(args)-1]
 			}
+			if name == "PostForm" {
+				body = c.Digest(c.State, "form", body) // it is encoded anew each time, and is no reader
+			}
 			return c.do(client, c.newRequest(engine.Zero, engine.Text(method), args[0], body))
 		}
 		t[clientType+"."+name] = model{effects: engine.Sends, run: func(c call) []*state { return send(c, c.Args[0], c.Args[1:]) }}

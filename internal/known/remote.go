@@ -3,7 +3,6 @@ package known
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -113,15 +112,6 @@ func (c call) halt() []*state {
 }
 
 var standardHalts = regexp.MustCompile(`^(os|syscall)\.Exit$|^runtime\.Goexit$|^(log|testing)\.(\w+\.)?(Fatal|Panic|FailNow)`)
-
-// ShortName spells a function as its callers do: "net.Dial", "DB.Ping".
-func ShortName(name string) string {
-	path, rest := ir.Split(name)
-	if strings.Contains(rest, ".") {
-		return rest
-	}
-	return ir.Base(path) + "." + rest
-}
 
 // Exchanges reports whether a call turns an HTTP request into a response.
 func Exchanges(sig *ir.Signature) bool {

@@ -275,7 +275,7 @@ func (c call) describe(req *value) *Request {
 	if r.Made != nil && !r.Made.Own() && c.matches(words.Tunnel, r.Made.Func.Name) {
 		r.Methods = nil
 	}
-	r.Harmless, r.Probe = c.harmless(r) || c.isRead(body), !r.Writes() && c.guesses(guess.Probe, r.URL)
+	r.Harmless, r.Probe = c.harmless(r) || r.Writes() && (c.isRead(body) || c.isGrant(r)), !r.Writes() && c.guesses(guess.Probe, r.URL)
 	return r
 }
 
@@ -294,12 +294,21 @@ func (c call) describeHeaders(r *Request, target, header *value) {
 				target.ID += entry.ID
 				target.Inherit(entry)
 			}
-			r.Conditional = r.Conditional || words.Conditional(name)
-			if c.keys.Header(name) == words.IsKey && !f.Value.IsZero() && (r.Key == nil || !r.Key.Sure) {
+			text := c.headerText(f.Value)
+			r.Conditional = r.Conditional || words.Precondition(name, text)
+			if !f.Value.IsZero() && c.keys.InHeader(name, text) && (r.Key == nil || !r.Key.Sure) {
 				r.Key = describeKey(&engine.Key{Name: name, Value: c.KeyValue(c.State, f.Value), Set: f.Value.Placed}, words.IsKey)
 			}
 		}
 	}
+}
+
+// headerText returns the value of a header as text with holes. It may be a string, bytes, or a list of one string.
+func (c call) headerText(v *value) string {
+	if list, _ := c.Elements(c.State, v); len(list) == 1 {
+		return list[0].Text()
+	}
+	return v.Text()
 }
 
 func describeKey(k *engine.Key, sort words.Key) *Key {

@@ -58,12 +58,67 @@ func (c call) isRead(data *value) bool {
 	if words.IsGraphQLQuery(fields["query"]) {
 		return true
 	}
-	_, versioned := fields["jsonrpc"]
-	_, hasParams := fields["params"]
-	return (versioned || hasParams) && c.isReadProcedure(fields["method"])
+	return isJSONRPC(fields) && c.isReadProcedure(fields["method"])
+}
+
+// isJSONRPC reports whether some fields are those of a call of JSON-RPC. A struct may have any name for the field that holds the version.
+func isJSONRPC(fields map[string]string) bool {
+	for name, text := range fields {
+		if name == "jsonrpc" || name == "params" || text == "2.0" {
+			return true
+		}
+	}
+	return false
 }
 
 // isReadProcedure reports whether the name of a remote procedure says that it changes nothing.
 func (w *World) isReadProcedure(name string) bool {
 	return w.guesses(guess.ReadProcedure, name) && !w.guesses(guess.CreatingProcedure, name)
+}
+
+// isGrant reports whether a POST to an address that is not known asks for an OAuth token. The code shows that by what it takes from the reply:
+//
+//	var reply struct {
+//		Token string `json:"access_token"`
+//	}
+//	json.NewDecoder(resp.Body).Decode(&reply)
+//
+// Where the path is known, that decides, since a sign-up may be answered with a token too.
+func (c call) isGrant(r *Request) bool {
+	if words.PathOf(r.URL) != "" {
+		return false
+	}
+	// A function that sends twice may fetch a token first, and then write with it.
+	readsToken := func(s *engine.Site) bool { return c.readsAccessToken(s.Func) && c.sendsOnce(s.Func) }
+	return c.Site.Innermost(readsToken) != nil
+}
+
+// readsAccessToken reports whether a function hands a decoder a struct with a field for an access token.
+func (w *World) readsAccessToken(fn *engine.Code) bool {
+	for in := range fn.Instrs() {
+		if slices.ContainsFunc(in.Tokens, func(name string) bool { return w.guesses(guess.TokenReply, name) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// sendsOnce reports whether just one call in a function may send anything.
+func (w *World) sendsOnce(fn *engine.Code) bool {
+	sends := 0
+	for in := range fn.Instrs() {
+		if !in.IsCall() {
+			continue
+		}
+		effects := w.Effects(in)
+		if model, ok := w.m.Model(in.Callee()); ok {
+			effects |= model.Effects
+		} else if callee := w.m.Named(in.Callee()); callee != nil {
+			effects |= w.m.EffectsOf(callee)
+		}
+		if effects&engine.Operates != 0 {
+			sends++
+		}
+	}
+	return sends <= 1
 }

@@ -88,7 +88,7 @@ const (
 func (c libraryCall) keyAmong(headers *value) *Key {
 	for _, header := range c.items(headers) {
 		name, v := c.member(header, entryName), c.member(header, entryValue)
-		if name != nil && v != nil && c.keys.Header(name.Text()) == isKey {
+		if name != nil && v != nil && c.keys.InHeader(name.Text(), c.headerText(v)) {
 			return describeKey(&engine.Key{Name: name.Text(), Value: c.KeyValue(c.State, v)}, isKey)
 		}
 	}

@@ -4,7 +4,6 @@ package phrase
 import (
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -43,19 +42,17 @@ func Vague(op known.Op, req *known.Request) bool {
 }
 
 // Of names the operation of a fault.
-func Of(f *finding.Fault) string { return Operation(f.Op, f.Request) }
-
-var origin = regexp.MustCompile(`^(.*://[^/]*|\x00)`)
+func Of(f *finding.Fault) string {
+	if f.Retry != nil && f.Retry.Whole {
+		return whole(f.Retry)
+	}
+	return Operation(f.Op, f.Request)
+}
 
 // path is the part of a URL that tells operations apart, with * for what is not
 // known. The host and the query are left out, since they may hold secrets, and so are tokens.
 func path(url string) string {
-	url, _, _ = strings.Cut(url, "?")
-	url = origin.ReplaceAllString(url, "")
-	if strings.Trim(url, "/:"+words.Hole) == "" {
-		return ""
-	}
-	return Redact(strings.ReplaceAll(url, words.Hole, "*"))
+	return Redact(strings.ReplaceAll(words.PathOf(url), words.Hole, "*"))
 }
 
 // Outcomes lists how an operation fails: "a network error, 500 or 503".

@@ -15,6 +15,12 @@ var (
 		`(?i)(^|[_./:])((get|list|query|search|find|describe|read|fetch|lookup|estimate|count)[a-z0-9_]*|(?-i:[iI]s|[hH]as)(?-i:[A-Z]|_)\w+|`+
 			`status|ping|health|version|info|stat)$|^eth_(call|blockNumber|chainId|gasPrice|feeHistory|syncing|accounts|maxPriorityFeePerGas)$`)
 
+	// TokenReply tells the grant of a token where its address is not known.
+	TokenReply = define("token-reply",
+		"a POST whose reply holds an access token only asks for one",
+		"Token string `json:\"access_token\"`",
+		`(?i)^access_?token$`)
+
 	// CreatingProcedure overrules ReadProcedure.
 	CreatingProcedure = define("creating-procedure",
 		"a remote procedure that gets something new, or also creates or changes it, is no read",

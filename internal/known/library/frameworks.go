@@ -64,9 +64,9 @@ func terraform() *Library {
 	}
 }
 
-// goKit makes each attempt of lb.Retry in a goroutine. Its adapter has that, and the rest is read.
+// goKit makes each attempt of lb.Retry in a goroutine. Its adapter has that, and the balancers and their lists of endpoints are read.
 func goKit() *Library {
-	return &Library{Name: "go-kit", Paths: []string{"github.com/go-kit/kit/sd/lb"}, Source: true}
+	return &Library{Name: "go-kit", Paths: []string{"github.com/go-kit/kit/sd/lb", "github.com/go-kit/kit/sd"}, Source: true}
 }
 
 // asynq runs a task again after any error, 25 times unless the code that enqueues it says otherwise.

@@ -1,6 +1,9 @@
 package words
 
-import "regexp"
+import (
+	"regexp"
+	"strings"
+)
 
 var jsonField = regexp.MustCompile(`"(\w+)"\s*:\s*(?:"((?:[^"\\]|\\.)*))?`)
 
@@ -24,4 +27,29 @@ var (
 // IsGraphQLQuery reports whether a text is a document of GraphQL that only reads: "query Viewer { … }", or just "{ … }".
 func IsGraphQLQuery(text string) bool {
 	return graphQLQuery.MatchString(text) && !graphQLMutation.MatchString(text)
+}
+
+var origin = regexp.MustCompile(`^(.*://[^/]*|\x00)`)
+
+// PathOf returns the path of a URL with holes, or "" if nothing is known of it.
+func PathOf(url string) string {
+	url, _, _ = strings.Cut(url, "?")
+	url = origin.ReplaceAllString(url, "")
+	if strings.Trim(url, "/:"+Hole) == "" {
+		return ""
+	}
+	return url
+}
+
+// Precondition reports whether a header keeps a write from being applied a second time. Its value may have holes.
+// "If-Match: *" does not, since it holds for as long as the resource exists. Nor does If-None-Match with a tag,
+// which holds whenever the resource has another, nor If-Unmodified-Since, whose dates count in whole seconds.
+func Precondition(header, value string) bool {
+	switch bare(header) {
+	case "ifmatch":
+		return value != "*"
+	case "ifnonematch":
+		return value == "*" || value == Hole
+	}
+	return false
 }

@@ -26,11 +26,6 @@ func Fold(name string) string {
 // bare is Fold, without any "prefix:".
 func bare(name string) string { return Fold(name[strings.LastIndexByte(name, ':')+1:]) }
 
-// Conditional reports whether a header makes a write apply at most once.
-func Conditional(header string) bool {
-	return slices.Contains([]string{"ifmatch", "ifnonematch"}, bare(header))
-}
-
 // RetryAfter reports whether a header is Retry-After.
 func RetryAfter(header string) bool { return bare(header) == "retryafter" }
 

@@ -1,0 +1,30 @@
+package known_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/retrylint/retrylint/analyzers"
+	"github.com/retrylint/retrylint/internal/settings"
+	"github.com/retrylint/retrylint/internal/testkit/ruletest"
+)
+
+// What is known of requests shows in the findings of all rules on the packages in testdata. For one of them:
+//
+//	go test ./internal/known -run Fixtures/reads
+func TestFixtures(t *testing.T) {
+	result := ruletest.Lint(t, "testdata", settings.Settings{}, analyzers.All(), "./...")
+	require.NotEmpty(t, result.Sources)
+	for file, source := range result.Sources {
+		said := map[int][]string{}
+		for _, f := range result.Findings {
+			if f.Place.File == file {
+				said[f.Place.Line] = append(said[f.Place.Line], fmt.Sprintf("%s (%s)", f.Message, f.Rule))
+			}
+		}
+		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) { ruletest.Check(t, file, source, said) })
+	}
+}
