@@ -2,6 +2,7 @@ package retry4xx
 
 import (
 	"fmt"
+	"net/http"
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/level"
@@ -31,6 +32,8 @@ func judge(r *retry.Retry) finding.Verdict {
 			return retry.No("it singles out "+o.Label+", and so waits for something to appear", r.Site)
 		case o.Label == r.Request.Throttles && (t.Singled || t.Listed):
 			return retry.No("it names "+o.Label+", with which this server also throttles", r.Site)
+		case t.Singled && awaits(r):
+			return retry.No("it repeats on "+o.Label+" and on no passing failure, so that status means \"not yet\"", r.Site)
 		case r.Repairs(o):
 			return retry.No("it does something about "+o.Label+" before it tries again", r.Site)
 		case !t.Usual:
@@ -42,6 +45,12 @@ func judge(r *retry.Retry) finding.Verdict {
 		v.Verdict = retry.Unknown("the operation's failures cannot be told apart", r.Op.Site)
 	}
 	return v.Or("no permanent failure leads to another attempt")
+}
+
+// awaits reports whether the cycle waits out 400 and stops on every other failure. A sign-in poll does that, as RFC 8628 asks.
+func awaits(r *retry.Retry) bool {
+	o := known.Status(http.StatusBadRequest)
+	return len(r.Outcomes) == 1 && r.Outcomes[0] == o && len(r.Waits(o)) > 0
 }
 
 func message(f *finding.Fault) string {

@@ -2,6 +2,7 @@ package retryafter
 
 import (
 	"fmt"
+	"net/http"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -43,6 +44,8 @@ func judge(r *retry.Retry) finding.Verdict {
 		switch {
 		case o.Hint != known.ShortHint || !t.Singled && !t.Listed && !knows:
 			return finding.Beside
+		case !knows && faresLikeAny(r, o):
+			return retry.No("it retries every status alike, so to name "+o.Label+" serves something else", r.Site)
 		case t.Repeats:
 			return retry.No("a retry further in is the first to answer "+o.Label, r.Request.Send)
 		case t.ReadsHint:
@@ -52,6 +55,15 @@ func judge(r *retry.Retry) finding.Verdict {
 		}
 		return retry.Yes("it names "+o.Label+" as retryable, and does not read Retry-After", r.Site)
 	}).Or("it names neither 429 nor 503 as retryable")
+}
+
+// faresLikeAny reports whether statuses that the code does not name are sure to be retried too, after the same waits as one that it does.
+func faresLikeAny(r *retry.Retry, named known.Outcome) bool {
+	sameWait := func(a, b known.Wait) bool { return a.Set.Same(b.Set) && a.Most == b.Most }
+	return retry.Every([]int{http.StatusUnprocessableEntity, http.StatusInternalServerError}, func(status int) bool {
+		o := known.Status(status)
+		return r.Surely(o) && slices.EqualFunc(r.Waits(o), r.Waits(named), sameWait)
+	})
 }
 
 // uncapped reports whether the fault is that the header is obeyed with no cap.

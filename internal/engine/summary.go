@@ -119,7 +119,7 @@ func (m *Machine) reaches(from, to *Code, ring []*Code, calls int) bool {
 		name := in.Name
 		if in.Op == ir.CallValue && in.Mode&ir.Deferred != 0 {
 			name = from.Def(in.Args[0]).Name // defer func() { ... }()
-		} else if in.Op != ir.Call || in.Mode&ir.Go != 0 && calls < maxRing {
+		} else if in.Op != ir.Call && in.Op != ir.Closure || in.Mode&ir.Go != 0 && calls < maxRing {
 			continue
 		}
 		if callee := m.Named(name); callee == to || calls > 1 && slices.Contains(ring, callee) && m.reaches(callee, to, ring, calls-1) {

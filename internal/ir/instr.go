@@ -272,6 +272,11 @@ func (l *lowerer) selection(in *Instr, instr *ssa.Select) {
 			in.Call.Args = append(in.Call.Args, l.typeOf(state.Chan.Type()))
 		}
 	}
+	for _, state := range instr.States {
+		if state.Dir == types.SendOnly {
+			l.args(in, state.Chan, state.Send)
+		}
+	}
 }
 
 // assignedWhole reports whether a variable takes its value from another, as a spilled parameter does.

@@ -137,7 +137,7 @@ const (
 	Cleanup // runs Deferred, if Args[0] is set: the path has passed its defer statement. It is no call, and has no part in summaries
 	Send
 	Receive
-	Select // Args are the channels received from, in the order of all cases; a send has a nil channel
+	Select // Args are the channels received from, in the order of all cases; a send has a nil channel there, and its channel and value follow the cases
 	Jump
 	If
 	Return

@@ -98,7 +98,7 @@ func (f *Func) Pick(head int, def func(Operand) *Instr) *Instr {
 	}
 	for _, b := range block.Loop {
 		for i := range f.Blocks[b].Instrs {
-			if in := &f.Blocks[b].Instrs[i]; (in.Op == IndexAddr || in.Op == Index) && slices.Contains(counters, in.Args[1]) && f.reads(block, in) {
+			if in := &f.Blocks[b].Instrs[i]; (in.Op == IndexAddr || in.Op == Index) && slices.Contains(counters, in.Args[1]) && f.reads(block, in) && !f.OnlyShown(in, def) {
 				return in
 			}
 		}

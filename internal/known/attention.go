@@ -24,6 +24,10 @@ type Attention struct {
 	Duplicate bool // the error was tested for that of a row which is there already
 	AsksOwn   bool // the error was compared with one of the user's own
 
+	ChecksContext bool // the code asked, between two attempts, whether a context that can end has done so
+	SeeksFault    bool // the body of a success was asked whether the work has failed
+	FindsText     bool // it was searched for a text that tells of a failure
+
 	// Guesses are those that applied during the run.
 	Guesses []*guess.Guess
 
@@ -77,9 +81,20 @@ func (a *Attention) examined(v *value, exact bool) {
 
 // searched notes that the code looks for some text in a string.
 func (a *Attention) searched(in, what *value) {
-	if in.Has(engine.Reply) {
-		a.examined(in, (in.Kind != engine.Unknown || in.Str != "") && (what.Kind != engine.Constant || words.Status.MatchString(what.Str)))
+	if !in.Has(engine.Reply) {
+		return
 	}
+	// Text that is partly known may hold the status, as an error's often does.
+	mayHoldStatus := in.Kind != engine.Unknown || in.Str != ""
+	a.examined(in, mayHoldStatus && (what.Kind != engine.Constant || namesStatus(what.Str)))
+}
+
+// namesStatus reports whether a text may be part of the number or the name of a failing status.
+func namesStatus(text string) bool {
+	text = strings.ToLower(text)
+	return strings.ContainsAny(text, "0123456789") || slices.ContainsFunc(HTTP.Failures, func(o Outcome) bool {
+		return strings.Contains(strings.ToLower(http.StatusText(o.Status)), text)
+	})
 }
 
 // compared notes a test of the reply for equality, and answers it if the outcome does.
@@ -115,25 +130,55 @@ func (w *World) says(st *state, in, what *value) engine.Answer {
 	if !s.watches() || !in.Has(engine.Reply) || in.Kind == engine.Constant || what.Kind != engine.Constant || what.Str == "" {
 		return engine.Maybe
 	}
-	switch o := s.Outcome; {
-	case o != Failed && s.fails() && w.matches(words.StatusCode, what.Str):
-		if !strings.Contains(what.Str, o.Label) {
-			return engine.No
-		}
-	case o.Status != 0 && w.matches(words.Network, what.Str):
+	if !s.fails() {
+		return w.successSays(st, what.Str)
+	}
+	return w.failureSays(what.Str)
+}
+
+// successSays notes what the code learns from searching the reply of a success for a text. It returns No if the text cannot be there.
+func (w *World) successSays(st *state, text string) engine.Answer {
+	s := w.stage()
+	switch {
+	case s.Outcome.Status != 0 && w.guesses(guess.NetworkText, text):
 		return engine.No
-	case w.guesses(guess.ThrottledText, what.Str):
-		s.exact = true // the answer depends on the status, so this trial stands for no other
-		if !s.fails() || o != Failed && o.Class != Throttled && o.Status != http.StatusForbidden && o.Status != http.StatusServiceUnavailable {
-			return engine.No
-		}
-	case w.matches(words.Progress, what.Str):
-		if s.fails() {
-			return engine.No
-		}
+	case w.guesses(guess.ThrottledText, text):
+		s.SeeksFault = true // the trial of ErrorInBody takes the other side
+		return engine.No
+	case w.guesses(guess.ProgressText, text):
 		w.history(st).Pending = true
 	}
 	return engine.Maybe
+}
+
+// failureSays tells whether the reply or the error of a failure holds a text.
+func (w *World) failureSays(text string) engine.Answer {
+	s := w.stage()
+	o := s.Outcome
+	possible := true
+	switch {
+	case o != Failed && w.guesses(guess.StatusText, text):
+		s.exact = true // the answer depends on the status, so this trial stands for no other
+		possible = strings.Contains(text, o.Label)
+	case o.Status != 0 && w.guesses(guess.NetworkText, text):
+		possible = false
+	case w.guesses(guess.ThrottledText, text):
+		s.exact, s.FindsText = true, true
+		// Some servers throttle with another status, which the code then names.
+		possible = o == Failed || o.mayThrottle() || s.Singled || s.BodyFails
+	case w.guesses(guess.ProgressText, text):
+		possible = false
+	case guess.FailureText.Matches(text):
+		s.FindsText = true
+	}
+	if !possible {
+		return engine.No
+	}
+	return engine.Maybe
+}
+
+func (o Outcome) mayThrottle() bool {
+	return o.Class == Throttled || o.Status == http.StatusForbidden || o.Status == http.StatusServiceUnavailable
 }
 
 // guesses reports whether a guess applies to a name or a text. If it does, the run notes that it rests on the guess.

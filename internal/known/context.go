@@ -174,6 +174,9 @@ func (c call) endedError() *value {
 // contextErr is ctx.Err.
 func contextErr(c call) []*state {
 	s := c.stage()
+	if c.canEnd(c.Args[0]) && c.scenario().Place(c.Call) == Between {
+		s.ChecksContext = true
+	}
 	switch {
 	case c.past().Ended:
 		return c.Returns(c.endedError())

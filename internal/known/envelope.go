@@ -3,50 +3,140 @@ package known
 import (
 	"go/token"
 	"net/http"
-	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/known/words"
+	"github.com/retrylint/retrylint/internal/known/guess"
 )
 
-// Disowns reports whether a condition tests the field in which a reply tells a failure that its
-// status does not, as in "reply.Code != 0" or "reply.Success". It returns the side on which there is one.
-func Disowns(fr *engine.Frame, cond *ir.Instr) (side int, ok bool) {
+// A call that succeeds may still tell of a failure, in its body:
+//
+//	if reply.Code != 0 { ... }
+//	if !reply.OK { ... }
+//	if reply.Status == "failed" { ... }
+//
+// So each such test splits the outcome. The trial of a success marks the paths that find a failure, and
+// they do not count as following a success. The trial of [ErrorInBody] then takes those paths alone.
+
+// ErrorInBody is the outcome of a call that succeeds, but whose reply says that the work was not done.
+var ErrorInBody = Outcome{Class: NotSent, Label: "an error in the body"}
+
+// A faultTest is a condition that asks a reply whether the work has failed.
+type faultTest struct {
+	// faultIf is the value of the condition that finds a failure.
+	faultIf bool
+	// particular says that it looks for one failure of many, so its other side shows nothing.
+	particular bool
+	guess      *guess.Guess
+}
+
+// faultTestOf returns the test that a condition on the reply makes, if it makes one.
+func faultTestOf(fn *engine.Code, cond *ir.Instr) (test faultTest, ok bool) {
 	if cond.Op != ir.Binary {
-		return 1, words.Success.MatchString(ir.Last(fr.FieldRead(cond)))
+		field := ir.Last(fn.FieldRead(cond))
+		if guess.SuccessFlag.Matches(field) {
+			return faultTest{faultIf: false, guess: guess.SuccessFlag}, true
+		}
+		return faultTest{faultIf: true, guess: guess.FaultField}, guess.FaultField.Matches(field)
 	}
-	if cond.Token != token.EQL && cond.Token != token.NEQ || cond.Args[1] >= 0 || !testsFault(fr, cond) {
-		return 0, false
+	if !cond.Compares() || cond.Args[1] >= 0 {
+		return faultTest{}, false
 	}
-	k := fr.Consts[^cond.Args[1]]
-	if cond.Token == token.EQL {
-		side = 1
+
+	operand, constant := fn.Def(cond.Args[0]), fn.Consts[^cond.Args[1]]
+	if operand.Op == ir.Builtin && operand.Name == "len" { // len(reply.Errors) > 0
+		operand = fn.Def(operand.Args[0])
 	}
-	return side, k == ir.Const{} || k.Num == http.StatusOK || words.Success.MatchString(k.Str)
+	field := fn.FieldRead(operand)
+	equality := cond.Token == token.EQL || cond.Token == token.NEQ
+	switch {
+	case field == "" || field == responseStatus:
+		return faultTest{}, false
+	case equality && guess.FailureText.Matches(constant.Str):
+		return faultTest{faultIf: cond.Token == token.EQL, guess: guess.FailureText}, true
+	case equality && guess.StatusField.Matches(ir.Last(field)):
+		// A status that is other than "success", or than an enum's zero, may only be that of a job in progress.
+		ok = constant.Num == http.StatusOK || isOK(constant.Str)
+		return faultTest{faultIf: cond.Token == token.NEQ, guess: guess.StatusField}, ok
+	case !guess.FaultField.Matches(ir.Last(field)) || guess.ProgressText.Matches(constant.Str):
+		return faultTest{}, false
+	}
+
+	test.guess = guess.FaultField
+	good := constant == ir.Const{} || constant.Num == http.StatusOK || isOK(constant.Str) || guess.SuccessFlag.Matches(constant.Str)
+	switch {
+	case equality && good:
+		test.faultIf = cond.Token == token.NEQ
+	case equality:
+		test.faultIf, test.particular = cond.Token == token.EQL, true
+	case constant.Num == http.StatusBadRequest:
+		test.faultIf = cond.Token == token.GEQ || cond.Token == token.GTR
+	case constant.Num == 0 && (cond.Token == token.GTR || cond.Token == token.LSS):
+		test.faultIf = true
+	default:
+		return faultTest{}, false
+	}
+	return test, true
 }
 
-// Absolves reports whether a condition sends every failing code in a reply's body to a return, as in
-// "if task.Code >= 400". It returns the other side, on which the code tells of no failure.
-func Absolves(fr *engine.Frame, cond *ir.Instr) (side int, ok bool) {
-	if cond.Op != ir.Binary || cond.Token != token.GEQ && cond.Token != token.LSS || cond.Args[1] >= 0 {
-		return 0, false
+// isOK reports whether a text is one of the codes that stand for no error.
+func isOK(text string) bool {
+	switch text {
+	case "ok", "OK", "Ok", "200", "0", "00", "000", "0000", "00000", "000000":
+		return true
 	}
-	if cond.Token == token.GEQ {
-		side = 1
-	}
-	return side, fr.Consts[^cond.Args[1]].Num == http.StatusBadRequest && testsFault(fr, cond) && returnsOn(fr, cond, 1-side)
+	return false
 }
 
-// testsFault reports whether the left side of a comparison is a field that is named for what has gone wrong.
-func testsFault(fr *engine.Frame, cond *ir.Instr) bool {
-	return words.Fault.MatchString(ir.Last(fr.FieldRead(fr.Def(cond.Args[0]))))
+// ReadReply is told of a branch on the reply that goes both ways, and notes what the code finds on each side.
+// The first side is the one on which the condition holds.
+func (w *World) ReadReply(fr *engine.Frame, cond *ir.Instr, sides [2]*state) {
+	if w.stage().fails() {
+		return
+	}
+	if test, ok := faultTestOf(fr.Code, cond); ok {
+		side := sides[1]
+		if test.faultIf {
+			side = sides[0]
+		}
+		w.history(side).Rejected = true
+		w.stage().SeeksFault = true
+		w.stage().Rely(test.guess)
+		return
+	}
+
+	if cond.Op == ir.Binary {
+		cond = fr.Def(cond.Args[0])
+	}
+	if w.guesses(guess.ProgressField, ir.Last(fr.FieldRead(cond))) {
+		w.history(sides[0]).Pending = true
+		w.history(sides[1]).Pending = true
+	}
 }
 
-// returnsOn reports whether one side of a branch returns with no further test.
-func returnsOn(fr *engine.Frame, cond *ir.Instr, side int) bool {
-	last := func(b ir.Block) *ir.Instr { return &b.Instrs[len(b.Instrs)-1] }
-	return slices.ContainsFunc(fr.Blocks, func(b ir.Block) bool {
-		return last(b).Op == ir.If && last(b).Args[0] == cond.Dst && last(fr.Blocks[b.Succs[side]]).Op == ir.Return
-	})
+// findFault answers a condition on the reply in the trial of [ErrorInBody]. It returns nil if the outcome leaves it open.
+func (w *World) findFault(fr *engine.Frame, cond *ir.Instr, operand *value) *value {
+	if !w.stage().BodyFails || !operand.Has(engine.Reply) || operand.Kind == engine.Constant {
+		return nil
+	}
+	test, ok := faultTestOf(fr.Code, cond)
+	if !ok || test.particular {
+		return nil
+	}
+	w.stage().Rely(test.guess)
+	w.stage().FindsText = w.stage().FindsText || test.guess == guess.FailureText
+	return engine.Boolean(test.faultIf)
+}
+
+// SeeksFault reports whether a function has a test that would find a failure in the body of a reply.
+func SeeksFault(fn *engine.Code) bool {
+	for in := range fn.Instrs() {
+		if in.Op != ir.If {
+			continue
+		}
+		if _, ok := faultTestOf(fn, fn.Def(in.Args[0])); ok {
+			return true
+		}
+	}
+	return false
 }

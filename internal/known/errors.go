@@ -64,7 +64,6 @@ func (c call) newError(message *value, causes ...*value) *value {
 	}
 	if h := c.past(); h.Sent {
 		h.Rejected = true
-		c.says(c.State, engine.Derive("").Tainted(engine.Reply), engine.Text(message.Text()))
 	}
 	return err
 }

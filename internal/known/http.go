@@ -141,7 +141,7 @@ func (c call) raced() bool {
 			continue
 		}
 		for in := range site.Func.Instrs() {
-			if in.Op == ir.Select && in.Mode&ir.NonBlocking == 0 && len(in.Args) > 1 && in.Source.Line > site.Source.Line {
+			if in.Op == ir.Select && in.Mode&ir.NonBlocking == 0 && len(in.Call.Args) > 1 && in.Source.Line > site.Source.Line {
 				return true
 			}
 		}

@@ -114,6 +114,9 @@ func (c call) describeCall(kind OpKind) (req *Request, ctx *value, counted bool)
 			ctx = arg
 			continue
 		}
+		if c.borrowed(arg, t) {
+			continue
+		}
 		// What a helper tells its callback of the attempt does not make it another operation.
 		if kind != Callback || i == 0 || arg.Has(engine.Picked) || !tellsAttempt(t.Kind) {
 			if i == 0 && t.Kind == ir.Pointer && c.Named(c.Name) != nil {
@@ -186,7 +189,7 @@ func rpcTable() table {
 			}
 			st.Result = c.Alloc(st, c.Site, "call", engine.RecordOf(nil,
 				engine.Field{Name: callType + ".Error", Value: st.Result}, engine.Field{Name: callType + ".Done", Value: done}))
-			c.send(st, done, st.Result)
+			c.sendOn(st, done, st.Result)
 		}
 		return out
 	}}}

@@ -124,7 +124,7 @@ func requestTable() table {
 				return c.replyHeader(c.Args[1])
 			}
 			v, _ := c.Lookup(c.Content(c.State, c.Args[0]), canonical(c.Args[1]))
-			if v.Kind == engine.Unknown && words.Pacing.MatchString(c.Args[1].Str) {
+			if v.Kind == engine.Unknown && guess.PacingHeader.Matches(c.Args[1].Str) {
 				return v.Tainted(server)
 			}
 			return v
@@ -250,7 +250,7 @@ func (c call) describe(req *value) *Request {
 		r.Send, r.Client, r.DefaultClient = c.outsideLibraries(r.client.Site), c.outsideLibraries(client.Site), client.Object == c.Variable(defaultClient).Object
 		timeout := c.Get(c.State, client, clientType+".Timeout")
 		r.CallersLimit = client.Kind == engine.Pointer && timeout.Has(engine.Given) && !timeout.Has(engine.Hidden) && timeout.IsSet() == engine.Maybe
-		if client.Has(engine.Picked) {
+		if client.Has(engine.Picked) && !c.borrowed(client, ir.Type{Kind: ir.Pointer, Name: clientType}) {
 			target = engine.Derive("through", target, client)
 		}
 	}

@@ -31,15 +31,19 @@ type Stage struct {
 	Late bool
 	// Session says that a loop is running which began after the operation.
 	Session bool
+	// BodyFails says that the reply, though its outcome is a success, tells of a failure in its body.
+	BodyFails bool
 
 	// The world fills in the rest.
 
 	Attention
 	Deferrals int // how many calls were of code that the run's caller supplies
+
+	sources map[uint64]bool // the ids of the channels and the elements that the cycle has read before an attempt
 }
 
 func (s *Stage) watches() bool { return s.Outcome != Outcome{} }
-func (s *Stage) fails() bool   { return s.watches() && s.Outcome.Class != Success }
+func (s *Stage) fails() bool   { return s.watches() && s.Outcome.Class != Success || s.BodyFails }
 
 // A Place tells how a call stands to the watched operation.
 type Place uint8
@@ -79,6 +83,10 @@ type History struct {
 	OtherOp       bool // another remote operation ran
 	Rekeyed       bool // a field for a key was given a random value after the operation
 	MayHaveWaited bool // code out of sight ran that may have waited
+	Redelivered   bool // the path has taken an item that it had put back
+	Joining       bool // the attempt ran in a goroutine, which its starter has yet to wait for
+
+	parcels []parcel
 }
 
 // A Phase is the part of a history in which paths must agree to be merged.
@@ -89,6 +97,7 @@ type Phase struct {
 	Ended    bool // that signal is the end of a context
 	Rejected bool // an error was made after the operation
 	Pending  bool // the reply was asked how far a job has come
+	PutBack  bool // the item was put back on the queue that it came from
 	// Expiry is the time limit that may have ended that context, in nanoseconds: 0 if there is none, and +Inf if its length is not seen.
 	Expiry float64
 }
@@ -146,8 +155,14 @@ func (h *History) Include(other *History) {
 		h.addWait(w)
 	}
 	h.Waited = max(h.Waited, other.Waited)
-	h.Rekeyed, h.Unusual = h.Rekeyed || other.Rekeyed, h.Unusual && other.Unusual
-	h.ByReply, h.OtherOp, h.MayHaveWaited = h.ByReply || other.ByReply, h.OtherOp || other.OtherOp, h.MayHaveWaited || other.MayHaveWaited
+	h.includeParcels(other.parcels)
+	h.Unusual = h.Unusual && other.Unusual
+	h.Rekeyed = h.Rekeyed || other.Rekeyed
+	h.ByReply = h.ByReply || other.ByReply
+	h.OtherOp = h.OtherOp || other.OtherOp
+	h.MayHaveWaited = h.MayHaveWaited || other.MayHaveWaited
+	h.Redelivered = h.Redelivered || other.Redelivered
+	h.Joining = h.Joining || other.Joining
 }
 
 // The taints that the world gives meaning to.
@@ -160,4 +175,5 @@ const (
 	partOfStream                        // a reader that may stop before the end of the stream
 	coded                               // the watched failure as a service's error, any look into which may tell it from the others
 	perhapsDrawn                        // a number from code out of sight that may be a random source
+	holdsItem                           // a slice on which the item of work was put back
 )

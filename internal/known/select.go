@@ -11,51 +11,101 @@ import (
 // Select implements [engine.World].
 func (w *World) Select(c *engine.Call) []*state { return call{c, w}.selection() }
 
+// selection runs a select statement, and returns a path for each case that may be taken.
 func (c call) selection() (out []*state) {
-	take := func(st *state, i int, received *value) {
-		st.Result = &value{Kind: engine.Tuple, Parts: []*value{engine.Number(float64(i)), received.Part("open")}, Base: received}
-		out = append(out, st)
+	sends := c.Args[len(c.Sig.Args):]
+	c.Call = c.To(c.Name, c.Args[:len(c.Sig.Args)])
+	if ready := c.readyCase(sends); ready != nil {
+		return ready
 	}
-	roles := make([]role, len(c.Args))
-	wakes, blocks := false, c.Site.Instr.Mode&ir.NonBlocking == 0
-	s, ended := c.stage(), c.past().Ended
+
+	roles, wakes := make([]role, len(c.Args)), false
 	for i, ch := range c.Args {
-		if s.Late {
-			break // the other cases may come first
-		}
-		if v := c.dequeue(c.State, ch); v != nil {
-			take(c.State, i, v)
-			return out
-		}
-	}
-	for i, ch := range c.Args {
-		if roles[i] = c.roleOf(ch); c.Sig.Args[i].Kind == ir.Other {
-			roles[i] = carries // a send
+		if !isSend(c.Sig.Args[i]) {
+			roles[i] = c.roleOf(ch)
 		}
 		wakes = wakes || c.Sig.Args[i].Kind == ir.Signal || roles[i] == carries
 	}
-	if !blocks {
-		take(c.State.Clone(), -1, engine.Zero)
+	if !c.blocks() {
+		out = append(out, take(c.State.Clone(), defaultCase, engine.Zero))
 	} else if !c.collects() {
 		c.awaitAny(roles, wakes)
 	}
 
-	for i, role := range roles {
-		if role == idles || role == paces && (!blocks || c.outrun(i, roles) || ended && slices.Contains(roles, stops)) || role == stops && s.watches() && !s.Late && !ended && (!blocks || hasOther(roles)) {
+	for i, ch := range c.Args {
+		if !c.mayFire(i, roles) {
 			continue
 		}
 		st := c.State.Clone()
-		if role == stops {
-			c.on(st).endBy(c.Args[i])
-			if ch := c.Args[i]; ch.Str == timerSort && ch.Base.Kind == engine.Constant {
+		if roles[i] == stops {
+			c.on(st).endBy(ch)
+			if ch.Str == timerSort && ch.Base.Kind == engine.Constant {
 				c.history(st).Deadline = ch.Base.Num
 			}
-		} else if role == carries && c.Sig.Args[i].Kind == ir.Signal {
+		} else if roles[i] == carries && c.Sig.Args[i].Kind == ir.Signal {
 			c.history(st).Stopped = true
 		}
-		take(st, i, cmp.Or(c.dequeue(st, c.Args[i]), c.Fresh(c.Site, engine.Hidden).From(c.Move(c.Site, engine.Taken))))
+		out = append(out, take(st, i, cmp.Or(c.delivery(st, ch), c.nextFrom(st, c.Site, ch))))
 	}
 	return out
+}
+
+// defaultCase is the index that a select gives for its default.
+const defaultCase = -1
+
+// take ends a select on a path, by one of its cases.
+func take(st *state, index int, received *value) *state {
+	st.Result = &value{Kind: engine.Tuple, Parts: []*value{engine.Number(float64(index)), received.Part("open")}, Base: received}
+	return st
+}
+
+func isSend(t ir.Type) bool { return t.Kind == ir.Other }
+
+func (c call) blocks() bool { return c.Site.Instr.Mode&ir.NonBlocking == 0 }
+
+// readyCase takes the one case that carries the item of work or the result of its attempt. It returns nil if there is none.
+// The sends are the channel and the value of each case that sends.
+func (c call) readyCase(sends []*value) []*state {
+	s := c.stage()
+	for i, ch := range c.Args {
+		if isSend(c.Sig.Args[i]) {
+			queue, item := sends[0], sends[1]
+			sends = sends[2:]
+			// A queue that is full drops the item, but that is no limit to its attempts.
+			if c.past().Sent && s.sources[queue.ID] {
+				c.sendOn(c.State, queue, item)
+				return []*state{take(c.State, i, engine.Zero)}
+			}
+		} else if !s.Late { // by then any other case may come first
+			if v := c.delivery(c.State, ch); v != nil {
+				take(c.State, i, v).Result.Parts[1] = engine.True
+				return []*state{c.State}
+			}
+		}
+	}
+	for i, ch := range c.Args {
+		if !s.Late && c.joins(c.Frame, c.State, ch) {
+			return []*state{take(c.State, i, engine.Zero)}
+		}
+	}
+	return nil
+}
+
+// mayFire reports whether case i of a select may be the one that is taken.
+func (c call) mayFire(i int, roles []role) bool {
+	s, ended := c.stage(), c.past().Ended
+	switch roles[i] {
+	case idles:
+		return false
+	case paces:
+		stopIsReady := ended && slices.Contains(roles, stops)
+		return c.blocks() && !stopIsReady && !c.outrun(i, roles)
+	case stops:
+		// In a trial nothing stops the retry until the late turn, unless the select has nothing else to wait for.
+		tooEarly := s.watches() && !s.Late && !ended
+		return !tooEarly || c.blocks() && !slices.Contains(roles, carries) && !slices.Contains(roles, paces)
+	}
+	return true
 }
 
 // collects reports whether a select waits for a result on a channel that its own function has made.
@@ -97,25 +147,7 @@ func (c call) awaitAny(roles []role, wakes bool) {
 			timed = true
 		}
 	}
-	if !timed && c.receives() {
+	if !timed && !slices.ContainsFunc(c.Sig.Args, isSend) {
 		c.unseenWait(c.State, c.Site)
 	}
-}
-
-func (c call) receives() bool {
-	for _, t := range c.Sig.Args {
-		if t.Kind == ir.Other {
-			return false
-		}
-	}
-	return true
-}
-
-func hasOther(roles []role) bool {
-	for _, role := range roles {
-		if role == carries || role == paces {
-			return true
-		}
-	}
-	return false
 }

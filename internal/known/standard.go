@@ -63,7 +63,7 @@ func (c call) standardCall() []*state {
 		result.Inherit(c.randomValue())
 	}
 	result.NonZero = result.Drawn != nil && len(c.Sig.Results) > 0 && c.Sig.Results[0].Kind == ir.String && !c.Sig.Fallible()
-	if manner&blocks != 0 {
+	if manner&blocks != 0 && !c.past().Joining {
 		c.past().MayHaveWaited = true
 	}
 

@@ -20,6 +20,15 @@ func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 		if i := arg(1); i.Has(status) {
 			w.stage().examined(i, true)
 		}
+		if in.Op == ir.IndexAddr {
+			return w.element(st, fr.Site(in), arg(0))
+		}
+	case ir.Builtin:
+		return w.builtin(fr, in, st)
+	case ir.Field:
+		if in.Type.Kind == ir.Bool {
+			return w.findFault(fr, in, w.m.Field(arg(0), in.Name))
+		}
 	case ir.Range:
 		return w.clientWide(fr, in, st, arg(0))
 	case ir.Assert:
@@ -34,9 +43,20 @@ func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 			h.Rekeyed = h.Rekeyed || field.Op == ir.FieldAddr && w.keys.Field(ir.Last(field.Name)) == isKey
 		}
 	case ir.Send:
-		w.send(st, arg(0), arg(1))
+		w.sendOn(st, arg(0), arg(1))
 	case ir.Receive:
-		return w.receive(st, fr.Site(in), arg(0))
+		return w.receive(fr, in, st, arg(0))
+	}
+	return nil
+}
+
+// builtin follows an item that is put back on a slice. The trial has only that item, so the slice's length is one.
+func (w *World) builtin(fr *engine.Frame, in *ir.Instr, st *state) *value {
+	switch {
+	case in.Name == "append" && len(in.Args) == 2:
+		return w.appendItem(st, fr.Operand(st, in.Args[0]), fr.Operand(st, in.Args[1]))
+	case in.Name == "len" && w.itemIn(st, fr.Operand(st, in.Args[0])) != nil:
+		return engine.Number(1)
 	}
 	return nil
 }
@@ -44,6 +64,9 @@ func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 func (w *World) binary(fr *engine.Frame, in *ir.Instr, st *state, a, b *value) *value {
 	if result := jitterStep(in, st, a, b); result != nil {
 		return result
+	}
+	if found := w.findFault(fr, in, a); found != nil {
+		return found
 	}
 	if in.Token == token.SUB && in.Type.Kind == ir.Duration && a.Kind == engine.Constant && b.Has(engine.Clock) {
 		return engine.Arithmetic(in.Token, in.Type.Kind, a, b).Tainted(engine.Remaining)
@@ -58,6 +81,10 @@ func (w *World) binary(fr *engine.Frame, in *ir.Instr, st *state, a, b *value) *
 		if (a.Taint|b.Taint)&status != 0 {
 			w.stage().pivot(a, b)
 			w.stage().pivot(b, a)
+		}
+		// A count in the body of a failure is mostly zero, as in "if reply.Rejected > 0".
+		if in.Token == token.GTR && b.IsZero() && a.Has(engine.Reply) && w.stage().fails() && fr.Def(in.Args[0]).Op != ir.Builtin {
+			return engine.Seldom(engine.Compare(in.Token, in.Type.Kind, a, b))
 		}
 	case token.REM:
 		if a.Has(engine.Clock) { // the nanoseconds of the time, as a source of jitter
@@ -90,6 +117,14 @@ func (w *World) lookup(fr *engine.Frame, in *ir.Instr, st *state, from, k *value
 }
 
 func (w *World) load(fr *engine.Frame, in *ir.Instr, st *state, p *value) *value {
+	if in.Type.Kind == ir.Bool && w.stage().BodyFails {
+		if found := w.findFault(fr, in, w.m.Peek(st, p)); found != nil {
+			return found
+		}
+	}
+	if w.stage().fails() && fr.Def(in.Args[0]).Op == ir.IndexAddr {
+		w.noteSource(st, w.m.Peek(st, p))
+	}
 	switch {
 	case p.Kind != engine.Pointer:
 	case p.Str == defaultClient && in.Type.Kind == ir.Pointer:

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
 )
 
 // A Wait is a pause between two attempts.
@@ -36,9 +37,6 @@ const (
 	tickerSort = "ticker"
 )
 
-// queued is the field of a channel that holds what a goroutine has sent on it.
-const queued = "queued"
-
 func timerTable() table {
 	channel := func(sort string) model {
 		return plain(func(c call) *value { return c.newTimer(sort, c.Args[0]) }).with(engine.Waits)
@@ -59,6 +57,7 @@ func timerTable() table {
 			c.pause(c.State, c.Site, c.newTimer(timerSort, c.Args[0]), false)
 			return engine.Zero
 		}).with(engine.Waits),
+		"time.AfterFunc":    {run: afterFunc},
 		"time.After":        channel(timerSort),
 		"time.Tick":         channel(tickerSort),
 		"time.NewTimer":     holder(timerSort, "time.Timer"),
@@ -151,44 +150,36 @@ func (w *World) await(st *state, site *engine.Site, ch *value, wakes bool) {
 	}
 }
 
-// dequeue takes what the goroutine that ran the operation has sent on a channel, if anything.
-func (w *World) dequeue(st *state, ch *value) *value {
-	if ch.Kind != engine.Pointer || !w.stage().watches() {
-		return nil
+// receive runs <-ch.
+func (w *World) receive(fr *engine.Frame, in *ir.Instr, st *state, ch *value) *value {
+	site, s := fr.Site(in), w.stage()
+	if v := w.delivery(st, ch); v != nil {
+		return engine.CommaOK(in, v, engine.True)
 	}
-	v := w.m.Peek(st, ch).Own(queued)
-	if v != nil {
-		w.m.Store(st, ch, engine.Zero)
+	if w.joins(fr, st, ch) {
+		return engine.CommaOK(in, engine.Zero, engine.Zero)
 	}
-	return v
-}
 
-func (w *World) receive(st *state, site *engine.Site, ch *value) *value {
-	v := w.dequeue(st, ch)
-	ok := engine.True
-	switch {
-	case v != nil:
-	case ch.Str == doneSort && ch.Base.Str == expiring && w.stage().watches() && ch.Base.Drawn.Epoch >= w.stage().Began:
+	// A context that is made only to be waited for is a timer:
+	//
+	//	ctx, cancel := context.WithTimeout(ctx, wait)
+	//	<-ctx.Done()
+	if ch.Str == doneSort && ch.Base.Str == expiring && s.watches() && ch.Base.Drawn.Epoch >= s.Began {
 		w.pause(st, site, &value{Kind: engine.Thing, Str: timerSort, Base: ch.Base.Parts[0], Site: ch.Base.Site}, true)
-		v = engine.Zero
-	case ch.Kind == engine.Thing && ch.Str != doneSort || w.roleOf(ch) == paces:
-		w.await(st, site, ch, false)
-		if v = w.m.Fresh(site, engine.Clock); len(ch.Parts) > 0 && w.stage().Late {
-			ok = w.m.Fresh(site, engine.Hidden|engine.Limit) // a library's policy may have closed it
-		}
-	default:
-		v = w.m.Fresh(site, engine.Hidden).From(w.m.Move(site, engine.Taken))
-		ok = v.Part("open")
-		w.unseenWait(st, site)
+		return engine.CommaOK(in, engine.Zero, engine.True)
 	}
-	return engine.CommaOK(site.Instr, v, ok)
-}
 
-// send keeps what the watched operation's goroutine sends, for its starter to receive.
-func (w *World) send(st *state, ch, v *value) {
-	if ch.Kind == engine.Pointer && w.history(st).Sent {
-		w.m.Set(st, ch, queued, v)
+	if ch.Kind == engine.Thing && ch.Str != doneSort || w.roleOf(ch) == paces {
+		w.await(st, site, ch, false)
+		open := engine.True
+		if len(ch.Parts) > 0 && s.Late {
+			open = w.m.Fresh(site, engine.Hidden|engine.Limit) // a library's policy may have closed it
+		}
+		return engine.CommaOK(in, w.m.Fresh(site, engine.Clock), open)
 	}
+
+	w.unseenWait(st, site)
+	return engine.CommaOK(in, w.nextFrom(st, site, ch), w.m.Fresh(site, engine.Hidden).Part("open"))
 }
 
 // unseenWait records a wait for something other than a timer.

@@ -61,3 +61,8 @@ func (w *World) under(st *state, resp, ctx *value) bool {
 	}
 	return derives(w.m.Get(st, w.m.Get(st, resp, responseType+".Request"), requestContext))
 }
+
+// Aborts reports whether a site at which a path ends tells of an error. A call of os.Exit may tell of a success.
+func Aborts(at *engine.Site) bool {
+	return at.Instr.Op == ir.Panic || ir.Last(at.Instr.Name) != "Exit" && ends(at.Instr.Name)
+}

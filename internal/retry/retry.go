@@ -24,6 +24,7 @@ type Retry struct {
 	Success  *Trial
 	Trials   map[known.Outcome]*Trial // of the failures
 
+	outage bool        // whatever the cycle falls back on after a failure fails too
 	cut    *engine.Gap // set if some outcomes went untried for want of steps
 	deeper *Retry      // the second tier's, if the first answers in its place
 	coarse *Retry      // the first tier's, if the second answers
@@ -48,7 +49,7 @@ func (r *Retry) Gap() *engine.Gap {
 		return &r.gaps[i]
 	}
 	gap := cmp.Or(r.cut, r.Success.Gap)
-	for _, o := range r.Op.Transport.Failures {
+	for _, o := range r.Failures() {
 		if t := r.Trials[o]; t != nil {
 			gap = cmp.Or(gap, t.Gap)
 		}
@@ -158,7 +159,11 @@ func renewed(before, now *known.Key) bool {
 func (r *Retry) HasContext(o known.Outcome) bool {
 	t := r.Trials[o]
 	has := func(b known.Bounds) bool { return b.Callers || b.Predates(t.Began) }
-	return has(r.Context) || r.Callback() == nil && has(t.Attempts[0][0].Bounds)
+	if has(r.Context) {
+		return true
+	}
+	// A helper cannot heed the context that its callback uses.
+	return r.Callback() == nil && (t.ChecksContext || has(t.Attempts[0][0].Bounds))
 }
 
 // Limits returns the time limit on one attempt and that on the whole retry. Each is +Inf if it is not known.

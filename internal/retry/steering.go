@@ -2,6 +2,7 @@ package retry
 
 import (
 	"go/token"
+	"math"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -26,29 +27,47 @@ func (t *trial) Call(c *engine.Call, callee *engine.Code) []*engine.State {
 
 // Step implements [engine.Observer].
 func (t *trial) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
-	if fr == t.cycle.Frame && (in.Op == ir.IndexAddr || in.Op == ir.Index || in.Op == ir.Next) {
-		taken := result
-		if in.Op == ir.Next {
-			taken = engine.Extract(result, 1)
-		}
-		if s, move := storyOf(st), taken.Moved; !s.Sent && move != nil && move.Carried && move.How == engine.Element && move.Epoch >= s.epoch {
-			s.picked = fr.Site(in)
-		}
+	if fr != t.cycle.Frame {
+		return result
 	}
-	if fr == t.cycle.Frame && in.Op == ir.Binary && result.Moved != nil && result.Moved.How == engine.Counted {
-		t.counts = true
+	switch in.Op {
+	case ir.IndexAddr, ir.Index:
+		t.notePick(fr, in, storyOf(st), result.Moved)
+	case ir.Next:
+		t.notePick(fr, in, storyOf(st), engine.Extract(result, 1).Moved)
+	case ir.Binary:
+		t.counts = t.counts || result.Moved != nil && result.Moved.How == engine.Counted
 	}
 	return result
 }
 
-// Go implements [engine.Observer]. Only a goroutine that runs the operation is waited for.
+// notePick records that the cycle takes another element on its way to the next attempt. The element
+// may reach the operation by a way that the trial cannot follow, as in "c.SetHost(hosts[i])".
+func (t *trial) notePick(fr *engine.Frame, in *ir.Instr, s *story, move *engine.Move) {
+	if s.Sent || move == nil || move.How != engine.Element {
+		return
+	}
+	if move.Carried && move.Epoch >= s.epoch && !fr.OnlyShown(in, fr.Def) {
+		s.picked = fr.Site(in)
+	}
+}
+
+// Go implements [engine.Observer]. A goroutine is run in line if it makes the attempt, or leads to the next.
 func (t *trial) Go(c *engine.Call) []*engine.State {
-	if t.route[c.Site.ID()] {
-		if out := c.On(c.State.Clone()).Dispatch(); len(out) > 0 {
+	if !t.route[c.Site.ID()] {
+		if out, ran := t.lab.world.RunLater(c); ran {
 			return out
 		}
+		return c.Detach()
 	}
-	return c.Detach()
+	out := c.On(c.State.Clone()).Dispatch()
+	if len(out) == 0 {
+		return c.Detach()
+	}
+	for _, st := range out {
+		storyOf(st).Joining = true
+	}
+	return out
 }
 
 // Cycle implements [engine.Observer].
@@ -70,7 +89,8 @@ func (t *trial) Recur(c *engine.Call, fr *engine.Frame) bool {
 }
 
 // Halt implements [engine.Observer].
-func (t *trial) Halt(_ *engine.Site, st *engine.State) {
+func (t *trial) Halt(at *engine.Site, st *engine.State) {
+	storyOf(st).aborted = known.Aborts(at)
 	t.leave(storyOf(st), [2]int{engine.Returned, engine.Returned})
 }
 
@@ -94,8 +114,10 @@ func (t *trial) Fork(cond *engine.Value, holds, fails *engine.State) {
 	a, b := storyOf(holds), storyOf(fails)
 	if cond.Has(engine.Reply) {
 		a.ByReply, b.ByReply = true, true
+		t.asksCaller = t.asksCaller || cond.Has(engine.Given)
 	}
-	if cond.Has(engine.Clock) && cond.Capped {
+	// Of two limits on one path, the lower may be only the ceiling of a wait that is cut to fit the time left.
+	if cond.Has(engine.Clock) && cond.Capped && cond.Num >= math.Abs(a.Deadline) {
 		a.Deadline, b.Deadline = cond.Num, -cond.Num
 	}
 	a.end, b.end = End{By: cond.Taint}, End{By: cond.Taint}
@@ -145,11 +167,7 @@ func (t *trial) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State)
 		t.guards[fr.Site(cond).ID()] = true
 	}
 	if forked && storyOf(sides[0]).end.By&engine.Reply != 0 {
-		if side, ok := known.Disowns(fr, cond); ok {
-			storyOf(sides[side]).Rejected = true
-		} else if side, ok := known.Absolves(fr, cond); ok {
-			storyOf(sides[side]).Rejected = false
-		}
+		t.lab.world.ReadReply(fr, cond, sides)
 	}
 	if forked && t.doubted && t.Doubt == nil {
 		t.Doubt = fr.Site(cond).Innermost(func(s *engine.Site) bool { return s.Own() })

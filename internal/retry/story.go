@@ -11,6 +11,7 @@ import (
 // A story is what has happened on one path of a trial.
 type story struct {
 	known.History
+	aborted  bool // the path ends in a panic or a fatal error
 	accepted bool // a turn has ended with no error made of the reply
 
 	// worlds is a sample of 64 ways in which the doubtful conditions may fall, with a bit set for each in

@@ -36,9 +36,12 @@ type Trial struct {
 	Finished bool        // within the work limit
 	Gap      *engine.Gap // the first code that it left out, and that may have changed its course
 
-	whole    bool
-	counts   bool // the cycle's function changes a counter
-	branches map[token.Pos]Sides
+	whole      bool
+	several    bool // some path runs the operation more than once
+	asksCaller bool // a caller out of sight has a say in what the reply means
+	putsBack   bool // some path has put a value back on a queue that the cycle reads
+	counts     bool // the cycle's function changes a counter
+	branches   map[token.Pos]Sides
 }
 
 // An Attempt is one run of the operation, and what happened since the one before.
@@ -53,6 +56,8 @@ type Exit struct {
 	known.Phase
 	Edge    [2]int
 	ByReply bool // what the reply held led to it
+	OtherOp bool // another operation ran after the attempt
+	Aborts  bool // it is a panic or a fatal error
 }
 
 // An End is a test by which a retry gives up.
@@ -97,6 +102,9 @@ func (r *Retry) run(o known.Outcome, f func(*trial, []*engine.State)) *trial {
 		Trial: &Trial{Outcome: o, Began: began, whole: r.Whole, branches: map[token.Pos]Sides{}}, Retry: r,
 		stage: known.Stage{Outcome: o, Frame: r.cycle.Frame, Began: began},
 		route: map[uint64]bool{}, passed: map[uint64]bool{}, guards: map[uint64]bool{},
+	}
+	if o == known.ErrorInBody {
+		t.stage.Outcome, t.stage.BodyFails = r.Success.Outcome, true
 	}
 	for site := range r.Op.Site.Stack() {
 		t.route[site.ID()] = true
@@ -171,11 +179,35 @@ func (t *trial) runTurn(in []*engine.State) (again []*engine.State, exits []engi
 	m.Epoch++
 	again = slices.DeleteFunc(again, func(st *engine.State) bool { return storyOf(st).Tries == 0 })
 	exits = slices.DeleteFunc(exits, func(e engine.Exit) bool { return storyOf(e.State).Tries == 0 })
+	again, dropped := t.dropped(again)
+	exits = append(exits, dropped...)
 	for _, st := range again {
 		s := storyOf(st)
 		s.accepted = s.accepted || t.Outcome.Class == known.Success && s.Sent && !s.Rejected
 	}
 	return m.Settle(again), exits
+}
+
+// dropped separates the paths that have given up on an item from those that come back, in a cycle that puts a failed item back.
+// The former go round the loop too, but for the item that is the end:
+//
+//	if job.tries++; job.tries < 3 {
+//		jobs <- job
+//	}
+func (t *trial) dropped(states []*engine.State) (again []*engine.State, exits []engine.Exit) {
+	putBack := func(st *engine.State) bool { return storyOf(st).PutBack }
+	t.putsBack = t.putsBack || slices.ContainsFunc(states, putBack)
+	if !t.putsBack || t.Outcome.Class == known.Success || t.Success.putsBack {
+		return states, nil // what is put back after a success too is a handle or a token, and no item
+	}
+	for _, st := range states {
+		if storyOf(st).Sent && !putBack(st) {
+			exits = append(exits, engine.Exit{From: t.cycle.Head, To: t.cycle.Head, State: st})
+		} else {
+			again = append(again, st)
+		}
+	}
+	return again, exits
 }
 
 func (t *trial) leave(s *story, edge [2]int) {
@@ -192,7 +224,7 @@ func (t *trial) leave(s *story, edge [2]int) {
 	t.RunsOut = t.RunsOut || !s.Stopped && edge[0] == t.cycle.Head
 	t.Patience = max(t.Patience, math.Abs(s.Deadline))
 	if s.Tries == 1 {
-		t.Exits = append(t.Exits, Exit{s.Phase, edge, s.ByReply})
+		t.Exits = append(t.Exits, Exit{s.Phase, edge, s.ByReply, s.OtherOp, s.aborted})
 	}
 	t.tally = t.tally.max(s.tally())
 }
@@ -202,10 +234,11 @@ func (t *trial) Stage() *known.Stage { return &t.stage }
 
 // Perform implements [known.Scenario].
 func (t *trial) Perform(c *engine.Call, op known.Op) (watched bool) {
-	if !t.Op.Site.Same(op.Site) && !t.writtenTwice(op) {
-		return false
-	}
 	s := storyOf(c.State)
+	if !t.Op.Site.Same(op.Site) && !t.writtenTwice(op) {
+		return t.outage && s.Sent && t.Outcome.Class != known.Success
+	}
+	t.several = t.several || s.sent > 0
 	tries := s.Tries
 	if s.Sent {
 		if op.Request.Target == s.target && tries == 1 {

@@ -62,7 +62,7 @@ func Outcomes(outcomes []known.Outcome) string {
 		name := o.Label
 		if o == known.Failed || o == known.Declined {
 			name = "an error"
-		} else if o.Status == 0 {
+		} else if o.Status == 0 && o != known.ErrorInBody {
 			name = "a network error"
 		}
 		if !slices.Contains(names, name) {

@@ -30,9 +30,6 @@ func bare(name string) string { return Fold(name[strings.LastIndexByte(name, ':'
 func RetryAfter(header string) bool { return bare(header) == "retryafter" }
 
 var (
-	// Pacing matches the other headers by which a server sets the wait.
-	Pacing = regexp.MustCompile(`(?i)rate-?limit|retry|reset|backoff`)
-
 	// Mutation matches a write in GraphQL, bare or in JSON.
 	Mutation = regexp.MustCompile(`(^|"query"\s*:\s*")\s*mutation\b[\w\s]*[({]`)
 	// Query matches a read there.
@@ -52,24 +49,6 @@ var (
 
 	// Loopback matches the addresses and URLs of this machine.
 	Loopback = regexp.MustCompile(`^([a-z+]+://)?(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)($|[:/\x00])|^:[\d\x00]|^(http\+)?unix(gram|packet)?($|:)|^http://unix/`)
-
-	// Status matches the texts that may be part of the number or the name of a failing status.
-	Status = regexp.MustCompile(`(?i)\d|request|authori|forbid|found|allow|timeout|conflict|gone|process|many|internal|server|gateway|service|avail`)
-
-	// StatusCode matches the texts that name a failing status by its number.
-	StatusCode = regexp.MustCompile(`(^|\D)[45]\d\d(\D|$)`)
-
-	// Network matches the texts by which a connection's failure is told.
-	Network = regexp.MustCompile(`(?i)connection|timeout|timed out|\beof\b|broken pipe|\btls\b|\bdial\b|no such host|network|deadline exceeded|context canceled|certificate|x509|goaway`)
-
-	// Fault matches the names of the fields in which a reply tells what has gone wrong.
-	Fault = regexp.MustCompile(`(?i)^((err|error|ret|result|return)?_?(code|no)|err|error|ret|(err|error)?(msg|message))$`)
-
-	// Success matches the fields and the texts by which a reply tells that all went well.
-	Success = regexp.MustCompile(`(?i)^(success|ok|0+|200)$`)
-
-	// Progress matches the texts that tell how far a job has come.
-	Progress = regexp.MustCompile(`(?i)pending|slow_down|in.?progress|running|queued|processing|(^|[^l])ready|\byet\b|\bstill\b|\bdone\b|complete|finished|succeeded|\bactive\b|waiting|provision`)
 )
 
 // MatchesPath reports whether the path of a URL with holes ends in a pattern, in which * stands for any one segment.

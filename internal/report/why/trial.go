@@ -17,7 +17,7 @@ func (e *explanation) trials(r *retry.Retry) {
 	e.line(3, "%s: %s", r.Success.Outcome.Label, narrate(r, r.Success))
 	var stories []string
 	labels, told := map[string][]string{}, map[*retry.Trial]string{}
-	for _, o := range r.Op.Transport.Failures {
+	for _, o := range r.Failures() {
 		if t := r.Trials[o]; t != nil {
 			if told[t] == "" {
 				told[t] = narrate(r, t)

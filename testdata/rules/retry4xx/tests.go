@@ -190,3 +190,12 @@ func HiddenClassifier(u string, retryable func(*http.Response) bool) {
 		pause()
 	}
 }
+
+func awaitsApproval(u string) {
+	for range 60 {
+		if resp, err := client.Get(u); err != nil || resp.StatusCode != 400 {
+			return
+		}
+		pause()
+	}
+}

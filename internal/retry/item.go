@@ -1,0 +1,155 @@
+package retry
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/known"
+)
+
+// This file decides whether two attempts are at the same item of work.
+
+// Again returns the second attempt, on each path to it.
+func (t *Trial) Again() []Attempt {
+	if len(t.Attempts) < 2 {
+		return nil
+	}
+	return t.Attempts[1]
+}
+
+// Same tells whether any two attempts in a row send the same thing. The first may differ from the rest, if it
+// sets something up. To differ takes a reason: that two attempts cannot be proved equal shows nothing.
+func (t *Trial) Same() Verdict {
+	verdict := No("there is no second attempt", nil)
+	for i := 1; i < len(t.Attempts); i++ {
+		for _, a := range t.Attempts[i] {
+			for _, before := range t.Attempts[i-1] {
+				v := t.compare(before, a)
+				if v.Answer == engine.Yes {
+					return v
+				}
+				if verdict.Answer == engine.No {
+					verdict = v
+				}
+			}
+		}
+	}
+	return verdict
+}
+
+// compare tells whether an attempt sends the same thing as the one before it.
+func (t *Trial) compare(before, a Attempt) Verdict {
+	move := a.Moved
+	if move != nil && (!move.Carried || move.Epoch < before.Epoch) {
+		move = nil // it is no step from one attempt to the next
+	}
+	switch {
+	case a.Target == before.Target:
+		return Yes("the attempts are equal", nil)
+	case a.Redelivered && (move == nil || move.How == engine.Counted || move.How == engine.Taken):
+		return Yes("the item that was put back is taken again", nil) // with its count of tries, perhaps
+	case move != nil && t.changesItem(move.How):
+		return No(moves[move.How], move.Site)
+	case a.URL != before.URL:
+		return No("each turn goes to another address", a.Made)
+	}
+	return Unknown("nothing shows that the attempts differ", nil)
+}
+
+// changesItem reports whether a sort of move makes another item of work.
+func (t *Trial) changesItem(how engine.How) bool {
+	switch how {
+	case engine.Counted:
+		return !t.whole // a function that makes one attempt may well be told which it is
+	case engine.Told:
+		return t.Outcome != known.Failed // what comes with an error is the part of the work that is left
+	}
+	return true
+}
+
+var moves = [...]string{
+	engine.Counted: "what each turn sends depends on a counter",
+	engine.Edited:  "each turn makes a new name of the last one",
+	engine.Element: "each turn takes another element",
+	engine.Taken:   "each turn takes the next of something",
+	engine.Told:    "each turn is built from the last reply",
+}
+
+// sameItem tells whether the attempt that follows a failure is at the same item. That is mostly
+// whether it sends the same thing, but an item may be sent in several ways, and two items in one way.
+func (r *Retry) sameItem(failure *Trial) Verdict {
+	same := failure.Same()
+	if same.Answer == engine.No {
+		if len(r.Success.Again()) == 0 && Every(failure.Again(), failure.variesOneItem) {
+			return Yes("the attempts differ only in their server or their count", nil)
+		}
+		return same
+	}
+
+	// If one success is all that the cycle wants, what it puts at the back of a queue is a server, and others come first.
+	//
+	//	hosts = append(hosts[1:], hosts[0])
+	rotates := !r.Success.several && !r.Success.putsBack && !failure.Endless
+	if rotates && failure.Again()[0].Redelivered {
+		return No("each turn takes another candidate from a queue", r.Site)
+	}
+
+	// Code that waits is giving the server time, whatever else it changes.
+	if len(waitsOf(failure.Again())) > 0 {
+		return same
+	}
+	if failure.fallsBack() {
+		return No("it asks once more, in another way", r.Site)
+	}
+	for _, a := range failure.Again() {
+		if a.Picked != nil && !a.Redelivered {
+			return No("each turn takes another element, with no wait between", a.Picked)
+		}
+	}
+	return same
+}
+
+// variesOneItem reports whether an attempt that differs from the first is at the same item even so.
+func (t *Trial) variesOneItem(a Attempt) bool {
+	if a.Moved == nil {
+		return false
+	}
+	switch a.Moved.How {
+	case engine.Element:
+		// A failover tries each server once. This goes round them without end: hosts[n%len(hosts)].
+		return t.Endless
+	case engine.Counted:
+		// It waits, and tells one endpoint its count: "/orders?attempt=2".
+		return len(a.Waits) > 0 && a.URL != "" && endpoint(a) == endpoint(t.Attempts[0][0])
+	}
+	return false
+}
+
+func endpoint(a Attempt) string {
+	path, _, _ := strings.Cut(a.URL, "?")
+	return path
+}
+
+// fallsBack reports whether the cycle counts nothing and makes just one more attempt, which is unlike the first: a GET after a HEAD, say.
+func (t *Trial) fallsBack() bool {
+	if t.counts || len(t.Attempts) != 2 {
+		return false
+	}
+	first := t.Attempts[0][0]
+	return Every(t.Again(), func(a Attempt) bool {
+		// It answers one particular status with other headers, such as credentials.
+		answersStatus := t.Singled && a.Headers != first.Headers && a.Key == nil
+		return answersStatus || a.Target != first.Target || !slices.Equal(a.Methods, first.Methods)
+	})
+}
+
+// dropsItem reports whether a trial shows that the cycle is done with an item after one attempt. The trial may be nil.
+func (t *Trial) dropsItem() bool {
+	if t == nil || len(t.Again()) == 0 {
+		return true
+	}
+	return t.Same().Answer == engine.No && Every(t.Again(), func(a Attempt) bool {
+		return a.Moved != nil && (a.Moved.How == engine.Element || a.Moved.How == engine.Taken)
+	})
+}

@@ -1,0 +1,152 @@
+// Package envelopes has failures that are told by something other than an error or a status, and the polls that resemble them.
+package envelopes
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"time"
+)
+
+var client = &http.Client{Timeout: time.Second}
+
+type reply struct {
+	OK            bool
+	Code          int
+	Error, Status string
+	ID            string
+	Ready         bool
+}
+
+func ask(url string) (r reply, err error) {
+	resp, err := client.Get(url)
+	if err != nil {
+		return r, err
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode != http.StatusOK {
+		return r, errors.New(resp.Status)
+	}
+	err = json.NewDecoder(resp.Body).Decode(&r)
+	return r, err
+}
+
+func ByACode(url string) error {
+	for { // want `as long as it fails.*\(unboundedloop\)`
+		r, err := ask(url)
+		if err != nil || r.Code == 0 {
+			return err
+		}
+		time.Sleep(time.Second) // want `\(fixeddelay\)`
+	}
+}
+
+func ByAFlag(url string) bool {
+	for range 3 { // want `no wait.*\(fixeddelay\)`
+		r, err := ask(url)
+		if err != nil {
+			return false
+		}
+		if r.OK {
+			return true
+		}
+	}
+	return false
+}
+
+func ByAText(url string) error {
+	for { // want `\(unboundedloop\)`
+		r, err := ask(url)
+		if err != nil || r.Error != "rate limited" {
+			return err
+		}
+		time.Sleep(time.Second) // want `\(fixeddelay\)`
+	}
+}
+
+func ByOneCode(url string) bool {
+	for range 3 {
+		r, err := ask(url)
+		if err != nil || r.Code != 45009 {
+			return err == nil
+		}
+		time.Sleep(time.Second) // want `\(fixeddelay\)`
+	}
+	return false
+}
+
+func AwaitsAScan(url string) error {
+	for {
+		r, err := ask(url)
+		if err != nil || r.Code != 86101 {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func AwaitsApproval(url string) error {
+	for {
+		r, err := ask(url)
+		if err != nil || r.Error == "" {
+			return err
+		}
+		if r.Error != "authorization_pending" {
+			return errors.New(r.Error)
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func AwaitsAJob(url string) error {
+	for {
+		r, err := ask(url)
+		if err != nil || r.Status == "success" {
+			return err
+		}
+		if r.Status == "failed" {
+			return errors.New("the job has failed")
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+// The words of an error say nothing of what the reply meant.
+func complete(url string) error {
+	r, err := ask(url)
+	if err == nil && r.ID == "" {
+		return errors.New("still pending: not complete yet")
+	}
+	return err
+}
+
+func WhateverTheErrorSays(url string) {
+	for complete(url) != nil { // want `\(unboundedloop\)` `\(retry4xx\)`
+		time.Sleep(time.Second) // want `\(fixeddelay\)`
+	}
+}
+
+// A Repeater is told by its callback whether to try again.
+type Repeater struct {
+	Step func() (again bool, err error)
+}
+
+func (r *Repeater) Run() (err error) {
+	for range 3 {
+		var again bool
+		if again, err = r.Step(); !again {
+			break
+		}
+		time.Sleep(time.Second) // want `\(fixeddelay\)`
+	}
+	return err
+}
+
+func Poll(step func() (done bool, err error)) error {
+	for {
+		if done, err := step(); done || err != nil {
+			return err
+		}
+		time.Sleep(time.Second)
+	}
+}
