@@ -44,7 +44,7 @@ func judge(r *retry.Retry) finding.Verdict {
 		switch {
 		case o.Hint != known.ShortHint || !t.Singled && !t.Listed && !knows:
 			return finding.Beside
-		case !knows && faresLikeAny(r, o):
+		case !knows && !t.Listed && faresLikeAny(r, o):
 			return retry.No("it retries every status alike, so to name "+o.Label+" serves something else", r.Site)
 		case t.Repeats:
 			return retry.No("a retry further in is the first to answer "+o.Label, r.Request.Send)

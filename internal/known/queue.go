@@ -83,7 +83,11 @@ const stock = "stock"
 // sendOn runs ch <- v.
 func (w *World) sendOn(st *state, ch, v *value) {
 	if h := w.history(st); h.Sent {
-		h.post(parcel{queue: ch.ID, item: v, putBack: w.stage().sources[ch.ID]})
+		if !v.IsZero() {
+			h.post(parcel{queue: ch.ID, item: v, putBack: w.stage().sources[ch.ID]})
+		} else if ch.Kind == engine.Pointer && !w.stage().sources[ch.ID] {
+			h.post(parcel{queue: ch.ID, item: v}) // a nil error or a signal; a token that goes back to its pool is no item
+		}
 		return
 	}
 	if ch.Kind == engine.Pointer && v.Kind == engine.Pointer && v.Site != nil && v.Site.Instr != nil {

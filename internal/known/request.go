@@ -10,7 +10,6 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/known/guess"
 	"github.com/retrylint/retrylint/internal/known/words"
 )
 
@@ -124,7 +123,7 @@ func requestTable() table {
 				return c.replyHeader(c.Args[1])
 			}
 			v, _ := c.Lookup(c.Content(c.State, c.Args[0]), canonical(c.Args[1]))
-			if v.Kind == engine.Unknown && guess.PacingHeader.Matches(c.Args[1].Str) {
+			if v.Kind == engine.Unknown && words.RetryAfter(c.Args[1].Str) {
 				return v.Tainted(server)
 			}
 			return v

@@ -7,7 +7,6 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/known/guess"
 	"github.com/retrylint/retrylint/internal/known/words"
 )
 
@@ -94,14 +93,13 @@ func isExpected(fr *engine.Frame, got, expected *value) engine.Answer {
 func (w *World) replyHeader(name *value) *value {
 	s := w.stage()
 	v := engine.Derive("header", name).Tainted(engine.Reply)
-	if !s.watches() || name.Kind == engine.Constant && !guess.PacingHeader.Matches(name.Str) {
+	if !s.watches() || name.Kind == engine.Constant && !words.RetryAfter(name.Str) {
 		v.Moved = w.m.Move(nil, engine.Told)
 		return v
 	}
 	s.ReadsHint = true
 	switch {
-	case !words.RetryAfter(name.Str):
-		s.Rely(guess.PacingHeader)
+	case name.Kind != engine.Constant:
 		return v.Tainted(server)
 	case s.Outcome.Hint == LongHint:
 		return engine.Text("86400").Tainted(engine.Reply | server | engine.Uncapped)

@@ -72,7 +72,7 @@ func (c call) readyCase(sends []*value) []*state {
 			queue, item := sends[0], sends[1]
 			sends = sends[2:]
 			// A queue that is full drops the item, but that is no limit to its attempts.
-			if c.past().Sent && s.sources[queue.ID] {
+			if c.past().Sent && s.sources[queue.ID] && !item.IsZero() {
 				c.sendOn(c.State, queue, item)
 				return []*state{take(c.State, i, engine.Zero)}
 			}

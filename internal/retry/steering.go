@@ -37,8 +37,14 @@ func (t *trial) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *e
 		t.notePick(fr, in, storyOf(st), engine.Extract(result, 1).Moved)
 	case ir.Binary:
 		t.counts = t.counts || result.Moved != nil && result.Moved.How == engine.Counted
+		t.countsUnevenly = t.countsUnevenly || in.Type.Kind == ir.Int && fr.Def(in.Args[0]).Op == ir.Phi && unevenCount(fr.Operand(st, in.Args[0]))
 	}
 	return result
+}
+
+// unevenCount reports whether a variable has different known values on paths that were merged.
+func unevenCount(v *engine.Value) bool {
+	return v.Kind == engine.Choice && Every(v.Parts, func(alt *engine.Value) bool { return alt.Kind == engine.Constant })
 }
 
 // notePick records that the cycle takes another element on its way to the next attempt. The element
@@ -126,7 +132,9 @@ func (t *trial) Fork(cond *engine.Value, holds, fails *engine.State) {
 	if cond.Has(engine.Volatile) {
 		id = engine.Hash(id, uint64(t.lab.m.Epoch))
 	}
-	if t.doubted = t.doubts(a, cond, id); !t.doubted {
+	a.retested, b.retested = t.passed[id], t.passed[id]
+	t.doubted = t.doubts(a, cond, id)
+	if !t.doubted {
 		return
 	}
 	worlds := engine.Hash(id, 10)

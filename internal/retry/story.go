@@ -11,6 +11,8 @@ import (
 // A story is what has happened on one path of a trial.
 type story struct {
 	known.History
+	apart    bool // the path is not merged with one that got another reply
+	retested bool // the last fork was on a condition that was tested before the first attempt too
 	aborted  bool // the path ends in a panic or a fatal error
 	accepted bool // a turn has ended with no error made of the reply
 
@@ -46,6 +48,9 @@ func (s *story) Clone() engine.Story {
 // Fits implements [engine.Story].
 func (s *story) Fits(other engine.Story) bool {
 	t := other.(*story)
+	if s.apart && s.replies != t.replies {
+		return false
+	}
 	return s.Phase == t.Phase && s.accepted == t.accepted && s.body == t.body
 }
 

@@ -36,12 +36,13 @@ type Trial struct {
 	Finished bool        // within the work limit
 	Gap      *engine.Gap // the first code that it left out, and that may have changed its course
 
-	whole      bool
-	several    bool // some path runs the operation more than once
-	asksCaller bool // a caller out of sight has a say in what the reply means
-	putsBack   bool // some path has put a value back on a queue that the cycle reads
-	counts     bool // the cycle's function changes a counter
-	branches   map[token.Pos]Sides
+	whole          bool
+	countsUnevenly bool // a counter has differed between paths that were merged
+	several        bool // some path runs the operation more than once
+	asksCaller     bool // a caller out of sight has a say in what the reply means
+	putsBack       bool // some path has put a value back on a queue that the cycle reads
+	counts         bool // the cycle's function changes a counter
+	branches       map[token.Pos]Sides
 }
 
 // An Attempt is one run of the operation, and what happened since the one before.
@@ -133,29 +134,69 @@ func (t *trial) matters(g engine.Gap) bool {
 // trial runs the cycle with an operation that always has the given outcome.
 func (r *Retry) trial(o known.Outcome) *Trial {
 	m := r.lab.m
-	defer func(before int) { r.spent += m.Steps - before }(m.Steps)
-	return r.run(o, func(t *trial, states []*engine.State) {
-		var before *engine.State
-		for turn := 0; turn < plainTurns && len(states) > 0; turn++ {
-			before = m.MergeAll(states)
-			states = t.turn(states)
-			m.Carry(before, states)
-		}
-		t.Lingers = slices.ContainsFunc(states, func(st *engine.State) bool { return storyOf(st).Tries == 1 && storyOf(st).accepted })
-		if len(states) == 0 || len(t.Attempts) < plainTurns ||
-			o.Class == known.Success && (t.RunsOut || len(t.Exits) > 0 || t.Attempts[1][0].Target == t.Attempts[2][0].Target) {
-			return
-		}
+	before := m.Steps
+	defer func() { r.spent += m.Steps - before }()
+	t := r.run(o, (*trial).runTurns).Trial
+	if o.Class == known.Success || t.Endless || !t.countsUnevenly {
+		return t
+	}
 
-		m.Widen(before, states)
-		t.stage.Late = true
-		var worlds uint64
-		for _, st := range t.turn(states) {
-			worlds |= storyOf(st).worlds &^ t.leaks
+	// Some replies may skip the count, which merged paths cannot show. So each sort of reply is followed apart.
+	//
+	//	if errors.Is(err, ErrBusy) {
+	//		attempt--
+	//	}
+	apart := r.run(o, func(t *trial, start []*engine.State) {
+		for _, st := range start {
+			storyOf(st).apart = true
 		}
-		const enough = 2 // one world may be left by the luck of the sample
-		t.Endless = bits.OnesCount64(worlds) >= enough
-	}).Trial
+		t.runTurns(start)
+	})
+	t.Endless = apart.Finished && apart.Endless
+	return t
+}
+
+// runTurns runs the first turns one by one, and then a late one that stands for all the rest.
+func (t *trial) runTurns(states []*engine.State) {
+	m := t.lab.m
+	var before *engine.State
+	var lastStart []*engine.State
+	for turn := 0; turn < plainTurns && len(states) > 0; turn++ {
+		before, lastStart = m.MergeAll(states), nil
+		if storyOf(before).apart {
+			lastStart = engine.CloneAll(states)
+		}
+		states = t.turn(states)
+		m.Carry(before, states)
+	}
+	t.Lingers = slices.ContainsFunc(states, func(st *engine.State) bool { return storyOf(st).Tries == 1 && storyOf(st).accepted })
+	if len(states) == 0 || len(t.Attempts) < plainTurns || t.successIsUnderstood() {
+		return
+	}
+
+	for _, st := range states {
+		// A path that is kept apart forgets only what has changed on its own way.
+		earlier := before
+		if i := slices.IndexFunc(lastStart, func(s *engine.State) bool { return storyOf(s).replies == storyOf(st).replies }); i >= 0 {
+			earlier = lastStart[i]
+		}
+		m.Widen(earlier, []*engine.State{st})
+	}
+	t.stage.Late = true
+	var worlds uint64
+	for _, st := range t.turn(states) {
+		worlds |= storyOf(st).worlds &^ t.leaks
+	}
+	const enough = 2 // one world may be left by the luck of the sample
+	t.Endless = bits.OnesCount64(worlds) >= enough
+}
+
+// successIsUnderstood reports whether the trial is of a success, and has no need of a late turn. That turn shows only whether a series runs out.
+func (t *trial) successIsUnderstood() bool {
+	if t.Outcome.Class != known.Success {
+		return false
+	}
+	return t.RunsOut || len(t.Exits) > 0 || t.Attempts[1][0].Target == t.Attempts[2][0].Target
 }
 
 // turn runs the cycle once, records the paths that leave, and returns those that come back.
@@ -210,23 +251,47 @@ func (t *trial) dropped(states []*engine.State) (again []*engine.State, exits []
 	return again, exits
 }
 
+// leave records a path that leaves the cycle.
 func (t *trial) leave(s *story, edge [2]int) {
-	if s.Tries == 0 || !s.Sent && !s.Stopped && t.guards[s.end.Site.ID()] && s.end.By&engine.Reply == 0 {
-		return // a check of the input that the first attempt has passed ends no retry, unless a reply has changed the input
+	if s.Tries == 0 || t.rechecksInput(s) {
+		return
 	}
-	if t.stage.Late && s.worlds != 0 {
-		t.leaks |= s.replies
+	if s.worlds != 0 {
+		t.noteEnd(s)
 	}
-	// An end that the code itself sets says more than a signal.
-	if s.worlds != 0 && (t.End.Site == nil || t.End.Stopped || !s.Stopped && s.Tries > 1) && (s.Tries > 1 || t.stage.Late) {
-		t.End, t.End.Stopped = s.end, s.Stopped
-	}
-	t.RunsOut = t.RunsOut || !s.Stopped && edge[0] == t.cycle.Head
-	t.Patience = max(t.Patience, math.Abs(s.Deadline))
 	if s.Tries == 1 {
 		t.Exits = append(t.Exits, Exit{s.Phase, edge, s.ByReply, s.OtherOp, s.aborted})
 	}
+	t.RunsOut = t.RunsOut || !s.Stopped && edge[0] == t.cycle.Head
+	t.Patience = max(t.Patience, math.Abs(s.Deadline))
 	t.tally = t.tally.max(s.tally())
+}
+
+// rechecksInput reports whether a path leaves on a check that the first attempt has passed, and that no turn can have changed:
+//
+//	if err := c.validate(); err != nil {
+//		return err
+//	}
+//
+// The engine forgets how such a check came out when it merges paths, but the check ends no retry.
+func (t *trial) rechecksInput(s *story) bool {
+	if s.Sent || s.Stopped || s.end.Site == nil || s.end.By&engine.Reply != 0 {
+		return false
+	}
+	return t.guards[s.end.Site.ID()] || s.retested && s.end.Site.Func != t.Site.Func
+}
+
+// noteEnd records the test by which a path gives up.
+func (t *trial) noteEnd(s *story) {
+	if t.stage.Late {
+		t.leaks |= s.replies
+	} else if s.Tries == 1 {
+		return // it has not retried at all
+	}
+	// An end that the code itself sets says more than a signal.
+	if t.End.Site == nil || t.End.Stopped || !s.Stopped && s.Tries > 1 {
+		t.End, t.End.Stopped = s.end, s.Stopped
+	}
 }
 
 // Stage implements [known.Scenario].

@@ -57,12 +57,6 @@ var (
 		`strings.Contains(err.Error(), "connection reset")`,
 		`(?i)connection|timeout|timed out|\beof\b|broken pipe|\btls\b|\bdial\b|no such host|network|deadline exceeded|context canceled|certificate|x509|goaway`)
 
-	// PacingHeader makes a wait the server's, so that it needs no jitter.
-	PacingHeader = define("pacing-header",
-		"a header that is named for a rate limit, a retry or a reset says how long to wait",
-		`resp.Header.Get("X-RateLimit-Reset")`,
-		`(?i)rate-?limit|retry|reset|backoff`)
-
 	// HandleType keeps an attempt on another connection from looking like other work.
 	HandleType = define("handle-type",
 		"a client or a connection that is borrowed from a pool is no part of the item of work",
