@@ -10,6 +10,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/guess"
 	"github.com/retrylint/retrylint/internal/known/words"
 )
 

@@ -159,15 +159,11 @@ func (r *Retry) trial(o known.Outcome) *Trial {
 // runTurns runs the first turns one by one, and then a late one that stands for all the rest.
 func (t *trial) runTurns(states []*engine.State) {
 	m := t.lab.m
-	var before *engine.State
-	var lastStart []*engine.State
+	var before []*engine.State // the paths at the start of the last turn
 	for turn := 0; turn < plainTurns && len(states) > 0; turn++ {
-		before, lastStart = m.MergeAll(states), nil
-		if storyOf(before).apart {
-			lastStart = engine.CloneAll(states)
-		}
+		before = engine.CloneAll(states)
 		states = t.turn(states)
-		m.Carry(before, states)
+		m.Carry(m.MergeAll(before), states)
 	}
 	t.Lingers = slices.ContainsFunc(states, func(st *engine.State) bool { return storyOf(st).Tries == 1 && storyOf(st).accepted })
 	if len(states) == 0 || len(t.Attempts) < plainTurns || t.successIsUnderstood() {
@@ -175,12 +171,7 @@ func (t *trial) runTurns(states []*engine.State) {
 	}
 
 	for _, st := range states {
-		// A path that is kept apart forgets only what has changed on its own way.
-		earlier := before
-		if i := slices.IndexFunc(lastStart, func(s *engine.State) bool { return storyOf(s).replies == storyOf(st).replies }); i >= 0 {
-			earlier = lastStart[i]
-		}
-		m.Widen(earlier, []*engine.State{st})
+		m.Widen(m.MergeAll(ancestors(st, before)), []*engine.State{st})
 	}
 	t.stage.Late = true
 	var worlds uint64
@@ -189,6 +180,16 @@ func (t *trial) runTurns(states []*engine.State) {
 	}
 	const enough = 2 // one world may be left by the luck of the sample
 	t.Endless = bits.OnesCount64(worlds) >= enough
+}
+
+// ancestors returns those of some earlier paths that a path may have come from, since they got the same reply.
+// A counter that only other replies advance has not changed on its way.
+func ancestors(st *engine.State, earlier []*engine.State) []*engine.State {
+	same := slices.DeleteFunc(slices.Clone(earlier), func(e *engine.State) bool { return storyOf(e).replies&storyOf(st).replies == 0 })
+	if len(same) == 0 {
+		return earlier
+	}
+	return same
 }
 
 // successIsUnderstood reports whether the trial is of a success, and has no need of a late turn. That turn shows only whether a series runs out.

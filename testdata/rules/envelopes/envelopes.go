@@ -150,3 +150,18 @@ func Poll(step func() (done bool, err error)) error {
 		time.Sleep(time.Second)
 	}
 }
+
+var errBusy = errors.New("busy")
+
+func OneErrorSkipsTheCount(try func() error) (err error) {
+	for n := 1; n <= 3; n++ { // want `\(unboundedloop\)`
+		if err = try(); err == nil {
+			break
+		}
+		if errors.Is(err, errBusy) {
+			n--
+		}
+		time.Sleep(time.Second) // want `\(fixeddelay\)`
+	}
+	return err
+}

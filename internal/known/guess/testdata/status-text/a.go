@@ -1,7 +1,6 @@
 package a
 
 import (
-	"fmt"
 	"io"
 	"math/rand/v2"
 	"net/http"
@@ -11,29 +10,18 @@ import (
 
 var client = &http.Client{Timeout: time.Second}
 
-func get(url string) error {
-	resp, err := client.Get(url)
-	if err != nil {
-		return err
-	}
-	defer resp.Body.Close()
-	if resp.StatusCode != http.StatusOK {
-		body, _ := io.ReadAll(resp.Body)
-		return fmt.Errorf("%d: %s", resp.StatusCode, body)
-	}
-	return nil
-}
-
-// Only one sort of failure starts the count again, and the finding names no other.
-func Fetch(url string) {
+// Only a 503 goes round without being counted, and the finding names no other status.
+func Fetch(url string) bool {
 	for tries := 0; tries < 3; time.Sleep(rand.N(time.Second)) { // want `as long as it gets 503,.*\(unboundedloop\)`
-		err := get(url) // want `\(retry4xx\)`
-		if err == nil {
-			return
+		resp, err := client.Get(url)
+		if err != nil {
+			tries++
+			continue
 		}
-		if strings.Contains(err.Error(), "503") {
-			tries = -1
+		body, _ := io.ReadAll(resp.Body)
+		if !strings.Contains(string(body), "503") {
+			return resp.StatusCode == http.StatusOK
 		}
-		tries++
 	}
+	return false
 }
