@@ -6,6 +6,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/guess"
 )
 
 // A Witness is an observer that wants to know what code which is not read is asked to do.
@@ -64,5 +65,6 @@ func (w *World) under(st *state, resp, ctx *value) bool {
 
 // Aborts reports whether a site at which a path ends tells of an error. A call of os.Exit may tell of a success.
 func Aborts(at *engine.Site) bool {
-	return at.Instr.Op == ir.Panic || ir.Last(at.Instr.Name) != "Exit" && ends(at.Instr.Name)
+	name := ir.Last(at.Instr.Name)
+	return at.Instr.Op == ir.Panic || name != "Exit" && guess.FatalCall.Matches(name)
 }
