@@ -78,7 +78,8 @@ func (d *delivery) foreign(c *engine.Call, usual runner) []*state {
 	switch {
 	case refuses(c):
 		return refuse(c)
-	case !method && (isChore(c) || !c.Sig.Fallible() && len(c.Sig.Results) > 0 && !slices.ContainsFunc(c.Sig.Results, isHandle)), makesError(c):
+	case !method && (isChore(c) || !c.Sig.Fallible() && len(c.Sig.Results) > 0 && !slices.ContainsFunc(c.Sig.Results, isHandle)),
+		c.Site.Instr.Op == ir.Call && known.MakesError(c.Sig, ir.Last(c.Name)):
 		return usual(c) // it computes its results from its arguments
 	case sort != 0 && (stores || !c.Sig.Fallible() || !s.gated() || job == serve.Claims || isChore(c)):
 		return d.entrust(c, e, sort)
@@ -100,11 +101,6 @@ func receiverType(c *engine.Call) string {
 
 // isHandle reports whether a result of some type may be a lock or a claim.
 func isHandle(t ir.Type) bool { return t.Kind == ir.Function || t.Kind == ir.Bool }
-
-func makesError(c *engine.Call) bool {
-	return c.Site.Instr.Op == ir.Call && len(c.Sig.Results) == 1 && c.Sig.Fallible() &&
-		(strings.Contains(ir.Last(c.Name), "Error") || strings.HasPrefix(ir.Last(c.Name), "Wrap"))
-}
 
 var transacts = regexp.MustCompile(`Tx|Transact|Atomic|BeginFunc`)
 

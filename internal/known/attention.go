@@ -140,7 +140,7 @@ func (w *World) says(st *state, in, what *value) engine.Answer {
 func (w *World) successSays(st *state, text string) engine.Answer {
 	s := w.stage()
 	switch {
-	case s.Outcome.Status != 0 && w.guesses(guess.NetworkText, text):
+	case s.Outcome.Status != 0 && (w.guesses(guess.NetworkText, text) || w.guesses(guess.StatusText, text)):
 		return engine.No
 	case w.guesses(guess.ThrottledText, text):
 		s.SeeksFault = true // the trial of ErrorInBody takes the other side

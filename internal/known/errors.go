@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/guess"
 )
 
 // An error of the standard library is a thing: its parts are what it wraps, and this field is its text.
@@ -107,16 +108,20 @@ func joinErrors(c call) *value {
 	return c.Digest(c.State, "joined", c.Args[0])
 }
 
-// makesError reports whether a function out of sight makes or wraps an error, and does not fail with one.
-func makesError(sig *ir.Signature, name string) bool {
+// MakesError reports whether a function out of sight makes or wraps an error, and does not fail with one. The name is its last part.
+func MakesError(sig *ir.Signature, name string) bool {
 	if len(sig.Results) != 1 || !sig.Fallible() {
 		return false
 	}
-	if sig.Results[0].Name != "error" && strings.HasPrefix(name, "New") {
-		return true
+	if slices.ContainsFunc(sig.Args, func(t ir.Type) bool { return t.Kind == ir.Error }) {
+		return true // it wraps that error
 	}
-	return slices.ContainsFunc(sig.Args, func(t ir.Type) bool { return t.Kind == ir.Error }) ||
-		strings.Contains(name, "Error") && len(sig.Args) > 1 || (name == "New" || name == "Newf") && len(sig.Args) > 0
+	if sig.Results[0].Name != "error" && strings.HasPrefix(name, "New") {
+		return true // a constructor of its own type of error
+	}
+	// A lone argument is the receiver of a method such as future.Error(), which fetches an error.
+	fetches := len(sig.Args) == 0 || len(sig.Args) == 1 && sig.Args[0].Kind != ir.String && strings.Contains(name, "Error")
+	return !fetches && guess.ErrorConstructor.Matches(name)
 }
 
 // foreignError is an error made out of sight. It is nil if the errors that it is made from are.

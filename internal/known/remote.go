@@ -44,7 +44,7 @@ func (w *World) effectsNamed(name string, sig *ir.Signature) engine.Effects {
 		return engine.Draws
 	case writesToSocket(name, sig), sig.ErrorField != "" && w.Remote(name):
 		return engine.Sends
-	case sig.Fallible() && !makesError(sig, ir.Last(name)) && w.Remote(name):
+	case sig.Fallible() && !MakesError(sig, ir.Last(name)) && w.Remote(name):
 		return engine.Sends
 	}
 	return 0

@@ -51,7 +51,7 @@ func (c call) guessAt(skipped *engine.Code) []*state {
 		return c.standardCall()
 	case Exchanges(c.Sig):
 		return c.exchange(ir.Last(c.Name))
-	case makesError(c.Sig, ir.Last(c.Name)) && !seenToSend:
+	case MakesError(c.Sig, ir.Last(c.Name)) && !seenToSend:
 		return c.Returns(c.foreignError())
 	case remote:
 		return c.operate(Op{Kind: Remote, Name: c.operationName()})

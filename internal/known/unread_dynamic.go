@@ -42,7 +42,7 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 		return c.standardCall()
 	case c.halts(c.Name, c.Sig):
 		return c.halt()
-	case strings.HasPrefix(method, "Error") && makesError(c.Sig, method):
+	case strings.HasPrefix(method, "Error") && MakesError(c.Sig, method):
 		return c.Returns(c.foreignError()) // a logger that returns what it has logged
 	}
 	if typ := c.soleSender(iface.Name, method); typ != "" {

@@ -33,7 +33,7 @@ func (w *World) Tells(c *engine.Call) bool {
 	if w.standard(c.Name) || c.Name == "error.Error" || c.Name == ".Error" {
 		return w.Remote(c.Name) || standardOutlets.MatchString(c.Name)
 	}
-	return !makesError(c.Sig, ir.Last(c.Name))
+	return !MakesError(c.Sig, ir.Last(c.Name))
 }
 
 var boundedDraws = regexp.MustCompile(`^math/rand(/v2)?\.(Rand\.)?(Int\d*[nN]|N)$|^crypto/rand\.Int$`)

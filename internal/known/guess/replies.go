@@ -47,7 +47,7 @@ var (
 
 	// StatusText lets code classify an error by the status in its text.
 	StatusText = define("status-text",
-		"a number from 400 to 599 is found in a failure's text only if it is the status",
+		"a number from 400 to 599 is found in the text of a reply or an error only if it is the status",
 		`strings.Contains(err.Error(), "503")`,
 		`(^|\D)[45]\d\d(\D|$)`)
 
@@ -56,6 +56,12 @@ var (
 		"a text about the connection is not found in a failure that has a status",
 		`strings.Contains(err.Error(), "connection reset")`,
 		`(?i)connection|timeout|timed out|\beof\b|broken pipe|\btls\b|\bdial\b|no such host|network|deadline exceeded|context canceled|certificate|x509|goaway`)
+
+	// ErrorConstructor keeps a call into a client library from counting as an operation that has succeeded.
+	ErrorConstructor = define("error-constructor",
+		"a function out of sight that returns only an error, and is named for making one, makes one",
+		`return log.Errorf("no such order")`,
+		`^Newf?$|Error`)
 
 	// HandleType keeps an attempt on another connection from looking like other work.
 	HandleType = define("handle-type",
