@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -15,9 +14,6 @@ import (
 	"github.com/retrylint/retrylint/internal/report"
 	"github.com/retrylint/retrylint/internal/report/printable"
 )
-
-// setsUpDefaultClient matches code that changes the client for all packages. An analyzer cannot see that in an importer.
-var setsUpDefaultClient = regexp.MustCompile(`http\.DefaultClient(\.\w+)? *=[^=]`)
 
 // fix applies or shows the fixes of the findings that are not accepted.
 func (a *app) fix(o *options, accepted acceptance) error {
@@ -34,7 +30,7 @@ func (a *app) fix(o *options, accepted acceptance) error {
 	adjust := func(job *lint.Job) { job.Settings.KeepDefaultClient = keepDefault }
 	run := func(overlay map[string][]byte) (*lint.Result, error) {
 		result, err := a.do(o.target, overlay, adjust)
-		if err == nil && !keepDefault && slices.ContainsFunc(slices.Collect(maps.Values(result.Sources)), setsUpDefaultClient.Match) {
+		if err == nil && !keepDefault && slices.ContainsFunc(slices.Collect(maps.Values(result.Sources)), fix.SetsUpDefaultClient) {
 			keepDefault = true
 			result, err = a.do(o.target, overlay, adjust)
 		}

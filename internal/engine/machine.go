@@ -10,6 +10,9 @@ type Machine struct {
 	// Assume, if set before the first run, puts numbers in the place of settings.
 	Assume Assumption
 
+	// Stop, once it is closed, leaves no steps to any further run.
+	Stop <-chan struct{}
+
 	// Steps counts those of all runs, but for the ones that work something out once.
 	Steps int
 
@@ -71,6 +74,11 @@ func (m *Machine) Run(o Observer, epoch int, f func()) []Gap {
 		m.reads = nil
 	}
 	m.run, m.Epoch = &run{observer: o, began: epoch, slices: o.Slices(), budget: newBudget(0, useSteps), costs: map[*Code]int{}}, epoch
+	select {
+	case <-m.Stop:
+		m.run.steps = runSteps + 1
+	default:
+	}
 	f()
 	if epoch != longAgo && !m.run.rehearsing {
 		m.Steps += m.run.steps

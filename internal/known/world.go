@@ -58,6 +58,7 @@ func NewBehind(prog engine.Program, s *settings.Settings, front func(*World) eng
 		scenes: map[scene]uint64{}, loggers: map[string]bool{},
 	}
 	w.m, w.configurers = engine.New(prog, front(w)), sync.OnceValue(w.findConfigurers)
+	w.m.Stop = s.Stop
 	return w.m, w
 }
 

@@ -37,12 +37,20 @@ type Settings struct {
 	Least  level.Level            // findings below it are dropped, for a host that fails on any finding
 
 	Exclude *Exclusions // the files that get no findings; nil for none
+
+	Stop <-chan struct{} // once it is closed, the analysis hurries to a result that means nothing
 }
 
 // Digest spells the settings, the same in any checkout. It leaves out which files they exclude.
 func (s Settings) Digest() string {
-	s.Exclude = nil
+	s.Exclude, s.Stop = nil, nil
 	return fmt.Sprintf("%#v", s)
+}
+
+// CodeDigest is [Settings.Digest] without the choice of fixes, on which a lint, a fix and an editor differ while they share a cache.
+func (s Settings) CodeDigest() string {
+	s.UnsafeFixes, s.SkipFixChecks, s.KeepDefaultClient = false, false, false
+	return s.Digest()
 }
 
 // Register defines the flags that set s.

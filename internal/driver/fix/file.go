@@ -44,11 +44,11 @@ func (pl *planner) with(p *Plan, fixes []fix) (*Plan, error) {
 		}
 		next.Files[name] = file
 	}
-	return next, next.planKits()
+	return next, next.planKits(pl.Unsaved)
 }
 
 // planKits works out what the copies of retrykit need for the names that the files use.
-func (p *Plan) planKits() (err error) {
+func (p *Plan) planKits(unsaved map[string][]byte) (err error) {
 	names := map[string][]string{}
 	for _, file := range p.Files {
 		if file.kit != "" {
@@ -60,7 +60,7 @@ func (p *Plan) planKits() (err error) {
 		if err := within(moduleDir, filepath.Join(moduleDir, kitpath.Dir)); err != nil {
 			return err
 		}
-		if p.Kits[moduleDir], err = kitcopy.PlanFor(moduleDir, names[moduleDir]); err != nil {
+		if p.Kits[moduleDir], err = kitcopy.PlanFor(moduleDir, names[moduleDir], unsaved); err != nil {
 			return err
 		}
 	}

@@ -27,6 +27,8 @@ type Project struct {
 	Tags   string       // build tags, separated by commas
 	Cache  *cache.Cache // nil for none
 	OwnKit bool         // fixes may import a copy of retrykit, which the plan provides
+
+	Unsaved map[string][]byte // the files that an editor holds, by name
 }
 
 // A Plan is the change that fixes all that can be fixed. Planning again after it finds nothing to do.

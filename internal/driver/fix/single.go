@@ -4,9 +4,9 @@ import (
 	"github.com/retrylint/retrylint/internal/driver/lint"
 )
 
-// Single returns the plan for the fix of one finding of a run, for an editor to carry out. It compiles nothing.
-// ownKit is as in [Project], and the overlay has the files that the editor holds.
-func Single(run *lint.Result, f lint.Finding, ownKit bool) (*Plan, error) {
-	pl := &planner{Project: Project{OwnKit: ownKit}}
+// Single returns the plan for the fix of one finding of a run, for an editor to carry out.
+// It neither lints nor compiles, and so needs only OwnKit and Unsaved of the project.
+func Single(project Project, run *lint.Result, f lint.Finding) (*Plan, error) {
+	pl := &planner{Project: project}
 	return pl.with(&Plan{Left: run}, []fix{fixOf(f)})
 }

@@ -23,7 +23,7 @@ var stdlib = importer.Default()
 
 // use gives the copy the names, as -fix does, and returns the files that this changed.
 func (m module) use(t *testing.T, names ...string) (changed []string) {
-	changes, err := PlanFor(string(m), names)
+	changes, err := PlanFor(string(m), names, nil)
 	require.NoError(t, err)
 	require.NoError(t, Apply(changes))
 	for _, change := range changes {
@@ -142,7 +142,7 @@ func TestEditedCopyGainsOnlyWhatItLacks(t *testing.T) {
 
 func TestEditAfterPlanningIsKept(t *testing.T) {
 	m := moduleWithFormat(t, 1)
-	changes, err := PlanFor(string(m), []string{"Jitter"})
+	changes, err := PlanFor(string(m), []string{"Jitter"}, nil)
 	require.NoError(t, err)
 	m.put(t, "wait.go", []byte("package retrykit // mine\n"))
 	assert.ErrorContains(t, Apply(changes), "wait.go has changed")

@@ -43,7 +43,7 @@ type Change struct {
 // the module's files that would no longer build. Tests and other files that the
 // user keeps beside the copy are left alone.
 func Plan(moduleDir string) ([]Change, error) {
-	c, err := open(moduleDir)
+	c, err := open(moduleDir, nil)
 	if err != nil || c.newer {
 		return nil, err
 	}
@@ -56,8 +56,9 @@ func Plan(moduleDir string) ([]Change, error) {
 // PlanFor is [Plan] for only the parts that the given names need. The copy keeps
 // all that it exports already. If it was edited, or the module uses a name that
 // this release has retired, its files stay as they are, and it gains only what they lack.
-func PlanFor(moduleDir string, names []string) ([]Change, error) {
-	c, err := open(moduleDir)
+// The unsaved files of an editor, by absolute name, stand in for those on disk.
+func PlanFor(moduleDir string, names []string, unsaved map[string][]byte) ([]Change, error) {
+	c, err := open(moduleDir, unsaved)
 	if err != nil || c.newer {
 		return nil, err
 	}
@@ -90,7 +91,7 @@ type moduleCopy struct {
 	refusal error           // names each file that stands in the way of an update
 }
 
-func open(moduleDir string) (c moduleCopy, err error) {
+func open(moduleDir string, unsaved map[string][]byte) (c moduleCopy, err error) {
 	if _, err := os.Stat(filepath.Join(moduleDir, "go.mod")); err != nil {
 		return c, fmt.Errorf("%s is not the root of a module: %w", moduleDir, err)
 	}
@@ -100,6 +101,11 @@ func open(moduleDir string) (c moduleCopy, err error) {
 	}
 	if c.files, err = installed(c.dir); err != nil {
 		return c, err
+	}
+	for path, content := range unsaved {
+		if name := filepath.Base(path); filepath.Dir(path) == c.dir && isSource(name) {
+			c.files[name] = content
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(c.files)) {
 		switch version, intact := readStamp(normalize(c.files[name])); {

@@ -33,8 +33,9 @@ func readStamp(file []byte) (version int, intact bool) {
 	return version, bytes.Equal(file, stamp(version, source))
 }
 
-// normalize undoes what a checkout may do to a file: a byte order mark and CRLF.
+// normalize undoes what a checkout or an editor may do to a file: a byte order mark, CRLF, and the number of line ends at its end.
 func normalize(file []byte) []byte {
 	file = bytes.TrimPrefix(file, []byte("\ufeff"))
-	return bytes.ReplaceAll(file, []byte("\r\n"), []byte("\n"))
+	file = bytes.ReplaceAll(file, []byte("\r\n"), []byte("\n"))
+	return append(bytes.TrimRight(file, "\n"), '\n')
 }

@@ -23,15 +23,15 @@ func (r *runner) testHelpers() map[*node]bool {
 			imported[dep] = true
 		}
 	}
-	helpers, byModule := map[*node]bool{}, map[string]map[string]importers{}
+	helpers := map[*node]bool{}
 	for _, n := range r.nodes {
 		if !n.Named || n.report == nil || len(n.report.Diagnostics) == 0 || imported[n] || !n.mayHelpTests() {
 			continue
 		}
-		if byModule[n.Module.Dir] == nil {
-			byModule[n.Module.Dir] = importersBelow(n.Module.Dir)
+		if r.importers[n.Module.Dir] == nil {
+			r.importers[n.Module.Dir] = importersBelow(n.Module.Dir)
 		}
-		by := byModule[n.Module.Dir][n.PkgPath]
+		by := r.importers[n.Module.Dir][n.PkgPath]
 		helpers[n] = !by.production && slices.ContainsFunc(by.tests, func(dir string) bool { return dir != n.Dir })
 	}
 	return helpers

@@ -23,6 +23,8 @@ type runner struct {
 	nodes []*node // in the graph's order
 	index map[*load.Package]int
 
+	importers map[string]map[string]importers // by the directory of a module and the path of a package, once they are asked for
+
 	// source is the graph in which the code of a dependency is read. It is a fork if graph has types from the cache.
 	source *load.Graph
 }
@@ -52,21 +54,27 @@ func newRunner(job Job) (*runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &runner{Job: job, graph: graph, source: graph, index: map[*load.Package]int{}}
+	r := &runner{Job: job, graph: graph, source: graph, index: map[*load.Package]int{}, importers: map[string]map[string]importers{}}
 	r.Settings.CopiesKit = true
 	r.Settings.Std = slices.ContainsFunc(graph.Packages, func(p *load.Package) bool { return p.Named && p.Std })
 	for i, p := range graph.Packages {
-		n := &node{Package: p, analysed: make(chan struct{})}
+		n := &node{Package: p}
 		for _, dep := range p.Deps {
 			n.deps = append(n.deps, r.node(dep))
 		}
-		n.fact = sync.OnceValue(func() *finding.Fact { return r.factOf(n) })
+		r.prepare(n)
 		n.sound = sync.OnceValue(func() bool {
 			return len(n.Errors) == 0 && !slices.ContainsFunc(n.deps, func(dep *node) bool { return !dep.sound() })
 		})
 		r.nodes, r.index[p] = append(r.nodes, n), i
 	}
 	return r, nil
+}
+
+// prepare makes a node as it is before a run.
+func (r *runner) prepare(n *node) {
+	n.analysed, n.code, n.report, n.model = make(chan struct{}), nil, nil, nil
+	n.fact = sync.OnceValue(func() *finding.Fact { return r.factOf(n) })
 }
 
 func (r *runner) node(p *load.Package) *node { return r.nodes[r.index[p]] }

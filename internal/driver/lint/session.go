@@ -4,12 +4,10 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"sync"
 
 	"golang.org/x/tools/go/packages"
 
 	"github.com/retrylint/retrylint/internal/driver/load"
-	"github.com/retrylint/retrylint/internal/finding"
 )
 
 // A Session does one job again and again while its packages are being edited. It keeps
@@ -18,6 +16,7 @@ type Session struct {
 	job    Job
 	runner *runner  // nil until the first run
 	kept   snapshot // of the files that the runner has read
+	last   *Result  // the latest in which the packages compiled
 }
 
 // NewSession returns a session for a job, which is live whether or not it says so.
@@ -26,38 +25,53 @@ func NewSession(job Job) *Session {
 	return &Session{job: job}
 }
 
-// Do is [Do] with another overlay. It gives up with the context's error once that is cancelled.
+// Do is [Do] with another overlay. Once the context is cancelled it gives up, and the models of its result take no more trials.
 func (s *Session) Do(ctx context.Context, overlay map[string][]byte) (*Result, error) {
-	if s.runner != nil && maps.Equal(s.kept, s.runner.snapshot(overlay)) {
-		s.runner.rerun(ctx, overlay)
+	if s.keeps(overlay) {
+		s.runner.rerun(ctx, overlay, func(*passes) {})
 	} else if err := s.start(overlay); err != nil {
 		return nil, err
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
+	result := s.result()
+	if len(result.Problems) == 0 {
+		s.last = result
+	}
+	return result, nil
+}
+
+// keeps reports whether all that is loaded still holds, but for the declarations of the named packages.
+func (s *Session) keeps(overlay map[string][]byte) bool {
+	return s.kept != nil && maps.Equal(s.kept, s.runner.snapshot(overlay))
+}
+
+func (s *Session) result() *Result {
 	result := &Result{Sources: map[string][]byte{}}
 	result.add(s.runner, map[string]string{})
 	result.settle()
-	return result, nil
+	return result
 }
 
 // start does the job as the command would. It is not cancelled, since the next run needs all that it loads.
 func (s *Session) start(overlay map[string][]byte) error {
-	s.runner, s.kept, s.job.Overlay = nil, nil, overlay
+	*s = Session{job: s.job}
+	s.job.Overlay = overlay
 	r, err := newRunner(s.job)
 	if err != nil {
 		return err
 	}
-	// What the go command could not list may be there next time, though none of the user's files has changed.
-	if !slices.ContainsFunc(r.nodes, (*node).unlisted) {
-		s.kept = r.snapshot(overlay)
-	}
+	kept := r.snapshot(overlay)
 	r.run()
 	if err := r.graph.CheckStd(); err != nil {
 		return err
 	}
 	s.runner = r
+	// What the go command could not list may be there next time, though none of the user's files has changed.
+	if !slices.ContainsFunc(r.nodes, (*node).unlisted) {
+		s.kept = kept
+	}
 	return nil
 }
 
@@ -75,7 +89,8 @@ func (n *node) unlisted() bool {
 
 // rerun analyses the named packages again, with those between them: an external test may import its package through another.
 // It stores nothing, since few of the states that a file passes through while it is typed are seen twice.
-func (r *runner) rerun(ctx context.Context, overlay map[string][]byte) {
+// Before the analyzers run on a package, seed may fill in the results of some.
+func (r *runner) rerun(ctx context.Context, overlay map[string][]byte, seed func(*passes)) {
 	var renewed []*load.Package
 	again := map[*node]bool{}
 	for _, n := range r.nodes {
@@ -86,19 +101,21 @@ func (r *runner) rerun(ctx context.Context, overlay map[string][]byte) {
 			n.stale = true
 		}
 	}
+	r.Settings.Stop = ctx.Done()
 	r.graph.Renew(renewed, overlay)
 	r.graph.Check(load.Order{
 		Whole: func(p *load.Package) bool { return again[r.node(p)] },
-		Visit: func(p *load.Package) { r.reanalyse(ctx, r.node(p)) },
+		Visit: func(p *load.Package) { r.reanalyse(ctx, r.node(p), seed) },
 	})
 }
 
-func (r *runner) reanalyse(ctx context.Context, n *node) {
+func (r *runner) reanalyse(ctx context.Context, n *node, seed func(*passes)) {
 	if len(n.Syntax) == 0 || ctx.Err() != nil {
 		close(n.analysed)
 		return
 	}
 	ps := r.newPasses(n, n.Package)
+	seed(ps)
 	n.model = ps.model()
 	if slices.ContainsFunc(r.nodes, func(importer *node) bool { return slices.Contains(importer.deps, n) }) {
 		n.code = ps.code()
@@ -107,10 +124,4 @@ func (r *runner) reanalyse(ctx context.Context, n *node) {
 	if n.Named && ctx.Err() == nil {
 		n.report = ps.report(n.model, r.Analyzers)
 	}
-}
-
-// prepare makes a node as it is before a run.
-func (r *runner) prepare(n *node) {
-	n.analysed, n.code, n.report, n.model = make(chan struct{}), nil, nil, nil
-	n.fact = sync.OnceValue(func() *finding.Fact { return r.factOf(n) })
 }

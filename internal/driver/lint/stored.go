@@ -63,10 +63,10 @@ func (r *runner) makeKeys() {
 
 func (*runner) typesKey(n *node) cache.Key { return n.key.With("types") }
 
-func (r *runner) codeKey(n *node) cache.Key { return n.key.With("code", r.Settings.Digest()) }
+func (r *runner) codeKey(n *node) cache.Key { return n.key.With("code", r.Settings.CodeDigest()) }
 
 func (r *runner) reportKey(n *node) cache.Key {
-	key := r.codeKey(n).With("report", n.kit)
+	key := r.codeKey(n).With("report", r.Settings.Digest(), n.kit)
 	for _, a := range r.Analyzers {
 		key = key.With(a.Name)
 	}

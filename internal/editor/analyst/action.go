@@ -52,7 +52,7 @@ func (p *presenter) fixes(f lint.Finding) []Action {
 	if !f.Fixable() {
 		return nil
 	}
-	plan, err := fix.Single(p.run, f, p.ownKit)
+	plan, err := fix.Single(fix.Project{OwnKit: p.ownKit, Unsaved: p.Overlay}, p.run, f)
 	if err != nil {
 		return nil // as when the user has a package of their own where the copy belongs; retrylint -fix says so
 	}

@@ -4,12 +4,8 @@ package analyst
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
-	"golang.org/x/mod/modfile"
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/driver/baseline"
@@ -109,32 +105,15 @@ func (a *Analyst) session(req Request) (*session, error) {
 	}
 	job := lint.Job{Config: parts[0], Settings: s.choice.Settings, Analyzers: s.choice.Rules, Cache: a.cache}
 	job.Settings.UnsafeFixes = true // the user picks each fix, and its title names the condition
-	job.Settings.CopiesKit = true
+	job.Settings.KeepDefaultClient = setsUpDefaultClient(root)
 	s.Session = lint.NewSession(job)
 	a.sessions = slices.Insert(a.sessions, 0, s)
 	a.sessions = slices.Delete(a.sessions, min(len(a.sessions), maxSessions), len(a.sessions))
 	return s, nil
 }
 
-// isUsers reports whether the code in a directory is the user's to mend, and no library that they have looked into.
-// That is what ./... covers in a module which is neither in the module cache nor the standard library.
-func isUsers(root, dir string) bool {
-	if root == "" || strings.Contains(root, "@v") {
-		return false
-	}
-	gomod, _ := os.ReadFile(filepath.Join(root, "go.mod")) // the go command reports the error
-	if path := modfile.ModulePath(gomod); path == "std" || path == "cmd" {
-		return false
-	}
-	for name := range strings.SplitSeq(filepath.ToSlash(dir[len(root):]), "/") {
-		if name == "vendor" || name == "testdata" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") {
-			return false
-		}
-	}
-	return true
-}
-
-// analyse delivers the findings, and then again with their explanations, which take trials that no rule has needed.
+// analyse delivers up to three reports: a sketch, if the package is slow to analyse; the findings with
+// their actions; and those again with their explanations, which take trials that no rule has needed.
 func (s *session) analyse(ctx context.Context, req Request, deliver func(Report)) error {
 	var accepted baseline.Baseline
 	if s.choice.Baseline != "" {

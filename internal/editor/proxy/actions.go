@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/editor/analyst"
 	"github.com/retrylint/retrylint/internal/editor/lsp"
@@ -56,6 +57,10 @@ func (p *proxy) edit(changes []analyst.Change) (edit lsp.WorkspaceEdit, ok bool)
 		}
 		if c.Create {
 			add(lsp.DocumentChange{Kind: "create", URI: target.URI})
+		}
+		if c.Create && p.neovim {
+			// Its empty buffer already has a line, whose end would become a blank line.
+			c.Edits = []lsp.TextEdit{{NewText: strings.TrimSuffix(c.Edits[0].NewText, "\n")}}
 		}
 		if c.Delete {
 			add(lsp.DocumentChange{Kind: "delete", URI: target.URI})

@@ -125,6 +125,37 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	}
 }
 
+func TestASecondFixBeforeTheHelperIsSaved(t *testing.T) {
+	const helper = "internal/retrykit/jitter.go"
+	d := newDesk(t)
+	d.project.Write("pay/refund.go", strings.ReplaceAll(d.project.Read(pay), "Balance", "Refund"))
+	fix, _ := d.actions()
+	d.Apply(fix)
+	d.Open(helper)
+	d.project.Write(helper, "") // as Neovim leaves it
+	d.Open("pay/refund.go")
+
+	var actions []lsp.CodeAction
+	for len(actions) < 2 {
+		if len(d.rules("pay/refund.go")) > 0 {
+			actions = d.QuickFixes("pay/refund.go", d.Shown("pay/refund.go")[0])
+		}
+	}
+	assert.Len(t, actions[0].Edit.DocumentChanges, 1)
+}
+
+func TestAFixKeepsADefaultClientThatAnImporterSetsUp(t *testing.T) {
+	for setup, replaced := range map[string]bool{"_ = http.DefaultClient": true, "http.DefaultClient.Transport = nil": false} {
+		d := newDesk(t)
+		d.project.Write("main.go", "package main\nimport \"net/http\"\nfunc main() { "+setup+" }")
+		d.project.Write(pay, "package pay\nimport \"net/http\"\nfunc Ping() { http.Get(\"https://pay.example.com\") }")
+		d.Open(pay)
+		require.Equal(t, []string{"notimeout"}, d.rules(pay))
+		actions := string(lsptest.Encode(t, d.QuickFixes(pay, d.Shown(pay)[0])))
+		assert.Equal(t, replaced, strings.Contains(actions, "http.Client{"), "%s: %s", setup, actions)
+	}
+}
+
 func TestIgnoreAction(t *testing.T) {
 	d := newDesk(t)
 	d.project.Replace(pay, "/* é😀 */", "_ = `a\nb`;")

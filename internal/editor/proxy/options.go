@@ -12,6 +12,7 @@ import (
 // initialize notes what the editor can show. Its amendment changes nothing, and notes how gopls has chosen to count characters.
 func (p *proxy) initialize(params json.RawMessage) amendment {
 	req := decode[struct {
+		ClientInfo   struct{ Name string }
 		Capabilities struct {
 			TextDocument struct {
 				Hover struct{ ContentFormat []string }
@@ -19,6 +20,7 @@ func (p *proxy) initialize(params json.RawMessage) amendment {
 		}
 		InitializationOptions options
 	}](params)
+	p.neovim = req.ClientInfo.Name == "Neovim"
 	p.markup = "plaintext"
 	if slices.Contains(req.Capabilities.TextDocument.Hover.ContentFormat, "markdown") {
 		p.markup = "markdown"

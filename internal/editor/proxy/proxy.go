@@ -62,6 +62,7 @@ type proxy struct {
 	cancel  context.CancelFunc // of that analysis
 
 	encoding    lsp.Encoding
+	neovim      bool
 	markup      string // the kind that the editor shows in a hover
 	tags        string // the build tags of gopls's settings
 	initialTags string // those that it was started with
