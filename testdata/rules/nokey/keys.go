@@ -36,6 +36,9 @@ func houseHeader(u, key string) {
 func settingsAreNoKeys(u, upstream string) {
 	req, _ := http.NewRequest("POST", u, nil)
 	req.Header.Set("X-Forwarded-Upstream", upstream)
+	req.Header.Set("X-Express-Delivery", "true")
+	req.Header.Set("X-Idempotent", "false")
+	req.Header.Set("X-Dedup-Window", "60")
 	req.Header.Set("If-Unmodified-Since", "Sat, 01 Jan 2000 00:00:00 GMT")
 	for i := 0; i < 3 && transient(client.Do(req)); i++ { // want "no idempotency key"
 		pause()
