@@ -66,6 +66,9 @@ func (b block) Turn(in []*State) (again []*State, exits []Exit) {
 }
 
 func (m *Machine) cycle(fr *Frame, head int, in []*State) []Exit {
+	if fr.servesOne(head) {
+		return m.serveOne(fr, head, in)
+	}
 	return m.run.observer.Cycle(m, &Cycle{Body: block{m, fr, head}, Frame: fr, Head: head}, in)
 }
 

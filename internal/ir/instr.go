@@ -36,6 +36,7 @@ func (l *lowerer) appendInstr(out []Instr, instr ssa.Instruction) []Instr {
 		}
 	}
 
+	out = l.appendHandoff(out, instr)
 	in := Instr{Source: l.source(instr.Pos())}
 	if v, ok := instr.(ssa.Value); ok {
 		in.Dst = l.operand(v)
@@ -72,6 +73,7 @@ func (l *lowerer) appendInstr(out []Instr, instr ssa.Instruction) []Instr {
 		}
 		l.plain(&in, instr)
 	}
+	l.markReceive(&in, instr)
 	return append(out, in)
 }
 

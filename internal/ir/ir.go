@@ -156,6 +156,7 @@ const (
 	Contained        // the call's second result is only ever deferred
 	Bound            // the closure binds a receiver
 	Direct           // the key that a Box names is a field of the struct itself, and not of one within it
+	Handoff          // the instruction has a part in handing a request to another goroutine, as handoff.go describes
 )
 
 // IsCall reports whether the instruction calls a function.

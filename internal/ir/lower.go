@@ -25,15 +25,22 @@ func Lower(fset *token.FileSet, pkg *types.Package, files []*ast.File, info *typ
 
 	l := &lowerer{fset: fset, isKey: isKey, unit: &Unit{Path: pkg.Path()}, types: map[types.Type]Type{}, owners: owners(pkg.Scope())}
 	l.unit.Generator = generatorOf(files)
-	l.function(built.Func("init"))
+	funcs := []*ssa.Function{built.Func("init")}
 	for _, file := range files {
 		for _, decl := range file.Decls {
 			if decl, ok := decl.(*ast.FuncDecl); ok {
 				if obj, ok := info.Defs[decl.Name].(*types.Func); ok {
-					l.function(prog.FuncValue(obj))
+					funcs = append(funcs, prog.FuncValue(obj))
 				}
 			}
 		}
+	}
+	l.receivers = map[*types.Named]*ssa.Function{}
+	for _, fn := range funcs {
+		l.findReceivers(fn)
+	}
+	for _, fn := range funcs {
+		l.function(fn)
 	}
 	for _, name := range pkg.Scope().Names() {
 		if obj, ok := pkg.Scope().Lookup(name).(*types.TypeName); ok && !obj.IsAlias() && !types.IsInterface(obj.Type()) {
@@ -55,6 +62,8 @@ type lowerer struct {
 	isKey  func(name string) bool
 	types  map[types.Type]Type
 	owners map[*types.Struct]*types.TypeName
+	// receivers holds the one function that receives each type of request, or nil if several do.
+	receivers map[*types.Named]*ssa.Function
 
 	// Of the function being lowered.
 	fn       *Func
@@ -82,9 +91,7 @@ func (l *lowerer) function(fn *ssa.Function) {
 	}
 	l.fn = &Func{Name: funcName(fn), Captures: len(fn.FreeVars), Source: l.source(fn.Pos())}
 	l.fn.Exported = fn.Parent() == nil && token.IsExported(fn.Name()) && fn.Pkg.Pkg.Name() != "main"
-	if file := l.fset.File(fn.Pos()); file != nil {
-		l.fn.Test = strings.HasSuffix(file.Name(), "_test.go")
-	}
+	l.fn.Test = l.inTest(fn)
 	l.operands, l.consts, l.defers = map[ssa.Value]Operand{}, map[Const]Operand{}, nil
 	for _, p := range fn.Params {
 		l.operand(p)
@@ -128,6 +135,11 @@ func (l *lowerer) function(fn *ssa.Function) {
 	for _, anon := range fn.AnonFuncs {
 		l.function(anon)
 	}
+}
+
+func (l *lowerer) inTest(fn *ssa.Function) bool {
+	file := l.fset.File(fn.Pos())
+	return file != nil && strings.HasSuffix(file.Name(), "_test.go")
 }
 
 func (l *lowerer) source(pos token.Pos) Source {

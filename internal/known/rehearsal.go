@@ -90,6 +90,10 @@ func (a *Attention) include(other *Attention) {
 	a.ReadsBody = a.ReadsBody || other.ReadsBody
 	a.Duplicate = a.Duplicate || other.Duplicate
 	a.AsksOwn = a.AsksOwn || other.AsksOwn
+	a.ChecksContext = a.ChecksContext || other.ChecksContext
+	a.SeeksFault = a.SeeksFault || other.SeeksFault
+	a.FindsText = a.FindsText || other.FindsText
+	a.Guesses = union(a.Guesses, other.Guesses)
 	a.exact = a.exact || other.exact
 	a.cause = a.cause || other.cause
 }

@@ -13,6 +13,9 @@ func (w *World) Select(c *engine.Call) []*state { return call{c, w}.selection() 
 
 // selection runs a select statement, and returns a path for each case that may be taken.
 func (c call) selection() (out []*state) {
+	if in := c.Site.Instr; in.Mode&ir.Handoff != 0 && c.Frame.HandedOff() {
+		return []*state{deliver(c.State, in.Size, c.request(c.State))}
+	}
 	sends := c.Args[len(c.Sig.Args):]
 	c.Call = c.To(c.Name, c.Args[:len(c.Sig.Args)])
 	if ready := c.readyCase(sends); ready != nil {
@@ -59,6 +62,12 @@ func take(st *state, index int, received *value) *state {
 	return st
 }
 
+// deliver is take for a value that was sent, so that its channel is known to be open.
+func deliver(st *state, index int, received *value) *state {
+	take(st, index, received).Result.Parts[1] = engine.True
+	return st
+}
+
 func isSend(t ir.Type) bool { return t.Kind == ir.Other }
 
 func (c call) blocks() bool { return c.Site.Instr.Mode&ir.NonBlocking == 0 }
@@ -78,8 +87,7 @@ func (c call) readyCase(sends []*value) []*state {
 			}
 		} else if !s.Late { // by then any other case may come first
 			if v := c.delivery(c.State, ch); v != nil {
-				take(c.State, i, v).Result.Parts[1] = engine.True
-				return []*state{c.State}
+				return []*state{deliver(c.State, i, v)}
 			}
 		}
 	}

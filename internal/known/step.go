@@ -11,6 +11,11 @@ import (
 // Step implements [engine.World]. It also notes what the code looks at in a reply.
 func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 	arg := func(i int) *value { return fr.Operand(st, in.Args[i]) }
+	if in.Mode&ir.Handoff != 0 {
+		if v := w.handOff(fr, in, st); v != nil {
+			return v
+		}
+	}
 	switch in.Op {
 	case ir.Binary:
 		return w.binary(fr, in, st, arg(0), arg(1))
