@@ -11,6 +11,6 @@ const storm = 10
 
 // mild reports whether the retry ends, and the product of the counts is not shown to be large.
 func mild(f *finding.Fault) bool {
-	requests := f.Retry.Count(f.Outcomes[0]).Requests
+	requests := estimate(f).Requests
 	return !f.Endless() && (requests < storm || math.IsInf(requests, 1))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/level"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/worstcase"
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/finding/phrase"
@@ -36,10 +37,28 @@ func judge(r *retry.Retry) finding.Verdict {
 }
 
 func message(f *finding.Fault) string {
-	product := "the two counts multiply"
-	if t := f.Retry.Count(f.Outcomes[0]); !math.IsInf(t.Requests, 0) && t.Attempts > 0 {
-		product = fmt.Sprintf("one call can make %g x %g = %g requests", t.Attempts, math.Ceil(t.Requests/t.Attempts), t.Requests)
-	}
 	return fmt.Sprintf("%s%s is retried here and again further in, so in an outage %s; retry in one place only",
-		phrase.Of(f), phrase.Away(f, "sent", f.Request.Send), product)
+		phrase.Of(f), phrase.Away(f, "sent", f.Request.Send), product(f))
+}
+
+// product says how many requests the two retries make between them.
+func product(f *finding.Fault) string {
+	e := estimate(f)
+	var text string
+	switch {
+	case !math.IsInf(e.Requests, 1) && e.Attempts > 0:
+		text = fmt.Sprintf("one call can make %g x %g = %g requests", e.Attempts, math.Ceil(e.Requests/e.Attempts), e.Requests)
+	case e.Formulas.Requests != nil:
+		text = fmt.Sprintf("one call can make %s requests", e.Formulas.Requests)
+	default:
+		return "the two counts multiply"
+	}
+	if e.AtDefault&worstcase.Requests != 0 {
+		text += " by default"
+	}
+	return text
+}
+
+func estimate(f *finding.Fault) *worstcase.Estimate {
+	return worstcase.NewEstimator(nil).Of(f.Use, f.Retry, f.Outcomes[:1])
 }

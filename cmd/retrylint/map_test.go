@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,7 +40,7 @@ func TestMapCountsTheRequestsThatAServerGets(t *testing.T) {
 
 // Each archive holds a program, and in map.FORMAT what is printed for it.
 func TestMapFormats(t *testing.T) {
-	for _, name := range []string{"nested", "layers", "policies", "callers", "unknown", "shown"} {
+	for _, name := range []string{"nested", "layers", "policies", "callers", "unknown", "shown", "defaults", "formulas"} {
 		t.Run(name, func(t *testing.T) {
 			p := mapProject(t, name)
 			require.Contains(t, p.Files(), "map.table")
@@ -50,6 +51,49 @@ func TestMapFormats(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestMapTakesTheValuesOfProduction(t *testing.T) {
+	requests := func(p *clitest.Project, args ...string) map[string]string {
+		var drawn struct {
+			Retries []struct {
+				Operation string
+				Requests  json.RawMessage
+			}
+		}
+		out := p.Run(append([]string{"map", "-json"}, args...)...)
+		require.NoError(t, json.Unmarshal([]byte(out.Stdout), &drawn), out.Stderr)
+		most := map[string]string{}
+		for _, r := range slices.Backward(drawn.Retries) {
+			most[r.Operation] = string(r.Requests)
+		}
+		return most
+	}
+
+	p := mapProject(t, "formulas")
+	assert.Subset(t, requests(p, "-value", "MaxRetries=2", "-value", "left=9"), map[string]string{"GET /twice": "9", "GET /thrice": "9", "GET /again": "10"})
+	assert.Subset(t, requests(p, "-value", "Client.MaxRetries=0"), map[string]string{"GET /twice": "1", "GET /thrice": "3"})
+	for complaint, value := range map[string]string{`no retry reads a setting named "MaxRetrys"`: "MaxRetrys=2", "it needs a name and a number": "MaxRetries"} {
+		out := p.Run("map", "-value", value)
+		assert.Equal(t, 2, out.Exit)
+		assert.Contains(t, out.Stderr, complaint)
+	}
+
+	archive, err := os.ReadFile("testdata/map/defaults.txtar")
+	require.NoError(t, err)
+	p = clitest.NewProject(t, binary, module+string(archive))
+	assert.Subset(t, requests(p, "-value", "retries=9,tries=2,limit=2,SHOP_TRIES=2,Attempts=2,Rounds=2"),
+		map[string]string{"GET /option": "10", "GET /flag": "2", "GET /flagvar": "2", "GET /env": "2", "GET /fallback": "2", "GET /or": "2"})
+}
+
+func TestNestedRetryGivesTheProductOfSettings(t *testing.T) {
+	p := mapProject(t, "formulas")
+	out := p.Run("-nestedretry")
+	assert.Contains(t, out.Stdout, "one call can make (MaxRetries+1)² requests;")
+	assert.Contains(t, out.Stdout, "one call can make 3×(MaxRetries+1) requests;")
+
+	p.Write("new.go", "package a\n\nfunc New() *Client { return &Client{MaxRetries: 3} }\n")
+	assert.Regexp(t, `warning: .* one call can make 4 x 4 = 16 requests by default;`, p.Run("-nestedretry").Stdout)
 }
 
 func TestMapKeepsTheUsersTextAsText(t *testing.T) {

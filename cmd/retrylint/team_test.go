@@ -29,6 +29,7 @@ func TestAWriteThatWasNotJudgedIsCounted(t *testing.T) {
 		"-- api/sign.go --\npackage api\n\nimport \"net/http\"\n\nvar Signer interface{ Sign(*http.Request) }\n")
 	assert.Equal(t, clitest.Outcome{Stderr: "retrylint: could not judge the key or the bound of 2 retried writes; -v has the list\n"}, p.Run("-nokey"))
 	assert.Regexp(t, `pay/a.go:6:\d+: POST /v1/refunds is retried, and was not judged in full; its key is unknown: code out of sight may add a key`, p.Run("-v").Stderr)
+	assert.Contains(t, p.Run("map").Stdout, "not judged:\n  #1 #2: its key is unknown: code out of sight may add a key")
 	assert.Empty(t, p.Run("-notimeout").Stderr, "no rule that is on would have judged it")
 }
 

@@ -42,8 +42,8 @@ func (a *app) subcommands() []subcommand {
 	return []subcommand{
 		{"explain", "[rule]", "say why a rule matters, with wrong and right code", a.explain},
 		{"why", "FILE:LINE [packages]", "explain the verdict on the loop or call there", a.why},
-		{"map", "[packages]", "list every retry with its worst case; -format is table, json or mermaid", a.drawMap},
 		{"gopls", "[arguments]", "run your gopls for an editor, with findings and quick fixes added", a.gopls},
+		{"map", "[packages]", "list every retry with its worst case; -value NAME=N sets a setting; -format is table, json or mermaid", a.drawMap},
 		{"init", "", "write the helper that fixes use to internal/retrykit", a.initKit},
 		{"version", "", "print the version", a.version},
 		{"help", "", "print this help", a.help},

@@ -51,6 +51,11 @@ func Register(d *Detector) { detectors = append(detectors, d) }
 // Detectors returns those that are registered.
 func Detectors() []*Detector { return slices.Clone(detectors) }
 
+// DetectorOf returns the detector of a rule, which must be registered.
+func DetectorOf(rule string) *Detector {
+	return detectors[slices.IndexFunc(detectors, func(d *Detector) bool { return d.Name == rule })]
+}
+
 // A Verdict is a rule's answer. Yes means that there is a fault.
 type Verdict struct {
 	retry.Verdict

@@ -5,6 +5,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/retry"
 )
 
 // A Write is one that is retried, as one caller makes it.
@@ -26,24 +27,33 @@ func (r *Result) Writes() (writes []Write) {
 		if u.Loop == nil {
 			continue
 		}
-		for _, retry := range u.Model().Loop.Retries() {
-			if !retry.Request.Writes() || retry.Request.Harmless {
-				continue
+		for _, tried := range u.Model().Loop.Retries() {
+			if tried.Request.Writes() {
+				writes = append(writes, Write{counterpart(tried.Op, u.Model(), u), Doubts(tried)})
 			}
-			w := Write{Op: counterpart(retry.Op, u.Model(), u)}
-			for _, d := range detectors {
-				if d.Vouches == "" || !retry.Library.Answers(d.Name) {
-					continue
-				}
-				if v := d.Retry(retry); v.Answer == engine.Maybe {
-					w.Doubts = append(w.Doubts, Doubt{d.Name, d.Vouches, v.String()})
-				}
-			}
-			writes = append(writes, w)
 		}
 	}
 	return writes
 }
+
+// Doubts returns what the rules cannot judge of a retry, if it is of a write that is not known to be safe to repeat.
+func Doubts(r *retry.Retry) (doubts []Doubt) {
+	if !r.Request.Writes() || r.Request.Harmless {
+		return nil
+	}
+	for _, d := range detectors {
+		if d.Vouches == "" || !r.Library.Answers(d.Name) {
+			continue
+		}
+		if v := d.Retry(r); v.Answer == engine.Maybe {
+			doubts = append(doubts, Doubt{d.Name, d.Vouches, v.String()})
+		}
+	}
+	return doubts
+}
+
+// String says what is unknown, and why.
+func (d Doubt) String() string { return "its " + d.About + " is unknown: " + d.Reason }
 
 // Declared returns the entries of the idempotent setting that name something which the package sends or repeats.
 func (r *Result) Declared(entries []string) (matched []string) {

@@ -39,7 +39,7 @@ func Gaps(result *lint.Result) string {
 func Unjudged(w lint.Write) string {
 	text := w.Name + " is retried, and was not judged in full"
 	for _, d := range w.Doubts {
-		text += fmt.Sprintf("; its %s is unknown: %s", d.About, d.Reason)
+		text += "; " + d.String()
 	}
 	return printable.Line(text)
 }

@@ -17,7 +17,8 @@ type Tally struct {
 	Longest  float64 // of the waits that no context ends
 }
 
-func (a Tally) max(b Tally) Tally {
+// Max returns the greater of each part.
+func (a Tally) Max(b Tally) Tally {
 	return Tally{max(a.Attempts, b.Attempts), max(a.Requests, b.Requests), max(a.Waited, b.Waited), max(a.Longest, b.Longest)}
 }
 
@@ -35,7 +36,7 @@ const (
 )
 
 // Count runs the cycle until it gives up on an operation that always has the given outcome.
-// Like Fit and Worst, it may be called from any goroutine.
+// Like Fit, it may be called from any goroutine.
 func (r *Retry) Count(o known.Outcome) Tally {
 	r.lab.mu.Lock()
 	defer r.lab.mu.Unlock()
@@ -55,17 +56,6 @@ func (r *Retry) Count(o known.Outcome) Tally {
 		tally.Attempts++
 	}
 	return tally
-}
-
-// Worst returns the worst case over the outcomes that are retried.
-func (r *Retry) Worst() (worst Tally) {
-	counted := map[*Trial]bool{}
-	for _, o := range r.Outcomes {
-		if !counted[r.Trials[o]] && !math.IsInf(worst.Attempts, 1) {
-			worst, counted[r.Trials[o]] = worst.max(r.Count(o)), true
-		}
-	}
-	return worst
 }
 
 // Patience is about how long a retry that had no end should go on once it is given one.

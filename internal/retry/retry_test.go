@@ -131,7 +131,7 @@ func TestWorstCase(t *testing.T) {
 		"Nested":     {Attempts: 5, Requests: 10},
 		"Recursive":  {Attempts: math.Inf(1), Requests: math.Inf(1), Waited: math.Inf(1)},
 	} {
-		assert.Equal(t, want, tried(t, function).Worst(), function)
+		assert.Equal(t, want, tried(t, function).Count(known.Reset), function)
 	}
 	assert.True(t, tried(t, "Nested").Trials[known.Reset].Repeats)
 }

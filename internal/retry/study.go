@@ -98,11 +98,12 @@ const maxHeight = 4
 // A lab surveys the functions of one package, callees first.
 type lab struct {
 	Study
-	prog  Program
-	m     *engine.Machine
-	world *known.World
-	tests bool
-	mu    sync.Mutex // guards the machine, once the study is handed out
+	prog     Program
+	settings *settings.Settings
+	m        *engine.Machine
+	world    *known.World
+	tests    bool
+	mu       sync.Mutex // guards the machine, once the study is handed out
 
 	visited   map[*engine.Code]bool // in this pass
 	summaries map[string]*Summary
@@ -112,7 +113,7 @@ type lab struct {
 
 // Examine studies the functions of a program's home package: either its tests, or all the rest.
 func Examine(prog Program, s *settings.Settings, tests bool) *Study {
-	l := &lab{prog: prog, tests: tests, summaries: map[string]*Summary{}, methods: map[string][]string{}, alike: map[uint64]*Use{}}
+	l := &lab{prog: prog, settings: s, tests: tests, summaries: map[string]*Summary{}, methods: map[string][]string{}, alike: map[uint64]*Use{}}
 	l.m, l.world = known.New(prog, s)
 	home := prog.Home()
 	for _, fn := range home.Funcs {

@@ -265,7 +265,7 @@ func (t *trial) leave(s *story, edge [2]int) {
 	}
 	t.RunsOut = t.RunsOut || !s.Stopped && edge[0] == t.cycle.Head
 	t.Patience = max(t.Patience, math.Abs(s.Deadline))
-	t.tally = t.tally.max(s.tally())
+	t.tally = t.tally.Max(s.tally())
 }
 
 // rechecksInput reports whether a path leaves on a check that the first attempt has passed, and that no turn can have changed:

@@ -1,10 +1,13 @@
 package retrymap
 
 import (
+	"cmp"
 	"encoding/json"
 	"math"
 	"strconv"
 	"time"
+
+	"github.com/retrylint/retrylint/internal/report/printable"
 )
 
 // A figure is a count, or a time in nanoseconds. Its two special values spread
@@ -13,6 +16,7 @@ import (
 type figure struct {
 	certainty certainty
 	value     float64
+	formula   string // what the code shows of one that is unknown, if anything
 }
 
 type certainty uint8
@@ -49,6 +53,22 @@ func (f figure) combine(g figure, value float64) figure {
 	return figure{certainty: max(f.certainty, g.certainty)}
 }
 
+// or puts a formula in the place of an unknown figure.
+func (f figure) or(formula string) figure {
+	if f.certainty == isUnknown {
+		f.formula = printable.Line(formula)
+	}
+	return f
+}
+
+// worse returns the greater of two figures. Where that is unknown, it keeps a formula.
+func (f figure) worse(g figure) figure {
+	if len(g.formula) > len(f.formula) {
+		return f.max(g).or(g.formula)
+	}
+	return f.max(g).or(f.formula)
+}
+
 // atMost applies a limit, if that is known.
 func (f figure) atMost(limit figure) figure {
 	if limit.known() && (!f.known() || f.value > limit.value) {
@@ -57,23 +77,25 @@ func (f figure) atMost(limit figure) figure {
 	return f
 }
 
-// rank orders figures by the harm that they show, so an unknown one is lowest.
+// rank orders figures by the harm that they show, so unknown ones are lowest.
 func (f figure) rank() float64 {
-	switch f {
-	case unlimited:
+	switch {
+	case f == unlimited:
 		return math.Inf(1)
-	case unknown:
+	case f == unknown:
+		return -2
+	case f.formula != "":
 		return -1
 	}
 	return f.value
 }
 
 func (f figure) String() string {
-	switch f {
-	case unlimited:
+	switch f.certainty {
+	case isUnlimited:
 		return "unlimited"
-	case unknown:
-		return "unknown"
+	case isUnknown:
+		return cmp.Or(f.formula, "unknown")
 	}
 	return strconv.FormatFloat(f.value, 'f', -1, 64)
 }
@@ -83,6 +105,7 @@ func (f figure) MarshalJSON() ([]byte, error) {
 	if f.known() {
 		return json.Marshal(f.value)
 	}
+	f.formula = "" // it has a field of its own
 	return json.Marshal(f.String())
 }
 

@@ -12,8 +12,12 @@ func (m *Map) WriteMermaid(w io.Writer) error {
 	var b strings.Builder
 	b.WriteString("flowchart LR\n")
 	for _, r := range m.rows {
-		fmt.Fprintf(&b, "  r%d[\"%s<br>%s<br>attempts %s, requests %s, time %s\"]\n",
-			r.ID, label(r.where()), label(r.Operation), r.Attempts, r.Requests, r.Time)
+		note := ""
+		if len(r.Defaults) > 0 {
+			note = "<br>at the defaults " + label(strings.Join(r.Defaults, " "))
+		}
+		fmt.Fprintf(&b, "  r%d[\"%s<br>%s<br>attempts %s, requests %s, time %s%s\"]\n",
+			r.ID, label(r.where()), label(r.Operation), label(r.Attempts.String()), label(r.Requests.String()), label(r.Time.String()), note)
 	}
 	for _, r := range m.rows {
 		for _, id := range r.Calls {

@@ -16,10 +16,41 @@ var headings = []string{"#", "PLACE", "OPERATION", "REQUESTS", "TIME", "ATTEMPTS
 const noCalls = "-"
 
 func (r *row) cells() []string {
-	return []string{
+	cells := []string{
 		strconv.Itoa(r.ID), r.where(), r.Operation, r.Requests.String(), r.Time.String(), r.Attempts.String(),
 		r.Wait.String(), string(r.Wait.Jitter), r.limits(), r.Key.String(), r.calls(), r.retried(),
 	}
+	for _, name := range r.AtDefault {
+		cells[slices.Index(headings, strings.ToUpper(name))] += defaultMark
+	}
+	return cells
+}
+
+// defaultMark follows a figure that holds at the defaults.
+const defaultMark = "*"
+
+// footnotes lists the defaults that the figures rest on, and the writes that were not judged. Rows with the same words share a line.
+func (m *Map) footnotes() string {
+	var text strings.Builder
+	list := func(heading string, note func(*row) string) {
+		var notes []string
+		rows := map[string]string{} // by note
+		for _, r := range m.rows {
+			if rows[note(r)] == "" && note(r) != "" {
+				notes = append(notes, note(r))
+			}
+			rows[note(r)] += " #" + strconv.Itoa(r.ID)
+		}
+		if len(notes) > 0 {
+			fmt.Fprintf(&text, "\n%s\n", heading)
+		}
+		for _, note := range notes {
+			fmt.Fprintf(&text, " %s: %s\n", rows[note], note)
+		}
+	}
+	list(defaultMark+" At these defaults; -value NAME=VALUE puts in your own.", func(r *row) string { return strings.Join(r.Defaults, " ") })
+	list("Retried writes that were not judged:", func(r *row) string { return strings.Join(r.Unjudged, "; ") })
+	return text.String()
 }
 
 // WriteTable writes the map as aligned text or, if a screen of that width would
@@ -37,7 +68,7 @@ func (m *Map) WriteTable(w io.Writer, width int) error {
 		}
 		text = strings.Join(paragraphs, "\n")
 	}
-	_, err := io.WriteString(w, text)
+	_, err := io.WriteString(w, text+m.footnotes())
 	return err
 }
 

@@ -9,6 +9,7 @@ import (
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/worstcase"
 )
 
 // A view is a retry as one outermost caller sees it.
@@ -21,20 +22,20 @@ type view struct {
 }
 
 // viewsOf returns the retries of some packages, each as seen from furthest out.
-func viewsOf(pkgs []lint.Package, a *atlas) []*view {
+func viewsOf(pkgs []lint.Package, a *atlas, given map[string]float64) []*view {
 	var all []*view
 	for _, pkg := range pkgs {
 		byLoop := map[*retry.Loop]*view{}
-		for _, r := range slices.SortedStableFunc(slices.Values(retriesOf(pkg.Model)), worstOperationFirst) {
-			at, caller := a.locate(r.Site)
+		for _, r := range slices.SortedStableFunc(slices.Values(retriesOf(pkg.Model, given)), worstOperationFirst) {
+			at, caller := a.locate(r.own.Site)
 			if at == (place{}) {
 				continue
 			}
-			if byLoop[r.Loop] == nil {
-				byLoop[r.Loop] = &view{tallied: r, at: at, caller: caller, cycle: trailTo(r.Site)}
-				all = append(all, byLoop[r.Loop])
+			if byLoop[r.own.Loop] == nil {
+				byLoop[r.own.Loop] = &view{tallied: r, at: at, caller: caller, cycle: trailTo(r.own.Site)}
+				all = append(all, byLoop[r.own.Loop])
 			}
-			byLoop[r.Loop].ops = append(byLoop[r.Loop].ops, trailTo(r.Op.Site))
+			byLoop[r.own.Loop].ops = append(byLoop[r.own.Loop].ops, trailTo(r.own.Op.Site))
 		}
 	}
 	views := slices.DeleteFunc(slices.Clone(all), func(v *view) bool { return slices.ContainsFunc(all, v.seenBetterBy) })
@@ -56,7 +57,7 @@ func worstOperationFirst(a, b *tallied) int {
 		}
 		return 0
 	}
-	return cmp.Or(cmp.Compare(b.Worst.Requests, a.Worst.Requests), cmp.Compare(writes(b), writes(a)))
+	return cmp.Or(cmp.Compare(b.Requests, a.Requests), cmp.Compare(writes(b), writes(a)))
 }
 
 // seenBetterBy reports whether w is the same retry, seen from a caller further out.
@@ -120,19 +121,39 @@ func (t trail) String() string { return fmt.Sprint([]step(t)) }
 
 // A tallied retry has its worst case.
 type tallied struct {
-	*retry.Retry
-	Worst retry.Tally
+	*retry.Retry // at the defaults
+	retry.Tally
+	*worstcase.Estimate
+	own *retry.Retry // as its use shows it, with the caller's own request
 }
 
 // retriesOf returns the retries of a package, unless a use from further out knows them better.
-func retriesOf(m *finding.Result) (all []*tallied) {
+func retriesOf(m *finding.Result, given map[string]float64) (all []*tallied) {
 	retries := func(u *retry.Use) bool { return u.Loop != nil && len(u.Model().Loop.Retries()) > 0 }
+	estimator, estimates := worstcase.NewEstimator(given), map[*retry.Retry]*worstcase.Estimate{}
 	for _, u := range m.Uses {
-		if retries(u) && !slices.ContainsFunc(u.Outer, retries) {
-			for _, r := range u.Loop.Retries() {
-				all = append(all, &tallied{r, r.Worst()})
+		if !retries(u) || slices.ContainsFunc(u.Outer, retries) {
+			continue
+		}
+		for _, own := range u.Loop.Retries() {
+			use, r := modelOf(u, own)
+			if estimates[r] == nil {
+				estimates[r] = estimator.Of(use, r, r.Outcomes)
 			}
+			e := estimates[r]
+			all = append(all, &tallied{e.Retry, e.Tally, e, own})
 		}
 	}
 	return all
+}
+
+// modelOf returns the use and the retry whose trials answer for one of a use's retries.
+func modelOf(u *retry.Use, r *retry.Retry) (*retry.Use, *retry.Retry) {
+	sameCall := func(a, b *engine.Site) bool { return a.Instr == b.Instr }
+	for _, other := range u.Model().Loop.Retries() {
+		if slices.EqualFunc(other.Calls(), r.Calls(), sameCall) {
+			return u.Model(), other
+		}
+	}
+	return u, r
 }

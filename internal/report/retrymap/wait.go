@@ -18,18 +18,8 @@ type wait struct {
 	dictated bool // nothing but the reply does
 }
 
-type answer string
-
-const (
-	yes    answer = "yes"
-	no     answer = "no"
-	partly answer = "partly"
-	unsure answer = "unknown"
-)
-
 func waitOf(r *tallied) wait {
 	var w wait
-	jitter := map[answer]bool{}
 	own := slices.DeleteFunc(slices.Clone(r.Outcomes), func(o known.Outcome) bool { return o.Hinted() || dictated(r, o) })
 	if len(own) == 0 {
 		own, w.dictated = r.Outcomes, true
@@ -39,23 +29,13 @@ func waitOf(r *tallied) wait {
 		turns := r.Trials[o].Attempts[1:]
 		w.First = span{w.First.max(pauseBefore(turns[0]))}
 		w.Second = span{w.Second.max(pauseBefore(turns[min(1, len(turns)-1)]))}
-		jitter[jitterOf(r, o)] = true
 		capped = capped || slices.ContainsFunc(r.Waits(o), func(w known.Wait) bool { return !w.Exact && !w.Random && !w.Server })
 	}
 	if most := w.First.max(w.Second.figure); capped && most.known() {
 		w.First, w.Second, w.Most = span{unknown}, span{unknown}, span{most}
 	}
-	switch {
-	case jitter[yes] && jitter[no]:
-		w.Jitter = partly
-	case jitter[no]:
-		w.Jitter = no
-	case jitter[unsure]:
-		w.Jitter = unsure
-	default:
-		w.Jitter = yes
-	}
-	w.Server = anyWait(r, func(w known.Wait) bool { return w.Server })
+	w.Jitter = jitterOf(r.Retry)
+	w.Server = r.AnyWait(func(w known.Wait) bool { return w.Server })
 	return w
 }
 
@@ -85,24 +65,9 @@ func pauseBefore(paths []retry.Attempt) (longest figure) {
 	return longest
 }
 
-func jitterOf(r *tallied, o known.Outcome) answer {
-	waits := r.Waits(o)
-	switch {
-	case slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Random }):
-		return yes
-	case slices.ContainsFunc(waits, func(w known.Wait) bool { return w.Hidden && !w.Server }), waitsUnseen(r, o):
-		return unsure
-	}
-	return no
-}
-
 // waitsUnseen reports whether all the waiting, if there is any, is done by code out of sight.
-func waitsUnseen(r *tallied, o known.Outcome) bool {
+func (r *tallied) waitsUnseen(o known.Outcome) bool {
 	return len(r.Waits(o)) == 0 && slices.ContainsFunc(r.Repeats(o), func(a retry.Attempt) bool { return a.MayHaveWaited })
-}
-
-func anyWait(r *tallied, holds func(known.Wait) bool) bool {
-	return slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool { return slices.ContainsFunc(r.Waits(o), holds) })
 }
 
 func (w wait) String() string {
