@@ -6,7 +6,6 @@ package worstcase
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 
