@@ -124,7 +124,7 @@ func TestGeneratedProgramsCauseNoInternalError(t *testing.T) {
 	for _, skip := range result.Skips {
 		assert.False(t, skip.Bug, "%s: %s, in\n%s", skip.Position, skip.Reason, result.Sources[skip.Position.Filename])
 	}
-	require.NoError(t, retrymap.New(result, module.Dir).WriteJSON(io.Discard))
+	require.NoError(t, retrymap.New(result, module.Dir, nil).WriteJSON(io.Discard))
 
 	rules := map[string]bool{}
 	for _, f := range result.Findings {
