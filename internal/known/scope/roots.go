@@ -58,11 +58,29 @@ func (g *graph) isHelper(f *function) bool {
 		return true
 	}
 	waits := g.withinOneCall(f, (*function).usesClock)
-	if f.remote {
-		// Its clock is a timeout, unless it has a retry of its own.
-		return waits && len(loopsOf(f)) > 0
+	switch {
+	case !f.remote:
+		return waits || f.returnsDuration()
+	case isErrorType(lastResult(f.Type)):
+		// An operation is best known as a whole. Its clock is a timeout, unless it has a plain retry of its own.
+		return f.sleepsInLoop()
 	}
-	return waits || f.returnsDuration()
+	return waits && len(loopsOf(f)) > 0 // it may make an interceptor that retries
+}
+
+// sleepsInLoop reports whether a loop among the statements of a function's body calls time.Sleep.
+func (f *function) sleepsInLoop() bool {
+	for _, stmt := range f.Body.List {
+		switch stmt.(type) {
+		case *ast.ForStmt, *ast.RangeStmt:
+			for node := range ast.Preorder(stmt) {
+				if call, ok := node.(*ast.CallExpr); ok && f.isImported(call.Fun, "time", "Sleep") {
+					return true
+				}
+			}
+		}
+	}
+	return false
 }
 
 // withinOneCall reports whether something holds of a function, or of one that it surely calls.
@@ -83,8 +101,8 @@ func (f *function) returnsDuration() bool {
 	return false
 }
 
-func (f *function) isImported(typ ast.Expr, path, name string) bool {
-	selector, ok := typ.(*ast.SelectorExpr)
+func (f *function) isImported(e ast.Expr, path, name string) bool {
+	selector, ok := e.(*ast.SelectorExpr)
 	return ok && f.imports.pathOf(selector) == path && selector.Sel.Name == name
 }
 
