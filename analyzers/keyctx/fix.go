@@ -31,7 +31,7 @@ func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 			return nil
 		}
 		block := b.PathTo(stmt)[1]
-		if detached[block] != call && (detached[block] != nil || !detach(b, stmt, call, b.PosAt(f.Work().Beside(write)))) {
+		if detached[block] != call && (detached[block] != nil || !detach(b, stmt, call, b.PosAt(f.Work().CallNear(write)))) {
 			return nil
 		}
 		detached[block] = call

@@ -54,7 +54,7 @@ func place(f *finding.Fault) *engine.Site { return departure(f.Events[0], f.Work
 
 // departure returns the outermost call that takes the request's context to a write, and not to the work too.
 func departure(write, work handler.Event) *engine.Site {
-	if beside := write.Beside(work); len(beside.Path()) > len(write.Hangup.Path()) {
+	if beside := write.CallNear(work); len(beside.Path()) > len(write.Hangup.Path()) {
 		return beside
 	}
 	return write.Hangup

@@ -19,7 +19,7 @@ func concludeGates(prog *program, gates []*handler.Gate, result *Result) (answer
 				if f.Answer != engine.Yes {
 					return
 				}
-				cause, work := d.Place(f), f.Work().Beside(f.Events[0])
+				cause, work := d.Place(f), f.Work().CallNear(f.Events[0])
 				f.At, f.Identity = cause.Innermost((*engine.Site).Home), d.Name+" "+cause.Line()
 				ofWork := d.Name + " before " + work.Line()
 				if !cause.Own() || f.At == nil || reported[f.Identity] || reported[ofWork] || prog.answeredAbove(cause, f.Identity) {
@@ -54,7 +54,7 @@ func (p *program) answeredAbove(site *engine.Site, identity string) bool {
 func (f *Fault) Work() handler.Event { return f.Events[len(f.Events)-1] }
 
 // AtEvent is the place of a gate's fault: the call that leads to the event at fault, in the function that also has the work.
-func AtEvent(f *Fault) *engine.Site { return f.Events[0].Beside(f.Work()) }
+func AtEvent(f *Fault) *engine.Site { return f.Events[0].CallNear(f.Work()) }
 
 // Across judges each passage through a gate. There is a fault if one shows it and no other rules it out:
 // the paths are the code's guesses at settings and errors, and a safeguard on any of them is taken to be in use.

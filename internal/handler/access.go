@@ -29,14 +29,16 @@ func (d *delivery) access(st *state, e Event) (found *value) {
 			found = cmp.Or(earlier.value, stored)
 		}
 	}
-	if e.hit = e.Site.Same(d.hit); e.hit {
+	e.hit = e.Site.Same(d.hit)
+	if e.hit {
 		found = stored
 	}
 	s.add(e)
 	return found
 }
 
-// isNamed reports whether a sort of key counts as one in a store with the given names.
+// isNamed reports whether an access is one of an idempotency key. The id of a
+// message counts as such a key only in a store with a name like "processed" or "seen".
 func (d *delivery) isNamed(sort engine.Taint, names ...string) bool {
 	return sort&key != 0 || d.judge(strings.Join(names, " "))&serve.Dedupe != 0
 }
@@ -71,15 +73,18 @@ func (d *delivery) operate(c *engine.Call, op store.Op) []*state {
 	}
 	e, sort := d.eventOf(c, op), d.keyIn(c.State, op.Args...)
 	// A row that the path has written is likely to be the one that it goes on to change, whichever column picks it.
-	ownRow := op.Medium == store.SQL && op.Verb != words.Read && s.any(func(x Event) bool { return x.Writes(e.Entry) })
+	changesTable := op.Medium == store.SQL && op.Verb != words.Read
+	ownRow := changesTable && s.any(func(x Event) bool { return x.Writes(e.Entry) })
 	switch {
 	case ownRow:
 	case op.Medium == store.Memory && sort == 0:
+		// A cache of something else is neither the store nor work.
 		return done(c, false)
 	case op.Medium == store.Memory && d.isTransient(c.Args[0]):
+		// A map that is made for this request remembers nothing.
 		d.passed = append(d.passed, c.Site)
 		return done(c, false)
-	case sort == 0 || op.Medium == store.SQL && s.isWorkOn(e.Entry):
+	case sort == 0, op.Medium == store.SQL && s.isWorkOn(e.Entry):
 		return d.work(c, Event{Name: e.Name, InTx: e.InTx, Looks: op.Verb == words.Read, Keyed: sort != 0, task: e.Entry.store}, done)
 	}
 	e.named = d.isNamed(sort, receiverOf(c), op.Table, e.Entry.name)
@@ -87,6 +92,8 @@ func (d *delivery) operate(c *engine.Call, op store.Op) []*state {
 		e.Verb = Write
 	}
 	found := d.access(c.State, e)
+
+	// The call's results tell whether the entry was there.
 	switch {
 	case e.Verb == Unseen, e.Verb != verbs[op.Verb]:
 		return done(c, false)
@@ -108,7 +115,8 @@ func (s *story) flush(at, hangup *engine.Site) {
 	}
 }
 
-// isWorkOn reports whether a statement with the key in it is work, and no part of the store: the key has been marked in another place.
+// isWorkOn reports whether a statement on a table is work, though it has the key in it.
+// That is so if the key has been marked elsewhere, and the path has not used this table as its store.
 func (s *story) isWorkOn(table Entry) bool {
 	return !s.any(func(e Event) bool { return e.Entry == table }) &&
 		s.any(func(e Event) bool { return e.named && (e.Verb == Claim || e.Verb == Write) })
@@ -117,13 +125,16 @@ func (s *story) isWorkOn(table Entry) bool {
 func (d *delivery) eventOf(c *engine.Call, op store.Op) Event {
 	contents := d.contents(c.State, c.Args[1:]...)
 	e := Event{Verb: verbs[op.Verb], Site: c.Site, Name: known.ShortName(c.Name), value: op.Value, queued: op.Queued}
-	if e.words = with(wordsIn(contents), op.Literals...); op.Verb == words.Read {
+	e.words = with(wordsIn(contents), op.Literals...)
+	if op.Verb == words.Read {
 		e.sought = op.Literals
 	}
-	if e.TTL = cmp.Or(op.TTL, lifetime(contents)); math.IsInf(e.TTL, 0) {
+	e.TTL = cmp.Or(op.TTL, lifetime(contents))
+	if math.IsInf(e.TTL, 0) {
 		e.TTL = 0
 	}
-	switch e.Entry.store = engine.HashText(uint64(op.Medium), op.Table); op.Medium {
+	e.Entry.store = engine.HashText(uint64(op.Medium), op.Table)
+	switch op.Medium {
 	case store.Memory:
 		e.Entry, e.made = Entry{c.Args[0].ID, textOf(op.Name)}, c.Args[0].Site
 	case store.Redis:
@@ -146,7 +157,8 @@ func (d *delivery) transact(c *engine.Call, verb words.Verb) []*state {
 	if verb == words.Commit && s.gated() {
 		s.add(Event{Verb: Commit, Site: c.Site, Name: known.ShortName(c.Name)})
 	}
-	if s.inTx = verb == words.Begin; s.inTx {
+	s.inTx = verb == words.Begin
+	if s.inTx {
 		return succeed(c, inTx)
 	}
 	s.unlock(rowLock)
@@ -155,15 +167,19 @@ func (d *delivery) transact(c *engine.Call, verb words.Verb) []*state {
 
 // usesTx reports whether a call is given a transaction, or a context within the callback of one.
 func (d *delivery) usesTx(c *engine.Call) bool {
-	for i := range c.Args {
-		if t := c.TypeOf(i); store.IsTx(t) || t.Kind == ir.Context && storyOf(c.State).inTx && c.Args[i].Has(inTx) {
+	open := storyOf(c.State).inTx
+	for i, arg := range c.Args {
+		t := c.TypeOf(i)
+		inContext := open && t.Kind == ir.Context && arg.Has(inTx)
+		if inContext || store.IsTx(t) {
 			return true
 		}
 	}
-	return storyOf(c.State).inTx && d.m.Digest(c.State, "", c.Args...).Has(inTx)
+	// It may also be inside an argument, as in a repository that was made for the transaction.
+	return open && d.m.Digest(c.State, "", c.Args...).Has(inTx)
 }
 
-// hangup returns the call at which the request's context sets out for this one, or nil if the context is another.
+// hangup returns the outermost call that passes the request's context down to this one. It returns nil if ctx is another context.
 func (d *delivery) hangup(c *engine.Call, ctx *value) *engine.Site {
 	if !endsWithRequest(ctx) {
 		return nil
@@ -189,16 +205,30 @@ func contextOf(c *engine.Call) *value {
 	return engine.Zero
 }
 
-// isStore reports whether a method's receiver is named as a store, or has been handed the key before.
-func isStore(c *engine.Call, entry Entry) bool {
-	return serve.NamesStore(local(c.TypeOf(0).Name)) || storyOf(c.State).entrusted(entry)
+// saves reports whether an unseen method that is given the key records it. A store most likely
+// keeps whatever it is told, unless the method is named for reading or for releasing.
+func saves(c *engine.Call, job serve.Job, entry Entry) bool {
+	switch job {
+	case serve.Saves:
+		return true
+	case serve.Acts:
+		return onStore(c)
+	case serve.Chore: // as in "store.Commit(key)"
+		return onStore(c) || storyOf(c.State).entrusted(entry)
+	}
+	return false
 }
 
+// onStore reports whether the type of a method's receiver is named as a store.
+func onStore(c *engine.Call) bool { return serve.NamesStore(local(c.TypeOf(0).Name)) }
+
+// entrusted reports whether the path has handed the key to the same unseen receiver before.
 func (s *story) entrusted(entry Entry) bool {
 	return s.any(func(e Event) bool { return e.Entry == entry && e.Verb == Unseen })
 }
 
-// entrust runs a call that hands the key to code out of sight. What it returns may be the key's lock or claim, and so counts as the key.
+// entrust runs a call that hands the key to code out of sight. Its
+// results may be a lock or a claim on the key, and so count as the key.
 func (d *delivery) entrust(c *engine.Call, e Event, sort engine.Taint) []*state {
 	job := serve.JobOf(labelOf(c))
 	e.Verb, e.Site, e.InTx = Unseen, c.Site, d.usesTx(c)
@@ -210,19 +240,18 @@ func (d *delivery) entrust(c *engine.Call, e Event, sort engine.Taint) []*state 
 	}
 	e.named = d.isNamed(sort, names...)
 	if c.Site.Instr.Op == ir.Invoke {
-		// What a store is told of a key, other than to read or release it, is most likely to be kept.
-		told := job == serve.Acts && serve.NamesStore(local(c.TypeOf(0).Name)) || job == serve.Chore && isStore(c, e.Entry)
-		e.Saves, e.Hangup = job == serve.Saves || told, d.hangup(c, contextOf(c))
+		e.Saves, e.Hangup = saves(c, job, e.Entry), d.hangup(c, contextOf(c))
 	}
 	d.access(c.State, e)
-	// An error may be how a lookup tells of a new key, and how a claim tells of a duplicate.
+
+	// A lookup may tell of a new key by an error, ErrNotFound, and a claim may tell of a duplicate by one, ErrExists.
 	var asked engine.Taint
-	errs := job == serve.Looks
+	mayFail := job == serve.Looks
 	if c.Site.Same(d.hit) {
-		asked, errs = answered, errs || job == serve.Claims || job == serve.Saves
+		asked, mayFail = answered, mayFail || job == serve.Claims || job == serve.Saves
 	}
 	var out []*state
-	if errs && c.Sig.Fallible() {
+	if mayFail && c.Sig.Fallible() {
 		out = fail(c.On(c.State.Clone()), asked)
 	}
 	return append(out, succeed(c, sort|asked)...)

@@ -10,14 +10,17 @@ import (
 	"github.com/retrylint/retrylint/internal/known/store"
 )
 
-// Call implements [engine.Observer].
+// Call implements [engine.Observer]. It decides how a function in sight is run.
 func (d *delivery) Call(c *engine.Call, callee *engine.Code) []*state {
 	s, mentions := storyOf(c.State), d.mentionsKey(callee.Name)
-	handed := c.Site.Instr.Op != ir.Call || ir.Last(c.Site.Instr.Name) == "ServeHTTP"
+	wrapsHandler := slices.ContainsFunc(c.Args, isFunction) || serve.Handles(callee.Params)
+	// next(w, r), or h.ServeHTTP(w, r)
+	indirect := c.Site.Instr.Op != ir.Call || ir.Last(c.Site.Instr.Name) == "ServeHTTP"
+	isNext := indirect && !mentions && serve.PassesOn(c.Name, c.Sig)
 	switch {
-	case known.Logs(c.Name) && !slices.ContainsFunc(c.Args, isFunction) && !serve.Handles(callee.Params):
+	case known.Logs(c.Name) && !wrapsHandler:
 		return succeed(c, 0)
-	case s.gated() && handed && !mentions && serve.PassesOn(c.Name, c.Sig):
+	case isNext && s.gated():
 		return d.next(c)
 	case refuses(c):
 		return refuse(c)
@@ -25,14 +28,18 @@ func (d *delivery) Call(c *engine.Call, callee *engine.Code) []*state {
 		return d.answer(c) // a library's wrapper of the writer
 	}
 	d.exposed[c.Site.ID()] = endsWithRequest(contextOf(c))
-	for i, t := range callee.Params {
-		if c.Frame.Depth == 0 || !s.gated() {
-			c.Args = slices.Concat(c.Args[:i], []*value{d.read(callee.Vars[i], t.Kind, c.Args[i])}, c.Args[i+1:])
+
+	// Until the key has been found, a parameter that is named for one is the key.
+	if c.Frame.Depth == 0 || !s.gated() {
+		c.Args = slices.Clone(c.Args)
+		for i, t := range callee.Params {
+			c.Args[i] = d.read(callee.Vars[i], t.Kind, c.Args[i])
 		}
 	}
 
+	// A callee that cannot lead to the store gets only a helper's budget.
 	follow := (*engine.Call).Consult
-	if mentions || serve.Handles(callee.Params) || slices.ContainsFunc(c.Args, isFunction) || d.keyIn(c.State, c.Args...) != 0 {
+	if mentions || wrapsHandler || d.keyIn(c.State, c.Args...) != 0 {
 		follow = (*engine.Call).Follow
 	}
 	if !s.gated() || !c.Sig.Fallible() {
@@ -41,6 +48,7 @@ func (d *delivery) Call(c *engine.Call, callee *engine.Code) []*state {
 	return d.step(c, callee, follow)
 }
 
+// refuses reports whether a call turns a message down: "msg.Nack()", or "msg.Reject(requeue)".
 func refuses(c *engine.Call) bool {
 	label := labelOf(c)
 	return serve.JobOf(label) == serve.Refuses || label == "Reject" && c.TypeOf(len(c.Args)-1).Kind == ir.Bool
@@ -48,7 +56,9 @@ func refuses(c *engine.Call) bool {
 
 // refuse runs a call that turns a message down. That passes a failure on, unless its last argument says not to requeue.
 func refuse(c *engine.Call) []*state {
-	if s, last := storyOf(c.State), len(c.Args)-1; s.failed() && (last < 0 || c.TypeOf(last).Kind != ir.Bool || !c.Args[last].IsZero()) {
+	last := len(c.Args) - 1
+	drops := last >= 0 && c.TypeOf(last).Kind == ir.Bool && c.Args[last].IsZero()
+	if s := storyOf(c.State); s.failed() && !drops {
 		s.passedOn = c.Site
 	}
 	return succeed(c, 0)
@@ -56,7 +66,8 @@ func refuse(c *engine.Call) []*state {
 
 func isFunction(v *value) bool { return v.Kind == engine.Function }
 
-// step runs a fallible callee that comes after a gate. If it neither uses the store nor has steps of its own, it is one step of work.
+// step runs a fallible callee that comes after a gate. If that turns out neither to use
+// the store nor to have steps of its own, the run is dropped, and the call counts as one step of work.
 func (d *delivery) step(c *engine.Call, callee *engine.Code, follow func(*engine.Call, *engine.Code) []*state) []*state {
 	before := c.State.Clone()
 	was := storyOf(before)
@@ -65,8 +76,9 @@ func (d *delivery) step(c *engine.Call, callee *engine.Code, follow func(*engine
 	stores, works := false, false
 	for _, st := range out {
 		s := storyOf(st)
-		stores = stores || slices.ContainsFunc(s.events[len(was.events):], func(e Event) bool { return e.Verb != Work }) ||
-			s.inTx != was.inTx || !slices.Equal(s.held, was.held)
+		accesses := slices.ContainsFunc(s.events[len(was.events):], func(e Event) bool { return e.Verb != Work })
+		protects := s.inTx != was.inTx || !slices.Equal(s.held, was.held)
+		stores = stores || accesses || protects
 		works = works || len(s.events) > len(was.events) || len(s.tasks) > len(was.tasks)
 	}
 	switch {
@@ -75,6 +87,8 @@ func (d *delivery) step(c *engine.Call, callee *engine.Code, follow func(*engine
 	case !works:
 		return d.attempt(c.On(before))
 	}
+
+	// If the callee was given the key, so was the work in it.
 	for _, st := range out {
 		s := storyOf(st)
 		s.events = slices.Clone(s.events)
@@ -87,9 +101,16 @@ func (d *delivery) step(c *engine.Call, callee *engine.Code, follow func(*engine
 
 // isChore reports whether a fallible call is no work: it decodes, checks, builds or answers.
 func isChore(c *engine.Call) bool {
-	job := serve.JobOf(labelOf(c))
-	return job == serve.Chore || job == serve.Refuses || job == serve.Builds && len(c.Sig.Results) > 1 || slices.ContainsFunc(c.Args, store.IsReply) ||
-		slices.ContainsFunc(c.Sig.Args, serve.Responds) && !serve.Handles(c.Sig.Args)
+	switch job := serve.JobOf(labelOf(c)); {
+	case job == serve.Chore, job == serve.Refuses:
+		return true
+	case job == serve.Builds && len(c.Sig.Results) > 1: // order, err := NewOrder(body)
+		return true
+	case slices.ContainsFunc(c.Args, store.IsReply): // order, err := scanOrder(row)
+		return true
+	}
+	// err := writeJSON(w, order)
+	return slices.ContainsFunc(c.Sig.Args, serve.Responds) && !serve.Handles(c.Sig.Args)
 }
 
 // attempt runs a fallible call as one step of work.
@@ -111,8 +132,7 @@ func nameOf(c *engine.Call) string {
 	return known.ShortName(c.Name)
 }
 
-// work notes a step of work, and has run end it. In the first delivery, the step also fails on a path of its own, unless
-// one has just succeeded. It goes on failing on that path.
+// work notes a step of work. The function run gives the call its results, of a success or of a failure.
 func (d *delivery) work(c *engine.Call, e Event, run func(c *engine.Call, failed bool) []*state) (out []*state) {
 	s := storyOf(c.State)
 	if !s.gated() {
@@ -125,10 +145,14 @@ func (d *delivery) work(c *engine.Call, e Event, run func(c *engine.Call, failed
 		d.admitted[e.task] = append(d.admitted[e.task], s.tests)
 		s.tests = nil
 	}
+
+	// A step that has failed goes on failing, if it is retried.
 	if s.any(func(x Event) bool { return x.Failed && x.Site.Same(c.Site) }) {
 		return run(c, true)
 	}
-	if last := s.events[len(s.events)-1]; d.first == nil && last.Verb != Work && !s.failed() {
+	// In the first delivery it also fails, on a path of its own. Of several steps in a row, the first stands for all.
+	firstInRow := s.events[len(s.events)-1].Verb != Work
+	if d.first == nil && firstInRow && !s.failed() {
 		other, failure := c.State.Clone(), e
 		failure.Failed = true
 		storyOf(other).add(failure)
@@ -153,6 +177,7 @@ func (d *delivery) next(c *engine.Call) []*state {
 	})
 }
 
+// respond writes a status and a body to the writer that the next handler is given.
 func respond(c *engine.Call, status int) (out []*state) {
 	writer := storyOf(c.State).writer
 	for i, arg := range c.Args {
@@ -214,7 +239,10 @@ func fail(c *engine.Call, taint engine.Taint) []*state {
 // expose notes that a call out of sight may have filled in what its arguments point to.
 func expose(c *engine.Call) {
 	for i, arg := range c.Args {
-		if t := c.TypeOf(i); i > 0 && (t.Kind == ir.Interface || t.Kind == ir.Pointer) && !serve.Responds(t) && t != serve.Request {
+		t := c.TypeOf(i)
+		points := t.Kind == ir.Interface || t.Kind == ir.Pointer
+		ofServer := serve.Responds(t) || t == serve.Request
+		if i > 0 && points && !ofServer {
 			c.Obscure(c.State, arg, engine.Hidden)
 		}
 	}

@@ -10,8 +10,14 @@ import (
 	"github.com/retrylint/retrylint/internal/ir"
 )
 
-// A gate may stop only the duplicates whose entry is in some state, such as "done". What an entry
-// holds is not followed through the store. The constants that are written are compared with those that are tested.
+// A gate may stop only those duplicates whose entry is in some state:
+//
+//	store.Set(key, "running")
+//	...
+//	if state == "done" { return } // a duplicate that finds "running" is let through
+//
+// What an entry holds is not followed through the store. Instead, the constants
+// that the code writes are compared with those that a duplicate's path has tested.
 
 // A test is what a duplicate's path takes its entry to hold, or not to hold.
 type test struct {
@@ -22,10 +28,17 @@ type test struct {
 // maxTests is how many tests tell paths apart. A gate has few, and the code that replays a reply may have many.
 const maxTests = 4
 
-// unmet is a test that no mark is known to meet: one of its age, or for a zero value.
+// unmet stands for a test that no new entry is known to pass: a test of its age, or for a zero value.
 var unmet = test{holds: true}
 
-// testOf returns what taking one side of an open branch assumes, if that is about a state.
+// assume notes what a path takes its entry to hold, by taking one side of a branch.
+func (s *story) assume(fr *engine.Frame, st *state, cond *ir.Instr, taken bool) {
+	if t, ok := testOf(fr, st, cond, taken); ok && len(s.tests) < maxTests {
+		s.tests = with(s.tests, t)
+	}
+}
+
+// testOf returns what taking one side of a branch assumes, and whether that is about the state of an entry.
 func testOf(fr *engine.Frame, st *state, cond *ir.Instr, taken bool) (test, bool) {
 	if fr.Operand(st, cond.Dst).Has(engine.Clock) {
 		return unmet, true
@@ -34,13 +47,16 @@ func testOf(fr *engine.Frame, st *state, cond *ir.Instr, taken bool) (test, bool
 		cond = fr.Def(cond.Args[0])
 	}
 	switch {
-	case cond.Op == ir.Field, cond.Op == ir.FieldAddr:
+	case cond.Op == ir.Field, cond.Op == ir.FieldAddr: // if entry.Done
 		return test{ir.Last(cond.Name), taken}, true
-	case cond.Op != ir.Binary:
-		return test{holds: taken}, cond.Op != ir.Unary // a flag with no name
-	case cond.Token != token.EQL && cond.Token != token.NEQ || cond.Type.Kind == ir.Error:
+	case cond.Op == ir.Unary, cond.Op == ir.Binary && cond.Type.Kind == ir.Error:
+		return test{}, false
+	case cond.Op != ir.Binary: // a flag with no name
+		return test{holds: taken}, true
+	case cond.Token != token.EQL && cond.Token != token.NEQ:
 		return test{}, false
 	}
+	// if entry.State == "done"
 	for _, op := range cond.Args {
 		if v := fr.Operand(st, op); v.IsZero() {
 			return unmet, true
@@ -84,7 +100,7 @@ func wordsIn(contents []engine.Field) (words []string) {
 	return words
 }
 
-// lifetime returns how far off a time is that some contents hold, or 0.
+// lifetime returns how far in the future the latest time among some contents lies, as with time.Now().Add(ttl). It is 0 if there is none.
 func lifetime(contents []engine.Field) (ttl float64) {
 	for _, f := range contents {
 		if f.Value.Has(engine.Clock) && f.Value.Capped {
@@ -94,9 +110,13 @@ func lifetime(contents []engine.Field) (ttl float64) {
 	return ttl
 }
 
-// Admits reports whether a duplicate that finds what a mark has written comes to some work all the same.
+// Admits reports whether a duplicate still comes to some work when it finds what an earlier event, the mark, has written.
 func (g *Gate) Admits(mark, work Event) bool {
 	fails := func(t test) bool { return slices.Contains(mark.words, t.word) != t.holds }
-	return slices.ContainsFunc(g.sought, func(word string) bool { return fails(test{word, true}) }) ||
-		slices.ContainsFunc(g.duplicate.admitted[work.task], func(tests []test) bool { return !slices.ContainsFunc(tests, fails) })
+	// The lookup itself may not find the mark: SELECT ... WHERE state = 'done'.
+	if slices.ContainsFunc(g.sought, func(word string) bool { return fails(test{word, true}) }) {
+		return true
+	}
+	// Or the mark passes all the tests on some path to the work.
+	return slices.ContainsFunc(g.duplicate.admitted[work.task], func(tests []test) bool { return !slices.ContainsFunc(tests, fails) })
 }

@@ -17,38 +17,44 @@ type (
 type delivery struct {
 	engine.Bystander
 	*lab
-	first *delivery    // nil in the first itself
-	hit   *engine.Site // the lookup at which a duplicate finds the key
+	homes map[uint64]uint64 // the experiment's
 
-	paths    []*Path
-	passed   []*engine.Site // where the key was taken to a store, or to a map that is none
-	gap      *engine.Gap
-	branches map[uint64]bool            // that were taken
-	telling  map[uint64]map[uint64]bool // those that tell a duplicate from the first, each with the work on its paths
-	admitted map[uint64][][]test        // by work, what the duplicates that came to it took their entry to hold
-	window   float64
+	paths     []*Path
+	gap       *engine.Gap     // set if the run was given up
+	transient map[uint64]bool // the objects that last for one delivery only
+	exposed   map[uint64]bool // the calls that were given the request's context
 
-	transient map[uint64]bool   // the objects that last for one delivery
-	homes     map[uint64]uint64 // the address that each map was loaded from
-	exposed   map[uint64]bool   // the calls that were given the request's context
+	// Of a first delivery.
+	branches map[uint64]bool // the branches that it took
+	passed   []*engine.Site  // where it took the key to a map that is no store
+	mounts   []*mount
+	mountAt  map[uint64]*mount // the same, by site
+
+	// Of a duplicate.
+	first    *delivery
+	hit      *engine.Site               // the lookup at which it finds the key
+	telling  map[uint64]map[uint64]bool // the branches that the first delivery did not take, each with the work that it leads to
+	admitted map[uint64][][]test        // for each piece of work, what the paths that came to it took the entry to hold
+	window   float64                    // the greatest age that an entry is compared with, in nanoseconds
 }
 
-// deliver runs a function. Given a first delivery, it runs the duplicate that one lookup finds.
-func (l *lab) deliver(fn *engine.Code, first *delivery, hit *engine.Site) *delivery {
+// deliver runs some code. If it is given a first delivery, it runs the duplicate that finds its key at one lookup.
+func (x *experiment) deliver(code func(*delivery), first *delivery, hit *engine.Site) *delivery {
 	d := &delivery{
-		lab: l, first: first, hit: hit, branches: map[uint64]bool{}, telling: map[uint64]map[uint64]bool{},
-		admitted: map[uint64][][]test{}, transient: map[uint64]bool{}, homes: map[uint64]uint64{}, exposed: map[uint64]bool{},
+		lab: x.lab, homes: x.homes, transient: map[uint64]bool{}, exposed: map[uint64]bool{},
+		branches: map[uint64]bool{}, mountAt: map[uint64]*mount{},
+		first: first, hit: hit, telling: map[uint64]map[uint64]bool{}, admitted: map[uint64][][]test{},
 	}
-	for _, gap := range l.m.Run(d, 0, func() { l.m.StartWith(fn, new(story), d.arguments(fn)) }) {
+	for _, gap := range x.m.Run(d, 0, func() { code(d) }) {
 		if gap.Site == nil {
 			d.gap = &gap
-			clear(d.telling)
+			clear(d.telling) // a run that was given up has not shown where a branch does not lead
 		}
 	}
 	return d
 }
 
-// arguments returns those of a caller out of sight, who passes the key where a parameter is named for one.
+// arguments returns what a caller out of sight passes to a function. A parameter that is named for a key gets one.
 func (d *delivery) arguments(fn *engine.Code) []*value {
 	args := engine.UnknownArgs(fn, len(fn.Params)+fn.Captures)
 	for i, t := range fn.Params {
@@ -74,6 +80,7 @@ func (d *delivery) Return(fr *engine.Frame, in *ir.Instr, st *state) {
 		d.end(st, fr.Site(in))
 		return
 	}
+	// The function has not looked a key up, but it may return a handler that does.
 	made := st.Result
 	if made.Kind == engine.Tuple && len(made.Parts) > 0 {
 		made = made.Parts[0]
@@ -81,7 +88,8 @@ func (d *delivery) Return(fr *engine.Frame, in *ir.Instr, st *state) {
 	d.mount(&engine.Call{Machine: d.m, Frame: fr, Site: fr.Site(in), State: st}, made, maxLayers)
 }
 
-// end finishes a path that returns to a caller out of sight. An error that it returns passes a failure on, unless a status has said otherwise.
+// end finishes a path that returns to a caller out of sight. By returning an error
+// it passes a failure of the work on to the sender, unless it has answered with a status.
 func (d *delivery) end(st *state, at *engine.Site) {
 	if s := storyOf(st); st.Failed && s.failed() && s.status == 0 {
 		s.passedOn = at
@@ -89,44 +97,11 @@ func (d *delivery) end(st *state, at *engine.Site) {
 	d.finish(st)
 }
 
-// maxLayers is how many functions are called in turn to come from a middleware's constructor to its handler.
-const maxLayers = 3
-
-// mount runs a handler that the code has made and hands on, with all that it has captured.
-func (d *delivery) mount(c *engine.Call, handler *value, layers int) {
-	for _, handler := range handler.Alts() {
-		callee := d.m.Named(handler.Str)
-		if handler.Kind != engine.Function || callee == nil || !d.leadsToKey(c.State, handler, maxLayers) {
-			continue
-		}
-		if d.covered[callee] && d.mentionsKey(callee.Name) {
-			continue // an earlier run has seen it with more around it
-		}
-		clear(d.transient)
-		for _, st := range d.callBack(c.On(c.State.Clone()), handler, 0) {
-			if storyOf(st).gated() {
-				d.end(st, c.Site)
-			} else if layers > 1 && !serve.Handles(callee.Params) {
-				d.mount(c.On(st), st.Result, layers-1)
-			}
-		}
-	}
-}
-
-// leadsToKey reports whether a func value mentions a key, or has captured one that does.
-func (d *delivery) leadsToKey(st *state, fn *value, layers int) bool {
-	if fn.Kind != engine.Function || layers < 0 {
-		return false
-	}
-	return d.mentionsKey(fn.Str) || slices.ContainsFunc(fn.Parts, func(captured *value) bool {
-		return captured.Kind == engine.Pointer && d.leadsToKey(st, d.m.Peek(st, captured), layers-1)
-	})
-}
-
 // Go implements [engine.Observer].
 func (d *delivery) Go(c *engine.Call) []*state { return d.spawn(c, (*engine.Call).Dispatch) }
 
-// spawn runs a goroutine at once, without the locks of its starter. One that starts before any gate is a delivery of its own.
+// spawn runs a goroutine at once, without the locks of its starter. A goroutine
+// that starts before any gate is a delivery of its own, and its starter goes on unchanged.
 func (d *delivery) spawn(c *engine.Call, run func(*engine.Call) []*state) []*state {
 	starter, st := storyOf(c.State), c.State.Clone()
 	storyOf(st).held = nil
@@ -159,6 +134,7 @@ func (*delivery) Cleanup(c *engine.Call) []*state { return c.Dispatch() }
 // Cycle implements [engine.Observer].
 func (d *delivery) Cycle(m *engine.Machine, c *engine.Cycle, in []*state) []engine.Exit {
 	if c.Head >= 0 && !slices.ContainsFunc(in, func(st *state) bool { return storyOf(st).gated() }) {
+		// What a consumer has made before its loop lasts for all messages.
 		if consumes(c) && !underHandler(c.Site()) {
 			clear(d.transient)
 		}
@@ -167,7 +143,8 @@ func (d *delivery) Cycle(m *engine.Machine, c *engine.Cycle, in []*state) []engi
 	return m.Iterate(c, in)
 }
 
-// consumes reports whether a loop waits for messages: it receives from a channel, or has no condition.
+// consumes reports whether a loop waits for messages: it receives from
+// a channel, or begins each turn with a call, as in "msg, err := q.Next()".
 func consumes(c *engine.Cycle) bool {
 	head := &c.Frame.Blocks[c.Head]
 	for _, b := range head.Loop {
@@ -191,50 +168,6 @@ func (b oneMessage) Turn(in []*state) ([]*state, []engine.Exit) {
 		b.d.finish(st)
 		return storyOf(st).gated()
 	}), exits
-}
-
-// Branch implements [engine.Observer].
-func (d *delivery) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*state) {
-	at := fr.Site(cond).ID()
-	// The first delivery, with no entry, took at most one side of a test of what the entry holds.
-	ofEntry := d.first != nil && sides[0] != nil && sides[1] != nil && (!d.first.branches[engine.Hash(at, 0)] || !d.first.branches[engine.Hash(at, 1)])
-	for side, st := range sides {
-		if st == nil || len(storyOf(st).events) == 0 {
-			continue
-		}
-		s, branch := storyOf(st), engine.Hash(at, uint64(side))
-		if d.first == nil {
-			d.branches[branch] = true
-			continue
-		}
-		if !s.any(func(e Event) bool { return e.hit }) {
-			continue
-		}
-		if t, ok := testOf(fr, st, cond, side == 0); ok && ofEntry && len(s.tests) < maxTests {
-			s.tests = with(s.tests, t)
-		}
-		v := fr.Operand(st, cond.Dst)
-		if d.first.branches[branch] && !v.Has(answered) {
-			continue
-		}
-		if v.Has(engine.Clock) && v.Capped {
-			d.window = max(d.window, v.Num)
-		}
-		if d.telling[branch] == nil {
-			d.telling[branch] = map[uint64]bool{}
-		}
-		s.branches = with(s.branches, branch)
-		d.reach(s)
-	}
-}
-
-// reach notes that a path has both its telling branches and its work.
-func (d *delivery) reach(s *story) {
-	for _, branch := range s.branches {
-		for _, task := range s.tasks {
-			d.telling[branch][task] = true
-		}
-	}
 }
 
 // Slices implements [engine.Observer]. A delivery asks which locks are held, so it runs all the code.

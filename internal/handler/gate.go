@@ -31,27 +31,28 @@ type Event struct {
 	InTx  bool     // it is part of a transaction
 	TTL   float64  // how long the entry lasts, in nanoseconds; 0 if no limit is seen
 
-	// Hangup is the outermost call on the way here that is given the request's context. It is nil unless that context cancels the event.
+	// Hangup is set if the event is cancelled when the client hangs up.
+	// It is the outermost call on the way here that is given the request's context.
 	Hangup *engine.Site
-	// Saves says that an unseen call is of an interface, and is named as one that records something.
+	// Saves says that the event is an unseen method of an interface, with a name like Save or Complete.
 	Saves bool
 
-	// The rest is of work.
+	// The remaining exported fields describe work.
 
 	Next   bool // it is the next handler
 	Looks  bool // it only reads
 	Keyed  bool // it is given the key
 	Failed bool
 
-	named     bool          // the key is one, and not just the id of a message in some table
-	hit       bool          // the entry was there
-	queued    bool          // it waits in a pipeline
-	words     []string      // the constants that it writes
-	sought    []string      // those that a lookup asks the entry to hold
-	made      *engine.Site  // where a store in memory was, if the run saw that
-	task      uint64        // the same for work that does the same
-	value     *engine.Value // that is written to memory
-	duplicate *delivery     // in which this lookup finds the key
+	named     bool          // the entry is that of an idempotency key, and not just a row with the id of a message
+	hit       bool          // a duplicate finds the entry here
+	queued    bool          // the write waits in a pipeline
+	words     []string      // the constants that the event writes
+	sought    []string      // the constants that a lookup asks the entry to hold
+	made      *engine.Site  // where a store in memory was made, if the run saw that
+	task      uint64        // identifies a piece of work, wherever it is called from
+	value     *engine.Value // what is written to a store in memory
+	duplicate *delivery     // the one in which this lookup finds the key
 }
 
 // An Entry is the place of the key in a store.
@@ -60,6 +61,7 @@ type Entry struct {
 	name  string // with holes
 }
 
+// asks reports whether the event may find that the key has been seen.
 func (e Event) asks() bool { return e.Verb == Read || e.Verb == Claim || e.Verb == Unseen }
 
 // Decides reports whether the code goes another way when this lookup finds the key.
@@ -90,27 +92,30 @@ func (p *Path) named(entry Entry) bool {
 type Passage struct {
 	*Path
 	At   int // the gate's index in Events
-	Work int // that of the first work after it that a duplicate skips, or 0
+	Work int // the index of the first work after it that a duplicate skips
 }
 
 // A Gate is a lookup of a key in a store.
 type Gate struct {
 	Event
 	Start    *engine.Code // where the run began
-	Passages []Passage    // those with work
-	// Work is the first that a duplicate skips. If it is nil, the lookup guards nothing.
+	Passages []Passage    // the paths on which it guards some work
+	// Work is the first step that a duplicate skips. If it is nil, the lookup guards nothing.
 	Work *Event
 }
 
+// findWork keeps the passages on which the gate guards some work.
 func (g *Gate) findWork() {
-	for i, p := range g.Passages {
-		g.Passages[i].Work = max(0, slices.IndexFunc(p.Events[p.At:], g.Skips))
-		if g.Passages[i].Work > 0 {
-			g.Passages[i].Work += p.At
+	var guarded []Passage
+	for _, p := range g.Passages {
+		if i := slices.IndexFunc(p.Events[p.At:], g.Skips); i > 0 {
+			p.Work = p.At + i
+			guarded = append(guarded, p)
 		}
 	}
-	if g.Passages = slices.DeleteFunc(g.Passages, func(p Passage) bool { return p.Work == 0 }); len(g.Passages) > 0 {
-		g.Work = &g.Passages[0].Events[g.Passages[0].Work]
+	g.Passages = guarded
+	if len(guarded) > 0 {
+		g.Work = &guarded[0].Events[guarded[0].Work]
 	}
 }
 
@@ -124,8 +129,13 @@ func (g *Gate) Skips(e Event) bool {
 	return false
 }
 
-// Effect returns the index of the first work on a passage that the gate guards and that changes something, or 0.
-// Where the key is claimed between two such steps, those before the claim are taken to prepare.
+// Effect returns the index of the first step on a passage that the gate guards and that changes
+// something, or 0. If the key is claimed later on, the steps before the claim are taken to only prepare:
+//
+//	if seen(key) { return }
+//	quote := price(order)
+//	if !claim(key) { return }
+//	charge(quote) // the effect
 func (g *Gate) Effect(p Passage) (at int) {
 	claimed := false
 	for i := p.Work; i < len(p.Events); i++ {
@@ -169,8 +179,9 @@ func (g *Gate) madeInLoopOf(site *engine.Site) bool {
 	})
 }
 
-// Beside returns the call that leads to an event, in the innermost function that also leads to another.
-func (e Event) Beside(other Event) *engine.Site {
+// CallNear returns the call that leads to an event, in the innermost function that also leads to another
+// event. For a Redis GET inside "if s.seen(key) { return }; s.charge()", that is the call of s.seen.
+func (e Event) CallNear(other Event) *engine.Site {
 	mine, theirs := e.Site.Path(), other.Site.Path()
 	i := 0
 	for i < min(len(mine), len(theirs))-1 && mine[i].Same(theirs[i]) {

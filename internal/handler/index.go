@@ -54,7 +54,9 @@ func newIndex(prog Program, keys []string) *index {
 	return x
 }
 
-// findSettings notes the fields that a function sets to the name of a key's header. Such a field mentions the key wherever it is read.
+// findSettings notes the fields that a function sets to the name of a key's header. To read such a field is to mention the key.
+//
+//	cfg.Header = "Idempotency-Key"
 func (x *index) findSettings(fn *ir.Func) {
 	namesKey := func(c ir.Const) bool { return x.judge(c.Str)&serve.Key != 0 && !serve.Vague(c.Str) }
 	if !slices.ContainsFunc(fn.Consts, namesKey) {
@@ -62,16 +64,22 @@ func (x *index) findSettings(fn *ir.Func) {
 	}
 	defs := fn.Defs()
 	for in := range fn.Instrs() {
-		if in.Op != ir.Store || in.Args[0] < 0 || in.Args[1] >= 0 || !namesKey(fn.Consts[^in.Args[1]]) {
+		if in.Op != ir.Store {
 			continue
 		}
-		if to := defs[in.Args[0]]; to != nil && to.Op == ir.FieldAddr && strings.Contains(strings.ToLower(ir.Last(to.Name)), "header") {
-			x.judged[local(to.Name)] = serve.Key
+		addr, stored := in.Args[0], in.Args[1]
+		storesKeyName := stored < 0 && namesKey(fn.Consts[^stored])
+		if !storesKeyName || addr < 0 || defs[addr] == nil {
+			continue
+		}
+		field := defs[addr]
+		if field.Op == ir.FieldAddr && strings.Contains(strings.ToLower(ir.Last(field.Name)), "header") {
+			x.judged[local(field.Name)] = serve.Key
 		}
 	}
 }
 
-// scan returns the hints in a function's own names, and those of the functions that it uses in other packages.
+// scan returns the hints in the names that a function uses, and in the functions of other packages that it calls.
 func (x *index) scan(fn *ir.Func) (hints serve.Hints) {
 	for _, c := range fn.Consts {
 		hints |= x.judge(c.Str) | x.judge(local(c.Global)) | x.inImport(c.Func)
@@ -101,6 +109,7 @@ func local(name string) string {
 	return rest
 }
 
+// judge returns what one name or text says of keys.
 func (x *index) judge(name string) serve.Hints {
 	if len(name) < len(".ID") {
 		return 0
@@ -113,7 +122,8 @@ func (x *index) judge(name string) serve.Hints {
 	return hints
 }
 
-// inImport returns the hints of a function in another package or, for a method of an interface, of those with its name beside it.
+// inImport returns the hints of a function in another package. A method of an
+// interface has the hints of all the methods in its package that have the same name.
 func (x *index) inImport(function string) serve.Hints {
 	path, _ := ir.Split(function)
 	if path == "" || path == x.prog.Home().Path {
@@ -164,7 +174,7 @@ func (x *index) callees(fn *ir.Func) []string {
 // maxImplementations is how many types of one interface are each run. An interface that more of them have is no store's.
 const maxImplementations = 4
 
-// implementations returns those of an interface that may be a store.
+// implementations returns the real types that implement an interface, if that may be a store's.
 func (x *index) implementations(iface string) []string {
 	types := slices.DeleteFunc(engine.Implementations(x.prog, iface), serve.StandsIn)
 	if len(types) > maxImplementations {

@@ -1,6 +1,7 @@
 package handler
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,14 +42,15 @@ func (d *delivery) incomingAs(text *value) *value {
 	return nil
 }
 
-// read returns the value of a field or a parameter: the key, if that is its name and the code has not made the value itself.
+// read returns the value of a field or a parameter. That is the key if it is named for one, unless the code has made the value itself.
 func (d *delivery) read(name string, kind ir.Kind, v *value) *value {
 	if v.Kind == engine.Constant || v.Has(anyKey|engine.Random) || d.incomingAs(v) != nil {
 		return v
 	}
-	k := d.incoming(name)
-	if k != nil && (kind == ir.String || slices.Contains([]ir.Kind{ir.Int, ir.Struct, ir.Pointer, ir.Bytes}, kind) && !serve.Vague(name)) {
-		return k
+	// A string named "idempotency" is the key, but a struct of that name is more likely the store.
+	otherKind := slices.Contains([]ir.Kind{ir.Int, ir.Struct, ir.Pointer, ir.Bytes}, kind)
+	if kind == ir.String || otherKind && !serve.Vague(name) {
+		return cmp.Or(d.incoming(name), v)
 	}
 	return v
 }
@@ -59,9 +61,11 @@ func (d *delivery) fetched(c *engine.Call) *value {
 	if len(c.Sig.Results) == 0 || c.Sig.Results[0].Kind == ir.Error || c.Sig.Results[0].Kind == ir.Bool {
 		return nil
 	}
+	// req.GetIdempotencyKey()
 	if len(c.Args) == 1 && c.Sig.Results[0].Kind == ir.String {
 		return d.incoming(strings.Replace(local(c.Name), ".Get", ".", 1))
 	}
+	// c.GetHeader("Idempotency-Key"), perhaps with a default
 	if len(c.Args) < 2 || len(c.Args) > 3 || !serve.Fetches(method) {
 		return nil
 	}
@@ -76,7 +80,7 @@ func (d *delivery) keyIn(st *state, values ...*value) engine.Taint {
 	return d.m.Digest(st, "", values...).Taint & anyKey
 }
 
-// textOf returns the text of an entry's name, with holes.
+// textOf returns the text of an entry's name, with a hole for the key. Of several alternatives, it takes the one that has the key.
 func textOf(name *value) string {
 	for _, alt := range name.Alts() {
 		if alt.Has(anyKey) || !name.Has(anyKey) && !alt.Has(engine.Altered) {
@@ -117,9 +121,10 @@ func receiverOf(c *engine.Call) string {
 	return spelling(c.Frame, c.Site.Instr.Args[0])
 }
 
-// labelOf returns the bare name of a callee: that of the function, or of the field or variable that holds it.
+// labelOf returns the bare name of a callee. A func value goes by the name of the field or the variable that holds it.
 func labelOf(c *engine.Call) string {
-	if c.Site.Instr.Op != ir.CallValue || !strings.HasSuffix(c.Name, ".") && !strings.Contains(c.Name, "$") {
+	nameless := strings.HasSuffix(c.Name, ".") || strings.Contains(c.Name, "$") // an unknown func value, or a literal
+	if c.Site.Instr.Op != ir.CallValue || !nameless {
 		return ir.Last(c.Name)
 	}
 	name := receiverOf(c)

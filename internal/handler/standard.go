@@ -46,7 +46,9 @@ func standardModel(name string) model {
 func requestContext(_ *delivery, c *engine.Call, usual runner) []*state {
 	out := usual(c)
 	for _, st := range out {
-		if ctx := st.Result; ctx.Kind == engine.Unknown && ctx.Has(engine.Given) && !ctx.Has(engine.Hidden) && underHandler(c.Site) {
+		ctx := st.Result
+		fromServer := ctx.Kind == engine.Unknown && ctx.Has(engine.Given) && !ctx.Has(engine.Hidden)
+		if fromServer && underHandler(c.Site) {
 			st.Result = ctx.Tainted(ofRequest)
 		}
 	}
@@ -61,7 +63,8 @@ func contextErr(_ *delivery, c *engine.Call, usual runner) (out []*state) {
 	return append(usual(c), out...)
 }
 
-// contextValue takes what a context out of sight holds for the key, if it is asked for by such a name, or in a function that has one.
+// contextValue takes an unknown value in a context to be the key, if the context's key, its
+// type or the asking function is named for one: "ctx.Value(idempotencyKey{})".
 func contextValue(d *delivery, c *engine.Call, usual runner) []*state {
 	out := usual(c)
 	for _, st := range out {
@@ -74,6 +77,7 @@ func contextValue(d *delivery, c *engine.Call, usual runner) []*state {
 	return out
 }
 
+// childContext is context.WithTimeout and its like, whose result ends with the request if its parent does.
 func childContext(d *delivery, c *engine.Call, usual runner) []*state {
 	taint := d.m.Digest(c.State, "", c.Args...).Taint & inTx
 	if endsWithRequest(c.Args[0]) {
@@ -90,7 +94,8 @@ func childContext(d *delivery, c *engine.Call, usual runner) []*state {
 	return out
 }
 
-// An entry that is not there has the zero time, which is before any other. That of an entry that is there is not.
+// A missing entry has the zero time, which is before any other. The next three models say so, and thus tell
+// a first delivery from a duplicate in code such as "if time.Since(seen[key]) < ttl { return }".
 
 func precedes(earlier, later int) model {
 	return func(_ *delivery, c *engine.Call, usual runner) []*state {
@@ -117,7 +122,9 @@ func isZeroTime(_ *delivery, c *engine.Call, usual runner) []*state {
 	return usual(c)
 }
 
-// afterFunc makes each entry that the callback deletes one that expires, after a time that the first argument tells.
+// afterFunc notes an expiry for each entry that the callback deletes. Delay tells its time from the first argument.
+//
+//	time.AfterFunc(ttl, func() { delete(seen, key) })
 func afterFunc(delay func(*value) float64) model {
 	return func(d *delivery, c *engine.Call, _ runner) []*state {
 		if s := storyOf(c.State); s.gated() && isFunction(c.Args[1]) {

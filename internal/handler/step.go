@@ -8,18 +8,19 @@ import (
 	"github.com/retrylint/retrylint/internal/known/serve"
 )
 
-// instead runs an instruction in the machine's stead, if it takes the key to a map or uses a channel as a lock. Else it returns nil.
+// instead notes an instruction that takes the key to a map, or uses a channel as a
+// lock. It returns the instruction's result, or nil if the machine is to run it.
 func (d *delivery) instead(fr *engine.Frame, in *ir.Instr, st *state) *value {
 	arg := func(i int) *value { return fr.Operand(st, in.Args[i]) }
 	switch {
-	case in.Op == ir.Send && storyOf(st).failed() && d.keyIn(st, arg(1)) != 0:
+	case in.Op == ir.Send && storyOf(st).failed() && d.keyIn(st, arg(1)) != 0: // failed <- key
 		storyOf(st).add(Event{Verb: Unseen, Site: fr.Site(in), Name: "the reader of a channel"})
-	case in.Op == ir.Send:
+	case in.Op == ir.Send: // slots <- struct{}{}
 		storyOf(st).lock(arg(0).ID, fr.Site(in))
 	case in.Op == ir.Receive:
 		storyOf(st).unlock(arg(0).ID)
 	case in.Op == ir.Lookup:
-		if k := d.incomingAs(arg(1)); k != nil {
+		if k := d.incomingAs(arg(1)); k != nil { // msg.Headers["Idempotency-Key"]
 			return engine.CommaOK(in, k, engine.True)
 		}
 		if e, ok := d.inMap(fr, in, st, Read); ok {
@@ -81,7 +82,7 @@ func (d *delivery) Step(fr *engine.Frame, in *ir.Instr, st *state, result *value
 	return result
 }
 
-// nest notes that a value is in a map. The maps within one, as for each caller, count as one store.
+// nest notes that a value is in a map. All the inner maps of "seen[tenant][key]" count as one store.
 func (d *delivery) nest(outer, inner *value) {
 	if inner.Kind == engine.Tuple {
 		inner = inner.Parts[0]
@@ -91,6 +92,8 @@ func (d *delivery) nest(outer, inner *value) {
 	}
 }
 
+// load notes where a map is loaded from, since that address is what identifies a store.
+// It returns the loaded value, or the key or the status if the field is named for that.
 func (d *delivery) load(fr *engine.Frame, in *ir.Instr, st *state, v *value) *value {
 	addr := fr.Def(in.Args[0])
 	if from := fr.Operand(st, in.Args[0]); in.Type.Kind == ir.Map && !d.isTransient(from) {
@@ -108,14 +111,15 @@ func (d *delivery) load(fr *engine.Frame, in *ir.Instr, st *state, v *value) *va
 	return d.read(local(addr.Name), in.Type.Kind, v)
 }
 
-// store notes a write through a pointer that an entry holds, which is one of the entry itself.
+// store notes a write through a pointer that an entry holds. "seen[key] = e; e.done = true" writes the entry twice.
 func (d *delivery) store(fr *engine.Frame, in *ir.Instr, st *state) {
 	s, to := storyOf(st), fr.Operand(st, in.Args[0])
 	if addr := fr.Def(in.Args[0]); addr.Op == ir.FieldAddr && serve.HoldsWriter(addr.Name) {
 		s.writer = fr.Operand(st, in.Args[1])
 	}
 	for _, e := range s.events {
-		if e.value != nil && e.value.Kind == engine.Pointer && to.Kind == engine.Pointer && e.value.Object == to.Object {
+		holdsPointer := e.value != nil && e.value.Kind == engine.Pointer
+		if holdsPointer && to.Kind == engine.Pointer && e.value.Object == to.Object {
 			s.add(Event{Verb: Write, Site: fr.Site(in), Name: e.Name, Entry: e.Entry, value: e.value})
 			return
 		}

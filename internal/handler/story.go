@@ -15,9 +15,9 @@ type story struct {
 	writer *engine.Value // what a framework's next handler answers to, if the code has set that
 
 	status   int          // the last that was answered with; 0 if there is none, or it is not known
-	passedOn *engine.Site // where the work's failure was
+	passedOn *engine.Site // where a failure of the work was handed to the sender
 
-	branches []uint64 // those that a duplicate has taken, and the first delivery did not
+	branches []uint64 // the telling branches that a duplicate has taken
 	tests    []test   // what it has taken the entry to hold, up to the work
 	tasks    []uint64 // the work that has run
 }
@@ -55,18 +55,30 @@ func (s *story) add(e Event) {
 	}
 }
 
+// alike reports whether no rule tells two events apart.
 func alike(a, b Event) bool {
-	if a.Verb == Work && b.Verb == Work && !a.Failed && !b.Failed {
-		return a.Next == b.Next && a.Looks == b.Looks && a.Keyed == b.Keyed && a.InTx == b.InTx
+	if a.Verb != b.Verb || a.Failed != b.Failed {
+		return false
 	}
-	return a.Verb == b.Verb && a.Site.Same(b.Site) && a.Entry == b.Entry && a.Failed == b.Failed &&
-		(a.Hangup == nil) == (b.Hangup == nil) && slices.Equal(a.Locks, b.Locks)
+	if a.Verb == Work && !a.Failed {
+		// Of work that succeeds, only its sort matters, and not which it is.
+		sort := func(e Event) [4]bool { return [4]bool{e.Next, e.Looks, e.Keyed, e.InTx} }
+		return sort(a) == sort(b)
+	}
+	sameAccess := a.Site.Same(b.Site) && a.Entry == b.Entry
+	sameProtection := (a.Hangup == nil) == (b.Hangup == nil) && slices.Equal(a.Locks, b.Locks)
+	return sameAccess && sameProtection
 }
 
 func (s *story) any(holds func(Event) bool) bool { return slices.ContainsFunc(s.events, holds) }
 
 // gated reports whether the path has taken a key to a store.
-func (s *story) gated() bool  { return s.any(func(e Event) bool { return e.named }) }
+func (s *story) gated() bool { return s.any(func(e Event) bool { return e.named }) }
+
+// foundKey reports whether the path is that of a duplicate, and has come to the lookup that finds the key.
+func (s *story) foundKey() bool { return s.any(func(e Event) bool { return e.hit }) }
+
+// failed reports whether a step of the work has failed.
 func (s *story) failed() bool { return s.any(func(e Event) bool { return e.Failed }) }
 
 func (s *story) lock(lock uint64, at *engine.Site) {
@@ -82,7 +94,8 @@ func (s *story) unlock(lock uint64) bool {
 
 // answer notes the status of the response.
 func (s *story) answer(status int, at *engine.Site) {
-	if s.status, s.passedOn = status, nil; status >= 500 && s.failed() {
+	s.status, s.passedOn = status, nil
+	if status >= 500 && s.failed() {
 		s.passedOn = at
 	}
 }
@@ -96,9 +109,16 @@ func (s *story) Clone() engine.Story {
 // Fits implements [engine.Story].
 func (s *story) Fits(other engine.Story) bool {
 	t, ok := other.(*story)
-	return ok && s.inTx == t.inTx && s.status/100 == t.status/100 && (s.passedOn == nil) == (t.passedOn == nil) &&
-		slices.Equal(s.held, t.held) && slices.Equal(s.chosen, t.chosen) && slices.Equal(s.tests, t.tests) &&
-		slices.EqualFunc(s.events, t.events, alike)
+	if !ok {
+		return false
+	}
+	sameAnswer := s.status/100 == t.status/100 && (s.passedOn == nil) == (t.passedOn == nil)
+	sameProtection := s.inTx == t.inTx && slices.Equal(s.held, t.held)
+	sameAssumptions := slices.Equal(s.chosen, t.chosen) && slices.Equal(s.tests, t.tests)
+	if !sameAnswer || !sameProtection || !sameAssumptions {
+		return false
+	}
+	return slices.EqualFunc(s.events, t.events, alike)
 }
 
 // Merge implements [engine.Story].

@@ -21,7 +21,7 @@ import (
 // A Program is the code in sight of the package being analysed.
 type Program interface {
 	engine.Program
-	// Mentions returns those of another package of the user's.
+	// Mentions returns what the functions in another of the user's packages say of keys.
 	Mentions(path string) []Mention
 }
 
@@ -77,48 +77,81 @@ func (x *index) entries() (names []string) {
 	return names
 }
 
-// study delivers a request to a function, and then its duplicate to each lookup that the request came to.
+// study finds the gates of a function, and of the handlers that it hands on.
 func (l *lab) study(fn *engine.Code) {
-	first := l.deliver(fn, nil, nil)
+	x := &experiment{lab: l, start: fn, homes: map[uint64]uint64{}}
+	x.run(func(d *delivery) { l.m.StartWith(fn, new(story), d.arguments(fn)) })
+	for i := 0; i < len(x.mounts); i++ {
+		x.run(x.mounts[i].run)
+	}
+	for _, site := range x.passed {
+		for site := range site.Stack() {
+			l.covered[site.Func] = true
+		}
+	}
+}
+
+// An experiment is all the deliveries that start from one function.
+type experiment struct {
+	*lab
+	start  *engine.Code
+	mounts []*mount
+	passed []*engine.Site    // where the key was taken to a store, or to a map that is none
+	homes  map[uint64]uint64 // the address that each map was loaded from
+}
+
+// run delivers a request to some code, and then its duplicate to each lookup that the request came to.
+func (x *experiment) run(code func(*delivery)) {
+	first := x.deliver(code, nil, nil)
 	if first.gap != nil {
-		if len(first.paths) > 0 {
-			skip := retry.SkipOf(fn)
+		if len(first.paths) > 0 || len(first.mounts) > 0 {
+			skip := retry.SkipOf(x.start)
 			skip.Reason = first.gap.String()
-			l.Skipped = append(l.Skipped, skip)
+			x.Skipped = append(x.Skipped, skip)
 		}
 		return
 	}
-	duplicates := map[uint64]*delivery{}
-	var gates []*Gate
+	x.mounts, x.passed = append(x.mounts, first.mounts...), append(x.passed, first.passed...)
+
+	duplicates := map[uint64]*delivery{} // by the site of each lookup
 	for _, path := range first.paths {
 		for i := range path.Events {
 			e := &path.Events[i]
 			if !e.asks() {
 				continue
 			}
-			first.passed = with(first.passed, e.Site)
 			if duplicates[e.Site.ID()] == nil {
-				duplicates[e.Site.ID()] = l.deliver(fn, first, e.Site)
+				duplicates[e.Site.ID()] = x.deliver(code, first, e.Site)
+				x.passed = append(x.passed, e.Site)
 			}
 			e.duplicate = duplicates[e.Site.ID()]
-			if !path.named(e.Entry) || slices.ContainsFunc(path.Events[:i], func(x Event) bool { return x.Site.Same(e.Site) }) {
+		}
+	}
+	for _, g := range x.gatesOn(first.paths) {
+		g.findWork()
+		// Code out of sight that is given the key need not look it up. It is a gate only if it guards something.
+		if g.Verb != Unseen || g.Work != nil {
+			x.Gates = append(x.Gates, g)
+		}
+	}
+}
+
+// gatesOn returns the lookups of a key on some paths, each with the paths through it.
+func (x *experiment) gatesOn(paths []*Path) (gates []*Gate) {
+	bySite := map[uint64]*Gate{}
+	for _, path := range paths {
+		for i, e := range path.Events {
+			again := slices.ContainsFunc(path.Events[:i], func(earlier Event) bool { return earlier.Site.Same(e.Site) })
+			if !e.asks() || !path.named(e.Entry) || again {
 				continue
 			}
-			at := slices.IndexFunc(gates, func(g *Gate) bool { return g.Site.Same(e.Site) })
-			if at < 0 {
-				at, gates = len(gates), append(gates, &Gate{Event: *e, Start: fn})
+			g := bySite[e.Site.ID()]
+			if g == nil {
+				g = &Gate{Event: e, Start: x.start}
+				bySite[e.Site.ID()], gates = g, append(gates, g)
 			}
-			gates[at].Passages = append(gates[at].Passages, Passage{Path: path, At: i})
+			g.Passages = append(g.Passages, Passage{Path: path, At: i})
 		}
 	}
-	for _, site := range first.passed {
-		for site := range site.Stack() {
-			l.covered[site.Func] = true
-		}
-	}
-	for _, g := range gates {
-		if g.findWork(); g.Verb != Unseen || g.Work != nil {
-			l.Gates = append(l.Gates, g)
-		}
-	}
+	return gates
 }

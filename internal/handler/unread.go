@@ -13,37 +13,55 @@ import (
 	"github.com/retrylint/retrylint/internal/known/store"
 )
 
-// unread runs a call whose code is not read. It is one of a store, of the server, of the work, or of none of them.
+// unread runs a call whose code is not read. It may use a store, fetch the key, answer the request, or be work.
 func (d *delivery) unread(c *engine.Call, usual runner) []*state {
 	if op, ok := store.Of(c); ok {
 		return d.operate(c, op)
 	}
 	if k := d.fetched(c); k != nil {
-		out := succeed(c, k.Taint)
 		if len(c.Sig.Results) == 1 {
 			return c.Returns(k)
 		}
-		return out
+		return succeed(c, k.Taint)
 	}
+
 	path, rest := ir.Split(c.Name)
 	standard := rest != "" && path != "" && d.prog.Standard(path)
-	switch label := labelOf(c); {
-	case serve.PassesOn(c.Name, c.Sig) && (c.Site.Instr.Op != ir.Call || label == "Next" || label == "ServeHTTP"):
+	label := labelOf(c)
+	indirect := c.Site.Instr.Op != ir.Call || label == "Next" || label == "ServeHTTP"
+	switch {
+	case indirect && serve.PassesOn(c.Name, c.Sig):
 		return d.next(c)
-	case label == "Lock" && len(c.Args) == 1, label == "TryLock" && len(c.Args) == 1, label == "Unlock" && len(c.Args) == 1:
+	case len(c.Args) == 1 && slices.Contains([]string{"Lock", "TryLock", "Unlock"}, label):
 		return lockOrUnlock(c, label)
-	case label == "Go" && len(c.Args) == 2 && isFunction(c.Args[1]):
+	case label == "Go" && len(c.Args) == 2 && isFunction(c.Args[1]): // group.Go(func() { ... })
 		return d.spawn(c, func(c *engine.Call) []*state { return d.callBack(c, c.Args[1], 0) })
-	case known.Logs(c.Name) && label != "Error" || known.Logs(c.Name) && len(c.Args) > 1:
+	case known.Logs(c.Name) && !asksError(c):
 		return d.quietly(c, usual)
-	case serve.InFramework(c.Name), label == "WriteHeader", asksStatus(c),
-		slices.ContainsFunc(c.Sig.Args, serve.Responds) && (standard || d.keyIn(c.State, c.Args...) == 0):
+	case d.answers(c, standard):
 		return d.answer(c)
-	case standard && (!c.Sig.Fallible() || !d.known.Remote(c.Name) && !acts.MatchString(c.Name)):
+	case standard && !d.isStandardWork(c):
 		d.mountAll(c)
 		return usual(c)
 	}
 	return d.foreign(c, usual)
+}
+
+// asksError reports whether a call is like "err.Error()", and unlike "logger.Error(text)".
+func asksError(c *engine.Call) bool { return labelOf(c) == "Error" && len(c.Args) <= 1 }
+
+// answers reports whether a call reads or writes the response, or is one of the web framework's.
+func (d *delivery) answers(c *engine.Call, standard bool) bool {
+	if serve.InFramework(c.Name) || labelOf(c) == "WriteHeader" || asksStatus(c) {
+		return true
+	}
+	// Other code that is given both the writer and the key may be the gate, as "replay(w, key)" is.
+	return slices.ContainsFunc(c.Sig.Args, serve.Responds) && (standard || d.keyIn(c.State, c.Args...) == 0)
+}
+
+// isStandardWork reports whether a function of the standard library changes something outside the process.
+func (d *delivery) isStandardWork(c *engine.Call) bool {
+	return c.Sig.Fallible() && (d.known.Remote(c.Name) || acts.MatchString(c.Name))
 }
 
 // acts matches the functions of the standard library that are work, beside those that talk to another machine.
@@ -51,37 +69,40 @@ var acts = regexp.MustCompile(`^(os\.(WriteFile|Rename|Remove|Mkdir|Create)|os/e
 
 // quietly runs a call that matters only if it ends the process.
 func (*delivery) quietly(c *engine.Call, usual runner) []*state {
-	if len(c.Sig.Results) == 0 && len(usual(c.On(c.State.Clone()))) == 0 {
-		return nil
+	if len(c.Sig.Results) == 0 {
+		goesOn := usual(c.On(c.State.Clone()))
+		if len(goesOn) == 0 {
+			return nil
+		}
 	}
 	return succeed(c, 0)
 }
 
 // foreign runs a call of code that is neither in sight nor known.
 func (d *delivery) foreign(c *engine.Call, usual runner) []*state {
-	s, sort, job := storyOf(c.State), d.keyIn(c.State, c.Args...), serve.JobOf(labelOf(c))
+	sort := d.keyIn(c.State, c.Args...)
 	if d.m.Named(c.Name) != nil && d.mentionsKey(c.Name) {
 		sort |= messageID // it was too long to read, and may come by the key itself
 	}
 	if i := slices.IndexFunc(c.Args, isFunction); i >= 0 {
-		if out, ok := d.surround(c, c.Args[i]); ok {
+		out, surrounds := d.surround(c, c.Args[i])
+		if surrounds {
 			return out
 		}
 	}
 	d.mountAll(c)
+
 	method := strings.Contains(local(c.Name), ".") || c.Site.Instr.Op != ir.Call
 	e := Event{Name: nameOf(c)}
 	if method && len(c.Args) > 0 {
 		e.Entry = Entry{store: engine.HashText(0, c.TypeOf(0).Name), name: receiverType(c)}
 	}
-	stores := serve.NamesStore(local(c.TypeOf(0).Name)) && job != serve.Acts || s.entrusted(e.Entry)
 	switch {
 	case refuses(c):
 		return refuse(c)
-	case !method && (isChore(c) || !c.Sig.Fallible() && len(c.Sig.Results) > 0 && !slices.ContainsFunc(c.Sig.Results, isHandle)),
-		c.Site.Instr.Op == ir.Call && known.MakesError(c.Sig, ir.Last(c.Name)):
-		return usual(c) // it computes its results from its arguments
-	case sort != 0 && (stores || !c.Sig.Fallible() || !s.gated() || job == serve.Claims || isChore(c)):
+	case !method && computes(c), makesError(c):
+		return usual(c)
+	case sort != 0 && !isKeyedWork(c, e.Entry):
 		return d.entrust(c, e, sort)
 	case c.Sig.Fallible() && !isChore(c):
 		return d.attempt(c)
@@ -90,7 +111,26 @@ func (d *delivery) foreign(c *engine.Call, usual runner) []*state {
 	return d.quietly(c, usual)
 }
 
-// receiverType tells two values of one interface apart, by the field that holds each.
+// computes reports whether a function only works its results out from its arguments, as "hash(key)" does.
+func computes(c *engine.Call) bool {
+	if isChore(c) {
+		return true
+	}
+	return !c.Sig.Fallible() && len(c.Sig.Results) > 0 && !slices.ContainsFunc(c.Sig.Results, isHandle)
+}
+
+// isKeyedWork reports whether a call that is given the key is work, as "payments.Charge(ctx, key, amount)"
+// is after a gate. Any other such call may be one of a store, whose entry is given.
+func isKeyedWork(c *engine.Call, entry Entry) bool {
+	s, job := storyOf(c.State), serve.JobOf(labelOf(c))
+	if !s.gated() || !c.Sig.Fallible() {
+		return false
+	}
+	usesStore := onStore(c) && job != serve.Acts || s.entrusted(entry)
+	return !usesStore && job != serve.Claims && !isChore(c)
+}
+
+// receiverType returns the field that holds a method's receiver, or "". That tells two values of one interface apart.
 func receiverType(c *engine.Call) string {
 	name := receiverOf(c)
 	if last := name[strings.LastIndexByte(name, ' ')+1:]; strings.Contains(last, ".") {
@@ -102,9 +142,18 @@ func receiverType(c *engine.Call) string {
 // isHandle reports whether a result of some type may be a lock or a claim.
 func isHandle(t ir.Type) bool { return t.Kind == ir.Function || t.Kind == ir.Bool }
 
+// makesError reports whether a call makes or wraps an error. One through an interface, as "store.SaveError(key, err)", may do more.
+func makesError(c *engine.Call) bool {
+	return c.Site.Instr.Op == ir.Call && known.MakesError(c.Sig, ir.Last(c.Name))
+}
+
 var transacts = regexp.MustCompile(`Tx|Transact|Atomic|BeginFunc`)
 
-// surround runs the callback of a call that puts a pipeline or a transaction around it or, given the key, a lock. It reports whether the call is such.
+// surround runs a call that puts a pipeline, a transaction or a lock around its callback, and reports whether it is such a call:
+//
+//	rdb.Pipelined(ctx, func(pipe redis.Pipeliner) error { ... })
+//	db.Transaction(func(tx *gorm.DB) error { ... })
+//	locker.With(key, func() error { ... })
 func (d *delivery) surround(c *engine.Call, callback *value) (out []*state, ok bool) {
 	s := storyOf(c.State)
 	others := slices.DeleteFunc(slices.Clone(c.Args), isFunction)
@@ -155,26 +204,17 @@ func (d *delivery) callBack(c *engine.Call, fn *value, taint engine.Taint) []*st
 	return c.As(fn.Str, sig).Apply(fn.Boxed(""), args)
 }
 
-// mountAll runs the handlers that a call hands to a router or a server.
-func (d *delivery) mountAll(c *engine.Call) {
-	if storyOf(c.State).gated() || underHandler(c.Site) {
-		return
-	}
-	for _, arg := range c.Args {
-		if callee := d.m.Named(arg.Str); isFunction(arg) && callee != nil && serve.Handles(callee.Params) {
-			d.mount(c, arg, 1)
-		}
-	}
-}
-
 func asksStatus(c *engine.Call) bool { return labelOf(c) == "Status" && len(c.Args) == 1 }
 
 // answer runs a call that reads or writes the response, or that is of the framework.
 func (d *delivery) answer(c *engine.Call) []*state {
 	s := storyOf(c.State)
-	if len(c.Args) == 1 && len(c.Sig.Results) == 1 && c.Sig.Results[0].Kind == ir.Int && strings.HasPrefix(ir.Last(c.Name), "Status") {
+	// c.Writer.Status()
+	returnsInt := len(c.Sig.Results) == 1 && c.Sig.Results[0].Kind == ir.Int
+	if returnsInt && len(c.Args) == 1 && strings.HasPrefix(ir.Last(c.Name), "Status") {
 		return c.Returns(cmp.Or(s.nextStatus(), engine.NewUnknown(c.Site.ID(), engine.Hidden)))
 	}
+	// c.JSON(http.StatusConflict, body)
 	for i, arg := range c.Args {
 		if status := highest(arg); c.TypeOf(i).Kind == ir.Int && status >= 200 && status < 600 {
 			s.answer(status, c.Site)
@@ -182,6 +222,7 @@ func (d *delivery) answer(c *engine.Call) []*state {
 		}
 	}
 	d.mountAll(c)
+	// echo.NewHTTPError(status)
 	if strings.HasPrefix(ir.Last(c.Name), "New") && strings.HasSuffix(c.Name, "Error") {
 		return c.Returns(engine.NewUnknown(c.Site.ID(), engine.Hidden).NotZero())
 	}
@@ -203,8 +244,12 @@ func lockOrUnlock(c *engine.Call, method string) []*state {
 	s := storyOf(c.State)
 	if method != "Unlock" {
 		s.lock(c.Args[0].ID, c.Site)
-	} else if !s.unlock(c.Args[0].ID) && len(s.held) > 0 {
-		s.held = s.held[:len(s.held)-1] // the lock was come by in another way
+		return succeed(c, 0)
+	}
+	released := s.unlock(c.Args[0].ID)
+	if !released && len(s.held) > 0 {
+		// The code has fetched the mutex a second time, as from a map. It is taken to be the one that was locked last.
+		s.held = s.held[:len(s.held)-1]
 	}
 	return succeed(c, 0)
 }

@@ -23,7 +23,7 @@ func (w world) delivery() (*delivery, bool) {
 	return d, ok
 }
 
-// KeyName implements [engine.World]. A key is a taint here, and so is not to be set aside.
+// KeyName implements [engine.World]. Here a key is followed by its taint, so the machine need not keep it apart by name.
 func (world) KeyName(string) string { return "" }
 
 // KeyInText implements [engine.World].
@@ -39,7 +39,7 @@ func (w world) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 	return w.World.Step(fr, in, st)
 }
 
-// Select implements [engine.World]. One that sends may take a lock.
+// Select implements [engine.World]. A select that sends, as in "case slots <- struct{}{}", may take a lock.
 func (w world) Select(c *engine.Call) []*state {
 	if slices.Contains(c.Sig.Args, ir.Type{}) && underHandler(c.Site) {
 		storyOf(c.State).lock(0, c.Site)
@@ -101,12 +101,17 @@ func (w world) unread(c *engine.Call, usual runner) []*state {
 	return usual(c)
 }
 
-// resolve runs a method of an interface on each type in sight that has it, if the key is at stake or has been. A path keeps to one type.
+// resolve runs a method of an interface on each type in sight that implements it, and reports whether it has.
+// It does so only if the call concerns the key. Once a path has taken one type, it keeps to that.
 func (d *delivery) resolve(c *engine.Call, iface, method string) (out []*state, ok bool) {
 	types := d.implementations(iface)
 	chosen := storyOf(c.State).chosen
+	if len(types) == 0 {
+		return nil, false
+	}
 	inUse := slices.ContainsFunc(chosen, func(x choice) bool { return x.iface == iface })
-	if len(types) == 0 || !inUse && d.keyIn(c.State, c.Args[1:]...) == 0 && !d.mentionsKey(types[0]+"."+method) {
+	concernsKey := inUse || d.keyIn(c.State, c.Args[1:]...) != 0 || d.mentionsKey(types[0]+"."+method)
+	if !concernsKey {
 		return nil, false
 	}
 	for site := range c.Site.Stack() { // a type that calls the interface is a wrapper of some other
