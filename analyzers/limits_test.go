@@ -145,6 +145,19 @@ func Get(url string, n int) (err error) {
 }
 `),
 
+	// Nor do the handlers that one function registers, and a duplicate runs only its own.
+	"many_handlers": numbered(400, `var seen# = map[string]bool{}
+func handle#(w http.ResponseWriter, r *http.Request) {
+	key := r.Header.Get("Idempotency-Key")
+	if seen#[key] { // want "keyrace"
+		return
+	}
+	if _, err := client.Post("https://pay.example.com/v1/charges", "", nil); err == nil {
+		seen#[key] = true
+	}
+}
+`) + "func Routes(mux *http.ServeMux) {\n" + numbered(400, `mux.HandleFunc("/#", handle#)`+"\n") + "}\n",
+
 	"any_success": numbered(5, `func Send#(url string) error {
 	for range 3 {
 		resp, err := client.Post(url, "", nil) // want "nokey" "retry4xx"
