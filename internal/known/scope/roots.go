@@ -54,11 +54,10 @@ func (g *graph) isHelper(f *function) bool {
 	if !f.Name.IsExported() {
 		return false
 	}
-	if g.takesAttempt(f) || f.isAlias() || g.withinOneCall(f, g.repeatsCallback) {
-		return true
-	}
-	waits := g.withinOneCall(f, (*function).usesClock)
+	waits := f.usesClock() || slices.ContainsFunc(g.sureCallees(f), (*function).usesClock)
 	switch {
+	case g.takesAttempt(f), g.leadsToRepeat(f, map[*function]bool{}), f.isAlias(), f.usesLibrary():
+		return true
 	case !f.remote:
 		return waits || f.returnsDuration()
 	case isErrorType(lastResult(f.Type)):
@@ -83,9 +82,49 @@ func (f *function) sleepsInLoop() bool {
 	return false
 }
 
-// withinOneCall reports whether something holds of a function, or of one that it surely calls.
-func (g *graph) withinOneCall(f *function, holds func(*function) bool) bool {
-	return holds(f) || slices.ContainsFunc(g.sureCallees(f), holds)
+// leadsToRepeat reports whether a function repeats a callback, or may hand its own callback to a function that does:
+//
+//	func DoValue[T any](r *Retrier, fn func(*Retrier) (T, error)) (T, error) { ... r.Do(...) ... }
+func (g *graph) leadsToRepeat(f *function, seen map[*function]bool) bool {
+	if seen[f] || f.Body == nil {
+		return false
+	}
+	seen[f] = true
+	if g.repeatsCallback(f) {
+		return true
+	}
+	callees := g.sureCallees(f)
+	if len(g.callbacks(f.Type.Params)) == 0 {
+		return slices.ContainsFunc(callees, g.repeatsCallback) // its callback may come in a struct
+	}
+	for _, name := range f.selected {
+		callees = append(callees, g.methods[name]...)
+	}
+	return slices.ContainsFunc(callees, func(callee *function) bool { return g.leadsToRepeat(callee, seen) })
+}
+
+// usesLibrary reports whether a function sets up a library that the table knows: it
+// mentions one that is read from source, as retry libraries are, or it returns a client.
+//
+//	func NewClient() *retryablehttp.Client
+func (f *function) usesLibrary() bool {
+	return slices.ContainsFunc(f.imported, func(m member) bool {
+		row, known := library.Find(m.path)
+		if !known {
+			return false
+		}
+		if row.Source {
+			return true
+		}
+		return f.Type.Results.NumFields() > 0 && f.isImported(pointee(f.Type.Results.List[0].Type), m.path, "Client")
+	})
+}
+
+func pointee(typ ast.Expr) ast.Expr {
+	if pointer, ok := typ.(*ast.StarExpr); ok {
+		return pointer.X
+	}
+	return typ
 }
 
 // returnsDuration reports whether a function returns a wait, a list of them, or a function that deals in them.

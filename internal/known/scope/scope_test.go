@@ -101,6 +101,21 @@ func begin() *Tx { limit++;`+filler(40)+`}`)
 	assert.Equal(t, []string{"limit"}, outline.Written)
 }
 
+func TestWhatHandsItsCallbackToAHelperIsRead(t *testing.T) {
+	_, read := survey(t, `
+type Retrier struct{}
+func (r *Retrier) Do(fn func(*Retrier) error) { for fn(r) != nil {} }
+func DoValue[T any](r *Retrier, fn func(*Retrier) (T, error)) { r.Do(func(r *Retrier) error { _, err := fn(r); return err }) }
+func Walk(visit func(name string) error) error { return visit("root") }`)
+	assert.Equal(t, []string{"Do", "DoValue"}, read)
+}
+
+func TestWhatSetsUpAKnownLibraryIsRead(t *testing.T) {
+	_, read := survey(t, `import retryablehttp "github.com/hashicorp/go-retryablehttp"
+func NewClient() *retryablehttp.Client { return retryablehttp.NewClient() }`)
+	assert.Equal(t, []string{"NewClient"}, read)
+}
+
 func TestAnHTTPClientIsReadUnlessItsRequestsAreTooMuchCode(t *testing.T) {
 	client := func(endpoints int) string {
 		source := `
