@@ -69,9 +69,6 @@ func (b *Builder) Fix(title string) *Fix {
 	if len(b.provisos) > 0 {
 		title += ", if " + strings.Join(b.provisos, " and ")
 	}
-	if b.draft.LacksKit {
-		title += " (run `retrylint init` once to write internal/retrykit)"
-	}
 	// The order of files in the file set differs from run to run, and that of their names does not.
 	file := func(e analysis.TextEdit) string { return b.Pass.Fset.File(e.Pos).Name() }
 	slices.SortStableFunc(b.edits, func(x, y analysis.TextEdit) int {
