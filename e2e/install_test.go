@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/mod/module"
 	"golang.org/x/mod/zip"
 
@@ -20,15 +21,49 @@ import (
 // release is the version that the tests publish, to a directory of their own.
 var release = module.Version{Path: "github.com/retrylint/retrylint", Version: "v0.99.0"}
 
-func TestInstallFromGit(t *testing.T) {
-	m := newMachine(t)
+// A workflow is the example for GitHub Actions.
+type workflow struct {
+	Jobs struct {
+		Retrylint struct {
+			Env   map[string]string
+			Steps []struct{ Run string }
+		}
+	}
+}
+
+// publishToGit makes the machine's checkout a repository, and points the go command at that as the example workflow does.
+func publishToGit(t *testing.T, m *clitest.Project) (example workflow) {
 	checkout := m.In("checkout")
 	for _, args := range []string{"init", "add .", "commit -m release", "tag " + release.Version} {
 		succeed(t, checkout.Exec("git", strings.Fields("-c user.name=test -c user.email=test@example.com "+args)...))
 	}
-	m.Env = append(m.Env, "GOPRIVATE="+release.Path, "GIT_CONFIG_COUNT=1",
-		"GIT_CONFIG_KEY_0=url."+fileURL(checkout.Dir)+".insteadOf", "GIT_CONFIG_VALUE_0=https://"+release.Path)
-	installAndUse(t, m)
+	text := strings.ReplaceAll(readFile(t, "../examples/github-actions/retrylint.yml"), "https://git.example.com/you/retrylint", fileURL(checkout.Dir))
+	require.NoError(t, yaml.Unmarshal([]byte(text), &example))
+	for name, value := range example.Jobs.Retrylint.Env {
+		m.Env = append(m.Env, name+"="+value)
+	}
+	return example
+}
+
+func TestInstallFromGit(t *testing.T) {
+	m := newMachine(t)
+	example := publishToGit(t, m)
+
+	t.Run("as a tool", func(t *testing.T) {
+		s := newShopFor(t, "go")
+		s.Env = append(s.Env, m.Env...)
+		succeed(t, s.Run("get", "-tool", release.Path+"/cmd/retrylint@latest"))
+		assert.Equal(t, "retrylint "+release.Version, succeed(t, s.Run("tool", "retrylint", "version")))
+
+		steps := example.Jobs.Retrylint.Steps
+		annotations := s.exits(s.Exec("sh", "-c", steps[len(steps)-1].Run), 1).Stdout
+		assert.Contains(t, annotations, "::error file=pay/pay.go")
+
+		s.exits(s.Run("tool", "retrylint", "-fix"), 1)
+		assert.Contains(t, s.Read("pay/pay.go"), `"example.com/shop/internal/retrykit"`, "the program does not come to depend on its tool")
+		s.builds()
+	})
+	t.Run("as a binary", func(t *testing.T) { installAndUse(t, m) })
 }
 
 func TestInstallFromModuleZip(t *testing.T) {
