@@ -258,6 +258,9 @@ func (l *lowerer) call(in *Instr, call *ssa.CallCommon) {
 	if generic || in.Call.Fallible() && len(in.Call.Results) > 1 {
 		in.Call.Key = l.keyArgument(call.Signature())
 	}
+	if in.Call.Fallible() {
+		l.keyParameter(in.Call, call.Signature().Params())
+	}
 }
 
 func (l *lowerer) selection(in *Instr, instr *ssa.Select) {

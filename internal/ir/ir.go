@@ -91,6 +91,8 @@ type Signature struct {
 
 	Variadic string // the type of the elements of a last argument that is variadic, if it has a name
 	Key      string // a field that holds an idempotency key, in a struct that an argument points to
+	KeyParam string // a parameter that is named as an idempotency key, and is a string
+	KeyArg   int    // its index in Args
 
 	Socket     bool   // the first argument is a socket, or an encoder or a buffer around one
 	ErrorField string // the field of the result from which the caller reads an error

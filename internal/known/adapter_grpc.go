@@ -159,7 +159,7 @@ func callStub(c libraryCall, policy *value) []*state {
 	if request := c.keyHolder(); request != nil {
 		u.needsKey = c.leavesKeyEmpty(request, c.Sig.Key)
 	}
-	_, ctx, _ := c.describeCall(Exchange)
+	_, ctx := c.describeCall(Exchange)
 	out := c.intercept(u, ctx, c.callOptions(policy))
 	for _, st := range out {
 		st.Result = engine.TupleOf(c.answerOn(st), st.Result)
@@ -246,7 +246,7 @@ func (c libraryCall) describeUnary(u unary, ctx *value) *Request {
 	req.Varies = u.payload.Has(engine.Given | engine.Hidden)
 	req.Send, req.Made = u.send, u.send
 	req.Probe = c.guesses(guess.Probe, u.name)
-	if !c.clientInSight(u.policy) && u.conn.Has(engine.Given) && !u.conn.Has(engine.Hidden) {
+	if !c.clientInSight(u.policy) && isCallers(u.conn) {
 		req.CallersClient, req.Guarded = true, false
 	}
 	return req

@@ -7,6 +7,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/guess"
 )
 
 const (
@@ -118,16 +119,19 @@ func (c call) inspectTransport(r *Request, transport *value) {
 		for _, dial := range c.Get(c.State, transport, transportType+name).Alts() {
 			if fn := c.Named(dial.Str); dial.Kind == engine.Function && fn != nil {
 				r.Local = r.Local || slices.Contains(fn.Consts, ir.Const{Str: "unix"})
-				r.Guarded = r.Guarded || wrapsConn(fn)
+				r.Guarded = r.Guarded || c.wrapsConn(fn)
 			}
 		}
 	}
 }
 
 // wrapsConn reports whether a dial function sets a deadline, or returns a connection of its own that may.
-func wrapsConn(dial *engine.Code) bool {
+func (w *World) wrapsConn(dial *engine.Code) bool {
 	for in := range dial.Instrs() {
-		if in.IsCall() && strings.HasSuffix(in.Name, "Deadline") || in.Op == ir.Alloc && in.Type.Kind == ir.Struct && strings.Contains(strings.ToLower(in.Type.Name), "conn") {
+		if in.IsCall() && strings.HasSuffix(in.Name, "Deadline") {
+			return true
+		}
+		if in.Op == ir.Alloc && in.Type.Kind == ir.Struct && w.guesses(guess.OwnConnection, ir.Last(in.Type.Name)) {
 			return true
 		}
 	}

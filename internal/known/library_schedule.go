@@ -61,7 +61,7 @@ func (c libraryCall) scheduleUnseen(does lib.Schedule) []*state {
 	if does.Method != "" {
 		return c.guess(c.summary())
 	}
-	req, _, _ := c.describeCall(Remote)
+	req, _ := c.describeCall(Remote)
 	req.Guarded = true
 	return c.finish(c.attempt(Op{Kind: Remote, Name: ShortName(c.Name)}, *req, c.newContext(cancelable, engine.Zero)))
 }

@@ -176,4 +176,5 @@ const (
 	coded                               // the watched failure as a service's error, any look into which may tell it from the others
 	perhapsDrawn                        // a number from code out of sight that may be a random source
 	holdsItem                           // a slice on which the item of work was put back
+	readOnly                            // bytes that encode a read of JSON-RPC or GraphQL
 )

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/guess"
 
 	lib "github.com/retrylint/retrylint/internal/known/library"
 )
@@ -19,6 +20,9 @@ func (c call) serve() (out []*state, served bool) {
 		if answer := c.askError(c.Args[0]); answer != nil {
 			return c.Returns(answer), true
 		}
+	}
+	if c.makesID() {
+		return c.drawRandom(), true
 	}
 	row, does := described(c.Name, c.Sig)
 	if does == nil || len(c.Args) != len(c.Sig.Args) {
@@ -36,6 +40,11 @@ func (c call) serve() (out []*state, served bool) {
 		return d.operation(does), true
 	}
 	return nil, false
+}
+
+// makesID reports whether a function that is not read is named as a generator of ids. Many an SDK has one of its own.
+func (c call) makesID() bool {
+	return len(c.Args) == 0 && len(c.Sig.Results) > 0 && c.guesses(guess.NewID, ir.Last(c.Name))
 }
 
 // operation runs an operation of a service, with the attempts that the library makes of its own accord.

@@ -23,7 +23,7 @@ const isKey = words.IsKey
 
 // describeOperation returns an operation of a service with its request, and the context that it runs under.
 func (c libraryCall) describeOperation(policy *value, effect lib.Effect) (Op, *value) {
-	req, ctx, _ := c.describeCall(Exchange)
+	req, ctx := c.describeCall(Exchange)
 	op := Op{Kind: Exchange, Name: c.readersName(), Request: req}
 	if effect == lib.Receive {
 		op.Transport = inbox

@@ -184,7 +184,7 @@ var transactionSignature = &ir.Signature{Args: []ir.Type{{Kind: ir.Function}, {K
 // transact runs a function of the user's in a transaction. The operation is the commit that follows it.
 func (c libraryCall) transact() (out []*state) {
 	policy := c.policyFor(nil, c.receiverKnobs())
-	req, ctx, _ := c.describeCall(Exchange)
+	req, ctx := c.describeCall(Exchange)
 	req.Made, req.Guarded = c.Site, true
 	op := Op{Kind: Exchange, Name: c.readersName()}
 

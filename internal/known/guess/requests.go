@@ -1,7 +1,33 @@
 package guess
 
+const (
+	// readWords may end a longer name in a path, as in "/access_token".
+	readWords = `(^|[/:._-])(\w*token|tokens?info|m?search|query|query_range|graphql|lookup|introspect|refresh|` +
+		`login|auth|authorize|authenticate|authorize_account|validate|verify)`
+	// readVerbs must stand alone, since "/mailing-list" is no read.
+	readVerbs = `(^|[/:.])(list|count|get|exists|retrieve|peek|find)`
+)
+
 // These guesses say what a request is for, from its address and its body.
 var (
+	// ReadPath keeps nokey off the POSTs that APIs use for reads.
+	ReadPath = define("read-path",
+		"a POST to a path that ends in a word such as search, query or token changes nothing",
+		`http.Post(base + "/logs/_search", "application/json", query)`,
+		`(?i)(`+readWords+`|`+readVerbs+`|/(\w+_)?(list|get|describe)_\w+)/?(\.json)?(\?|$)`)
+
+	// HoldPath overrules ReadPath.
+	HoldPath = define("hold-path",
+		"to authorize a payment puts a hold on it, and so is a write",
+		`http.Post(base + "/v2/checkout/orders/" + id + "/authorize", "", nil)`,
+		`(?i)(^|[^/])/[^/?]*(order|payment|charge|transaction|checkout|card)[^?]*authorize`)
+
+	// RPCClient keeps nokey off a call whose procedure is not in sight.
+	RPCClient = define("rpc-client",
+		"a dependency's client of an RPC protocol sends every call as a POST, be it a read or a write",
+		`jsonrpc.Call(url, method, params)`,
+		`(?i)(json|xml|/)-?rpc|soap|winrm|thrift`)
+
 	// Probe keeps retry4xx off a loop that waits for a server to come up.
 	Probe = define("probe",
 		"a read of a health, ready or ping endpoint only asks whether a server is up",
@@ -26,4 +52,37 @@ var (
 		"a remote procedure that gets something new, or also creates or changes it, is no read",
 		`{"jsonrpc": "2.0", "method": "getnewaddress"}`,
 		`(?i)get_?(new|next|raw_?change)|(or|and)_?(create|add|insert|set|modify|update|delete|replace|incr)`)
+)
+
+// These guesses say what goes into a request, and what comes back from a call that is out of sight.
+var (
+	// UserAgent keeps a retry that changes its user agent from being taken for a search.
+	UserAgent = define("user-agent",
+		"a request with another user agent still asks for the same thing",
+		`req.Header.Set("User-Agent", agents[rand.N(len(agents))])`,
+		`(?i)^user-agent$`)
+
+	// ClientHeaders lets nokey speak though a client copies headers that are out of sight.
+	ClientHeaders = define("client-headers",
+		"the headers that a client keeps for all its requests hold no idempotency key",
+		`for name, value := range c.defaultHeaders {`,
+		`(?i)header`)
+
+	// NewID lets keyinloop see the generators that have no row in the table of libraries.
+	NewID = define("new-id",
+		"a function out of sight that takes nothing and is named for a UUID returns a new one each time",
+		`token := util.NewUUID()`,
+		`(?i)^(new|gen|generate|make|create|random|get)_?(random)?(uuid|guid|ulid)(v?4|str|string)?$|^(uuid|guid)(v?4)?$`)
+
+	// OwnConnection keeps notimeout off a client whose connections time out by themselves.
+	OwnConnection = define("own-connection",
+		"a dialer that wraps its connection in a type of its own may give it deadlines",
+		`return &idleConn{Conn: conn}, nil`,
+		`(?i)conn`)
+
+	// ReplyType keeps a branch on the reply alive after a failure.
+	ReplyType = define("reply-type",
+		"a result whose type is named as a response may come with an error, though other objects do not",
+		`resp, err := client.Submit(job); if resp != nil && resp.Temporary {`,
+		`Resp`)
 )

@@ -24,6 +24,17 @@ var (
 	graphQLMutation = regexp.MustCompile(`\bmutation\b[\w\s]*[({]`)
 )
 
+var (
+	speltMutation = regexp.MustCompile(`(^|"query"\s*:\s*")\s*mutation\b[\w\s]*[({]`)
+	speltQuery    = regexp.MustCompile(`(^|"query"\s*:\s*")\s*query\b[\w\s]*[({]`)
+)
+
+// SpellsMutation reports whether a text begins a write of GraphQL, bare or in JSON.
+func SpellsMutation(text string) bool { return speltMutation.MatchString(text) }
+
+// SpellsQuery reports whether a text begins a read of GraphQL with the word "query", bare or in JSON.
+func SpellsQuery(text string) bool { return speltQuery.MatchString(text) }
+
 // IsGraphQLQuery reports whether a text is a document of GraphQL that only reads: "query Viewer { … }", or just "{ … }".
 func IsGraphQLQuery(text string) bool {
 	return graphQLQuery.MatchString(text) && !graphQLMutation.MatchString(text)

@@ -29,27 +29,8 @@ func bare(name string) string { return Fold(name[strings.LastIndexByte(name, ':'
 // RetryAfter reports whether a header is Retry-After.
 func RetryAfter(header string) bool { return bare(header) == "retryafter" }
 
-var (
-	// Mutation matches a write in GraphQL, bare or in JSON.
-	Mutation = regexp.MustCompile(`(^|"query"\s*:\s*")\s*mutation\b[\w\s]*[({]`)
-	// Query matches a read there.
-	Query = regexp.MustCompile(`(^|"query"\s*:\s*")\s*query\b[\w\s]*[({]`)
-
-	// ReadPath matches the paths to which a POST changes nothing, unless HoldPath does too.
-	ReadPath = regexp.MustCompile(`(?i)((^|[/:._-])(\w*token|tokens?info|m?search|query|query_range|graphql|lookup|introspect|refresh|login|auth|authorize|authenticate|authorize_account|validate|verify)|(^|[/:.])(list|count|get|exists|retrieve|peek|find)|/(\w+_)?(list|get|describe)_\w+)/?(\.json)?(\?|$)`)
-
-	// HoldPath matches the paths that authorize a payment, which puts a hold on it.
-	HoldPath = regexp.MustCompile(`(?i)(^|[^/])/[^/?]*(order|payment|charge|transaction|checkout|card)[^?]*authorize`)
-
-	// Tunnel matches the functions of protocols that send every call as a POST, be it a read or a write.
-	Tunnel = regexp.MustCompile(`(?i)(json|xml|/)-?rpc|soap|winrm|thrift`)
-
-	// ProbePath matches the paths of health checks.
-	ProbePath = regexp.MustCompile(`(?i)[/_](health[a-z_-]*|ready[a-z]*|readiness|live(z|ness)?|ping)(/[a-z]*)?(\?|$)`)
-
-	// Loopback matches the addresses and URLs of this machine.
-	Loopback = regexp.MustCompile(`^([a-z+]+://)?(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)($|[:/\x00])|^:[\d\x00]|^(http\+)?unix(gram|packet)?($|:)|^http://unix/`)
-)
+// Loopback matches the addresses and URLs of this machine.
+var Loopback = regexp.MustCompile(`^([a-z+]+://)?(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)($|[:/\x00])|^:[\d\x00]|^(http\+)?unix(gram|packet)?($|:)|^http://unix/`)
 
 // MatchesPath reports whether the path of a URL with holes ends in a pattern, in which * stands for any one segment.
 func MatchesPath(pattern, url string) bool {

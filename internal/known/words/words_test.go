@@ -46,10 +46,7 @@ func TestPatterns(t *testing.T) {
 		pattern *regexp.Regexp
 		yes, no []string
 	}{
-		{ReadPath, []string{Hole + "/oauth/token", "/logs/_search?q=1", "/users.list"}, []string{"/v1/charges", "/search/saved", "/v1/mailing-list"}},
-		{HoldPath, []string{"/v2/checkout/orders/" + Hole + "/authorize"}, []string{"https://payments.example/oauth/authorize"}},
-		{Mutation, []string{"mutation Pay($id: ID!) { pay }", `{"query": "mutation { pay }"}`}, []string{"mutation failed", "query { a }"}},
-		{ProbePath, []string{"/healthz", Hole + "/v1/ping"}, []string{"/shipping", "/v1/charges"}},
+		{speltMutation, []string{"mutation Pay($id: ID!) { pay }", `{"query": "mutation { pay }"}`}, []string{"mutation failed", "query { a }"}},
 		{Loopback, []string{"http://localhost:80/a", "127.0.0.1:" + Hole, "unix"}, []string{"https://localhost.example.com", Hole}},
 	} {
 		for _, s := range c.yes {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known/guess"
 	"github.com/retrylint/retrylint/internal/known/words"
 )
@@ -13,10 +14,28 @@ import (
 //	{"jsonrpc": "2.0", "method": "getBlockCount"}
 //	{"query": "query Viewer { viewer { login } }"}
 //
-// Encoding loses all that is known of the fields, so they are judged just before, and the bytes carry the verdict as a taint.
+// Encoding loses all that is known of the fields, so they are judged just before, and the bytes carry the verdict as the taint readOnly.
 
-// readOnly is the taint of bytes that encode such a read.
-const readOnly engine.Taint = 1 << 31
+// onlyReads reports whether a POST or a PATCH is shown to change nothing: by its path, by its body, or by its reply.
+func (c call) onlyReads(r *Request, body *value) bool {
+	return c.hasReadPath(r) || c.isRead(body) || c.isGrant(r)
+}
+
+// hasReadPath reports whether a request goes to a path such as /search or /oauth/token, and nothing else shows that it writes.
+func (c call) hasReadPath(r *Request) bool {
+	return c.guesses(guess.ReadPath, r.URL) && !c.guesses(guess.HoldPath, r.URL) && !c.spellsMutation(r)
+}
+
+// spellsMutation reports whether the functions that make and send a request spell out a GraphQL mutation, and no query.
+func (c call) spellsMutation(r *Request) bool {
+	spelt := func(is func(text string) bool) bool {
+		has := func(s *engine.Site) bool {
+			return slices.ContainsFunc(s.Func.Consts, func(k ir.Const) bool { return k.Str != "" && is(k.Str) })
+		}
+		return c.Site.Innermost(has) != nil || r.Made.Innermost(has) != nil
+	}
+	return spelt(words.SpellsMutation) && !spelt(words.SpellsQuery)
+}
 
 // encode returns the bytes that some data is encoded as, with the taint readOnly if the data asks for a read.
 func (c call) encode(bytes, data *value) *value {

@@ -20,3 +20,13 @@ func tokenFields(t types.Type) (names []string) {
 	}
 	return names
 }
+
+// keyParameter notes in a signature which of its parameters is named as an idempotency key, if one is.
+func (l *lowerer) keyParameter(sig *Signature, params *types.Tuple) {
+	first := len(sig.Args) - params.Len() // a receiver or a func value comes before the parameters
+	for i := range params.Len() {
+		if name := params.At(i).Name(); first >= 0 && sig.Args[first+i].Kind == String && l.isKey(name) {
+			sig.KeyParam, sig.KeyArg = name, first+i
+		}
+	}
+}
