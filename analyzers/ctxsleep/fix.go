@@ -58,6 +58,9 @@ func wake(c *cycle.Cycle, stmt *ast.ExprStmt, exit cycle.Exit) bool {
 	if leave == "" {
 		leave = "// The retry's own check of the context comes next."
 	}
-	c.Wrap(stmt, c.Continuing(stmt.Pos(), opening), c.Continuing(stmt.Pos(), ":\ncase <-"+ctx+".Done():\n\t"+leave+"\n}"))
+	// A comment at the end of the line is about the wait, and stays with it.
+	end := c.AfterComment(stmt)
+	c.Insert(stmt.Pos(), c.Continuing(stmt.Pos(), opening))
+	c.ReplaceRange(stmt.End(), end, ":"+c.Between(stmt.End(), end)+c.Continuing(stmt.Pos(), "\ncase <-"+ctx+".Done():\n\t"+leave+"\n}"))
 	return ctx != ""
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -18,26 +19,43 @@ var ceilingName = regexp.MustCompile(`(?i)max|ceil|longest|limit|cap(ped)?$`)
 //
 //	min(wait, maxWait)
 //	if wait > 30*time.Second { wait = 30 * time.Second }
-//
-// It follows the variables in the length to their assignments, and its calls into the package's functions.
 func hasCeiling(b *edit.Builder, length ast.Expr) bool {
-	seen := map[types.Object]bool{}
-	var states func(code ast.Node) bool
-	states = func(code ast.Node) bool {
-		if syntax.Has(code, func(s *ast.IfStmt) bool { return clamps(b, s) }) {
-			return true
-		}
-		return syntax.Has(code, func(id *ast.Ident) bool {
-			obj := b.Info.Uses[id]
-			if obj == nil || seen[obj] {
-				return false
-			}
-			seen[obj] = true
-			named := givesDuration(obj.Type()) && ceilingName.MatchString(id.Name)
-			return named || strings.EqualFold(id.Name, "min") || slices.ContainsFunc(makers(b, obj), states)
-		})
+	named := func(id *ast.Ident) bool {
+		obj := b.Info.Uses[id]
+		return obj != nil && (strings.EqualFold(id.Name, "min") || givesDuration(obj.Type()) && ceilingName.MatchString(id.Name))
 	}
-	return states(length)
+	isTested := func(use *ast.Ident) bool { return cycle.IsHeldAgainstMaximum(b, use) }
+	if v := syntax.Variable(b.Info, length); v != nil && slices.ContainsFunc(b.Uses(v), isTested) {
+		return true
+	}
+	return slices.ContainsFunc(workings(b, length), func(code ast.Node) bool {
+		return syntax.Has(code, named) || syntax.Has(code, func(s *ast.IfStmt) bool { return clamps(b, s) })
+	})
+}
+
+var askedName = regexp.MustCompile(`(?i)retry.?after|rate.?limit|reset`)
+
+// mayBeAsked reports whether that code names what a server asks for, in a way that the trials may not have followed.
+func mayBeAsked(b *edit.Builder, length ast.Expr) bool {
+	names := func(e ast.Expr) bool {
+		v := syntax.Variable(b.Info, e)
+		return askedName.MatchString(syntax.String(b.Info, e)) || v != nil && syntax.IsNumber(v.Type()) && askedName.MatchString(v.Name())
+	}
+	return slices.ContainsFunc(workings(b, length), func(code ast.Node) bool { return syntax.Has(code, names) })
+}
+
+// workings returns a length and the code that works it out. It follows variables to their assignments, and calls into the package's functions.
+func workings(b *edit.Builder, length ast.Expr) []ast.Node {
+	code, seen := []ast.Node{length}, map[types.Object]bool{}
+	for i := 0; i < len(code); i++ {
+		for id := range syntax.Nodes[*ast.Ident](code[i]) {
+			if obj := b.Info.Uses[id]; obj != nil && !seen[obj] {
+				seen[obj] = true
+				code = append(code, makers(b, obj)...)
+			}
+		}
+	}
+	return code
 }
 
 // clamps reports whether an if statement compares two magnitudes, and puts one in the place of the other.
@@ -66,8 +84,8 @@ func makers(b *edit.Builder, obj types.Object) (code []ast.Node) {
 	if obj.Pkg() != b.Pass.Pkg {
 		return nil
 	}
-	if _, isFunc := obj.(*types.Func); isFunc {
-		if decl, ok := b.Files.DeclAt(obj.Pos()).(*ast.FuncDecl); ok && decl.Body != nil {
+	if fn, isFunc := obj.(*types.Func); isFunc {
+		if decl, ok := b.Files.DeclAt(obj.Pos()).(*ast.FuncDecl); ok && decl.Body != nil && givesNumber(fn) {
 			return []ast.Node{decl.Body}
 		}
 		return nil
@@ -90,4 +108,9 @@ func makers(b *edit.Builder, obj types.Object) (code []ast.Node) {
 		}
 	}
 	return code
+}
+
+func givesNumber(fn *types.Func) bool {
+	results := fn.Signature().Results()
+	return results.Len() > 0 && syntax.IsNumber(results.At(0).Type())
 }

@@ -98,6 +98,10 @@ func lengthOf(b *edit.Builder, f *finding.Fault, w known.Wait) ast.Expr {
 	if len(f.Waits) == 0 || w.Ticker && w.Set.Func != f.Retry.Site.Func {
 		return nil
 	}
+	// A helper that sleeps in a loop of its own waits for something else, as a rate limiter does for its turn.
+	if w.Site.Func != f.Retry.Site.Func && w.Site.Loops() > 0 && f.Retry.Library == nil && w.Site.Home() {
+		return nil
+	}
 	length := cycle.Length(b, f.Retry, w)
 	if length == nil {
 		return setting(b, f, w)

@@ -1,17 +1,17 @@
 package fixeddelay
 
 import (
-	"cmp"
 	"go/ast"
 	"go/token"
-	"go/types"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
+
+	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -22,41 +22,32 @@ func addJitter(b *edit.Builder, f *finding.Fault, w known.Wait, length ast.Expr)
 	if keepsTime(b, length) || lacksUnit(b, length) {
 		b.Spoil()
 	}
-	member := "Jitter"
-	if hasCeiling(b, length) || sizesLease(b, length) {
-		member = "JitterDown"
-	}
-	jitter := b.Kit(length.Pos(), member)
-
-	// What the server asks for must not be shortened, and need not be lengthened. Given
-	//
-	//	wait := backoff(n)
-	//	if asked > 0 { wait = asked }
-	//
-	// the jitter goes to the first line.
+	// What the server asks for must not be shortened, and need not be lengthened. So the jitter goes to the code's own part.
+	shortens := hasCeiling(b, length) || sizesLease(b, length)
 	shared := f.Retry.AnyWait(func(other known.Wait) bool { return other.Server && other.Set.Same(w.Set) })
-	if first := firstValue(b, length); shared && first != nil && !isZero(b, first) {
-		b.Wrap(first, jitter+"(", ")")
+	shared = shared && !b.Mentions(b.PathTo(length)[1], "RetryAfter") || shortens && mayBeAsked(b, length)
+	if parts := ownParts(b, length); shared && len(parts) > 0 {
+		for _, part := range parts {
+			b.Wrap(part, jitterAt(b, part, shortens)+"(", ")")
+		}
 		return
 	}
-	if shared && member == "JitterDown" && !b.Mentions(b.PathTo(length)[1], "RetryAfter") {
+	if shared && shortens {
 		b.Spoil()
 	}
 
-	stmt, mentions := firstToTell(b, length)
-	switch {
-	case stmt == nil:
-		b.Wrap(length, jitter+"(", ")")
+	opening := jitterAt(b, length, shortens) + "("
+	if !cycle.ChangeTold(b, length, opening) {
+		b.Wrap(length, opening, ")")
 		hedgeLogs(b, length)
-	case isTurnsOwn(b, length):
-		b.InsertBefore(stmt, b.Text(length)+" = "+jitter+"("+b.Text(length)+")")
-	default:
-		name := waitName(b, length)
-		b.Declare(stmt, name+" := "+jitter+"("+edit.Loose(b.Text(length))+")")
-		for _, e := range append(mentions, length) {
-			b.Replace(e, name)
-		}
 	}
+}
+
+func jitterAt(b *edit.Builder, e ast.Expr, shortens bool) string {
+	if shortens {
+		return b.Kit(e.Pos(), "JitterDown")
+	}
+	return b.Kit(e.Pos(), "Jitter")
 }
 
 // lacksUnit reports whether a wait is a constant as small as that of time.Sleep(10). Jitter would only hide the mistake.
@@ -69,73 +60,46 @@ func isZero(b *edit.Builder, e ast.Expr) bool {
 	return b.Info.Types[e].Value != nil && syntax.Int(b.Info, e) == 0
 }
 
-// isTurnsOwn reports whether an expression is a variable that each turn declares anew, so that a change to it does not carry over.
-func isTurnsOwn(b *edit.Builder, e ast.Expr) bool {
-	v := syntax.Variable(b.Info, e)
-	if v == nil || v.Kind() != types.LocalVar {
-		return false
-	}
-	body := syntax.LoopBody(b.Scope(e))
-	return body != nil && edit.Contains(body, v.Pos())
-}
-
-// firstValue returns the value that such a variable is declared with, or nil.
-func firstValue(b *edit.Builder, e ast.Expr) ast.Expr {
-	if !isTurnsOwn(b, e) {
-		return nil
-	}
-	definition, ok := b.Files.Path(syntax.Variable(b.Info, e).Pos())[1].(*ast.AssignStmt)
-	if !ok || len(definition.Lhs) != 1 || syntax.Has(definition, func(e ast.Expr) bool { return syntax.Is(b.Info.TypeOf(e), syntax.Response) }) {
-		return nil
-	}
-	return definition.Rhs[0]
-}
-
-// leadUp returns the statements before a wait in its block, since the last that changes what its length is made of.
-func leadUp(b *edit.Builder, length ast.Expr) []ast.Stmt {
-	p := b.PointBefore(length)
-	if p.Owner == nil {
-		return nil
-	}
-	isTerm := func(e ast.Expr) bool {
-		v := syntax.Variable(b.Info, e)
-		return v != nil && syntax.Has(length, func(id *ast.Ident) bool { return b.Info.Uses[id] == v })
-	}
-	for i, stmt := range slices.Backward(p.Before()) {
-		assigns := syntax.Has(stmt, func(s *ast.AssignStmt) bool { return slices.ContainsFunc(s.Lhs, isTerm) })
-		declares := syntax.Has(stmt, func(s *ast.ValueSpec) bool { return isTerm(s.Names[0]) })
-		if assigns || declares || syntax.Has(stmt, func(s *ast.IncDecStmt) bool { return isTerm(s.X) }) {
-			return p.Before()[i+1:]
-		}
-	}
-	return p.Before()
-}
-
-// firstToTell returns the first of those statements that hands the length to a log or a hook, and all such mentions of it:
+// ownParts returns the values that a length takes when the server asks for nothing. That is backoff(n) in both of these:
 //
-//	log.Printf("retrying in %v", wait)
-func firstToTell(b *edit.Builder, length ast.Expr) (first ast.Stmt, mentions []ast.Expr) {
-	for _, stmt := range leadUp(b, length) {
-		for call := range syntax.Nodes[*ast.ExprStmt](stmt) {
-			for e := range syntax.Nodes[ast.Expr](call) {
-				if b.Info.Types[e].IsValue() && types.ExprString(e) == types.ExprString(length) && syntax.Is(b.Info.TypeOf(e), syntax.Duration) {
-					first, mentions = cmp.Or(first, stmt), append(mentions, e)
-				}
-			}
+//	wait := backoff(n)
+//	if asked > 0 { wait = asked }
+//
+//	func waitFor(resp *http.Response, n int) time.Duration {
+//		if asked > 0 { return asked }
+//		return backoff(n)
+//	}
+func ownParts(b *edit.Builder, length ast.Expr) []ast.Expr {
+	var parts []ast.Expr
+	if cycle.IsTurnsOwn(b, length) {
+		if definition, ok := b.Files.Path(syntax.Variable(b.Info, length).Pos())[1].(*ast.AssignStmt); ok && len(definition.Lhs) == 1 {
+			length = definition.Rhs[0]
+			parts = append(parts, length)
 		}
 	}
-	return first, mentions
+	if helper := soleHelper(b, length); helper != nil && mayBeAsked(b, length) {
+		parts = nil
+		for ret := range syntax.Nodes[*ast.ReturnStmt](helper.Body) {
+			parts = append(parts, ret.Results...)
+		}
+	}
+	return slices.DeleteFunc(parts, func(e ast.Expr) bool {
+		readsReply := syntax.Has(e, func(e ast.Expr) bool { return syntax.Is(b.Info.TypeOf(e), syntax.Response) })
+		return readsReply || isZero(b, e) || mayBeAsked(b, e)
+	})
 }
 
-// waitName returns a name for the jittered wait.
-func waitName(b *edit.Builder, length ast.Expr) string {
-	decl := b.Files.DeclAt(length.Pos())
-	for _, name := range []string{"wait", "delay", "pause"} {
-		if b.Unused(decl, name) == name && !strings.EqualFold(b.Text(length), name) {
-			return b.Fresh(length.Pos(), name)
-		}
+// soleHelper returns the function that an expression calls, if nothing else uses it, not even a test. Else it returns nil.
+func soleHelper(b *edit.Builder, e ast.Expr) *ast.FuncDecl {
+	call, ok := e.(*ast.CallExpr)
+	if !ok {
+		return nil
 	}
-	return b.Fresh(length.Pos(), "jittered")
+	fn := typeutil.StaticCallee(b.Info, call)
+	if fn == nil || fn.Pkg() != b.Pass.Pkg || fn.Exported() || len(b.Uses(fn)) != 1 || b.Files.Unseen(fn.Name()) {
+		return nil
+	}
+	return edit.Innermost[*ast.FuncDecl](b.Path(fn.Pos()))
 }
 
 // spelledWait matches a wait that a message gives in its own words. The group is the number, or the verb that prints it.
@@ -143,7 +107,7 @@ var spelledWait = regexp.MustCompile(`(?i)\b(?:in|after|for|wait|waiting|sleep|s
 
 // hedgeLogs keeps the messages before a wait true: "retrying in 5 seconds" becomes "retrying in about 5 seconds".
 func hedgeLogs(b *edit.Builder, length ast.Expr) {
-	for _, stmt := range leadUp(b, length) {
+	for _, stmt := range cycle.LeadUp(b, length) {
 		for call := range syntax.Nodes[*ast.ExprStmt](stmt) {
 			for text := range syntax.Nodes[*ast.BasicLit](call) {
 				switch at := spelledWait.FindStringSubmatchIndex(text.Value); {

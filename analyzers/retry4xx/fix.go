@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
@@ -46,11 +47,26 @@ func stop(c *cycle.Cycle, f *finding.Fault, ways func(stopper) []way) *edit.Fix 
 			return nil
 		}
 		leave(s)
+		if mayAwait(f) {
+			s.Provided("it is not waiting for a 404 to pass")
+		}
 		if fix := s.Fix("Stop on a status that no attempt can mend"); fix != nil {
 			return fix
 		}
 	}
 	return nil
+}
+
+// mayAwait reports whether a retry of a read goes on for so long that it may be there to wait for something to appear.
+func mayAwait(f *finding.Fault) bool {
+	const many = 10
+	i := slices.IndexFunc(f.Outcomes, known.Outcome.Absent)
+	if i < 0 || f.Request.Writes() {
+		return false
+	}
+	end := f.Retry.Trials[f.Outcomes[i]].End
+	isSetting := end.By&engine.Limit != 0 && end.By&engine.Clock == 0
+	return !isSetting && f.Retry.Count(f.Outcomes[i]).Attempts > many
 }
 
 // A stopper mends one fault.

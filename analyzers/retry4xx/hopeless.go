@@ -42,7 +42,7 @@ func (s stopper) hopeless(pos token.Pos, affected func(cycle.Flow) bool) conditi
 
 func (s stopper) spared(affected func(cycle.Flow) bool) (statuses []int) {
 	for _, o := range s.fault.Spared() {
-		if affected(s.Under(o)) {
+		if slices.Contains(s.Retry.Outcomes, o) && affected(s.Under(o)) {
 			statuses = append(statuses, o.Status)
 		}
 	}

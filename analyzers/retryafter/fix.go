@@ -39,7 +39,7 @@ func addCap(b *edit.Builder, f *finding.Fault) *edit.Fix {
 		if length == nil || slices.ContainsFunc(f.Retry.Outcomes, longer) {
 			return nil
 		}
-		wrap(b, length, "Cap", "")
+		wrap(b, f, length, "Cap", "")
 	}
 	b.Provided("no wait need be longer than 15 minutes")
 	return b.Fix("Cap the wait that the server asks for")
@@ -48,6 +48,7 @@ func addCap(b *edit.Builder, f *finding.Fault) *edit.Fix {
 // obey lets the header replace each wait that follows a 429 or a 503.
 func obey(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	c := cycle.Of(b, f.Retry)
+	var done []ast.Expr
 	for _, o := range f.Retry.Outcomes {
 		if !o.Hinted() || f.Retry.Trials[o].ReadsHint {
 			continue
@@ -65,8 +66,10 @@ func obey(b *edit.Builder, f *finding.Fault) *edit.Fix {
 			if resp == "" {
 				return nil
 			}
-			wrap(b, length, "RetryAfter", resp+", ")
-			b.Tighten(length)
+			if !slices.Contains(done, length) {
+				done = append(done, length)
+				wrap(b, f, length, "RetryAfter", resp+", ")
+			}
 		}
 	}
 	return b.Fix("Wait for as long as Retry-After asks")
@@ -91,6 +94,17 @@ func response(c *cycle.Cycle, length ast.Expr) string {
 
 // wrap passes a duration through a function of retrykit. The call goes around any jitter
 // that another fix adds, so that the server's wait and the cap on it are kept exactly.
-func wrap(b *edit.Builder, length ast.Expr, member, leading string) {
-	b.WrapOutside(length, b.Kit(length.Pos(), member)+"("+leading, ")")
+func wrap(b *edit.Builder, f *finding.Fault, length ast.Expr, member, leading string) {
+	// Two fixes cannot both put a variable between a length and its log line. The jitter goes first, and this one in the next round.
+	if cycle.IsTold(b, length) && b.HasFault(f.Retry, "fixeddelay") {
+		b.Spoil()
+	}
+	opening := b.Kit(length.Pos(), member) + "(" + leading
+	if cycle.ChangeTold(b, length, opening) {
+		return
+	}
+	b.WrapOutside(length, opening, ")")
+	if leading != "" {
+		b.Tighten(length)
+	}
 }

@@ -36,7 +36,7 @@ func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 
 // meantToLast reports whether the code around a retry counts on its never giving up. No trial of the retry itself can show that.
 func meantToLast(c *cycle.Cycle) bool {
-	return c.EndsWorker() || c.Unheeded() || c.Supervised() || c.Resubscribes()
+	return c.EndsWorker() || c.Unheeded() || c.Supervised() || c.Resubscribes() || c.Chosen()
 }
 
 // endlessFlow returns the flow under the failures that never end, of all the operations in the cycle.

@@ -125,13 +125,13 @@ func describe(o known.Outcome) string {
 // stopsOn reports whether the fix is to end the retry at once after an outcome. That is so for the fault's own outcomes.
 // Another operation that goes through the same code may stop too, on the outcomes for which it has the same fault.
 func (c *comparison) stopsOn(o known.Outcome) bool {
-	if c.change != EarlyStop || o.Class != known.Permanent || !slices.Contains(c.before.Outcomes, o) || slices.Contains(c.after.Outcomes, o) {
+	switch {
+	case c.change != EarlyStop || o.Class != known.Permanent:
 		return false
-	}
-	if c.before == c.fault.Retry {
+	case c.before == c.fault.Retry:
 		return slices.Contains(c.fault.Outcomes, o)
 	}
-	return slices.Contains(c.detector.Retry(c.before).Outcomes, o)
+	return !slices.Contains(c.after.Outcomes, o) && slices.Contains(c.detector.Retry(c.before).Outcomes, o)
 }
 
 // outcome compares one row of the table.
@@ -154,8 +154,9 @@ func (c *comparison) outcome(o known.Outcome) error {
 			return err
 		}
 	}
+	// A failure that loses a way out takes more attempts or another way, and either has been noticed by now.
 	for _, e := range before.endings {
-		if !e.late && after.find(e.key) == nil && c.change != Cap {
+		if o.Class == known.Success && !e.late && after.find(e.key) == nil {
 			return fmt.Errorf("it would no longer %s", e)
 		}
 	}
@@ -251,6 +252,9 @@ func (c *comparison) allowed(o known.Outcome, e *ending, before *row) error {
 	case c.change == Waits && e.stopped:
 		return c.stopsOnSignal(e, before)
 	case c.change == Cap && failure && !e.stopped:
+		return c.givesUp(e, before, before.waysToGiveUp())
+	case c.change == EarlyStop && o == known.Failed && !e.stopped:
+		// An error of which nothing is known may be one of those that the fix is about.
 		return c.givesUp(e, before, before.waysToGiveUp())
 	case old != nil:
 		return c.sameEnding(old, e, failure)

@@ -44,15 +44,19 @@ func (p *patched) wayTo(site *engine.Site) (way []place) {
 
 // counterpart returns what a retry has become among the uses of the edited code, or nil.
 // The way to its operation may have changed a little, as when a helper is split in two, so the closest one is taken.
-func (p *patched) counterpart(before *retry.Retry, uses []*retry.Use) (use *retry.Use, after *retry.Retry) {
-	best := 0
+// Where several paths come to the cycle, each gives a use, and arrival tells which of those the retry belongs to.
+func (p *patched) counterpart(before *retry.Retry, arrival int, uses []*retry.Use) (use *retry.Use, after *retry.Retry) {
+	best, passed := 0, 0
 	for _, u := range uses {
 		if u.Loop == nil || !p.sameCycle(before.Loop, u.Loop) {
 			continue
 		}
 		for _, r := range u.Loop.Tried() {
-			if n := p.closeness(before, r); n > best {
-				best, use, after = n, u, r
+			switch n := p.closeness(before, r); {
+			case n > best:
+				best, passed, use, after = n, 0, u, r
+			case n == best && n > 0 && u != use && passed < arrival:
+				passed, use, after = passed+1, u, r
 			}
 		}
 	}

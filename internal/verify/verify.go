@@ -189,8 +189,14 @@ func (v *verifier) fellows(own *retry.Use) (others []*retry.Use) {
 // use compares each retry of one use of a cycle with what becomes of it.
 func (v *verifier) use(old *retry.Use) error {
 	uses := v.Uses([]string{old.Entry.Name}, old.Entry.Test)
+	arrival := 0
+	for _, u := range v.model.Uses[:slices.Index(v.model.Uses, old)] {
+		if u.Loop != nil && u.Entry == old.Entry && u.Site.Same(old.Site) {
+			arrival++
+		}
+	}
 	for _, before := range old.Loop.Retries() {
-		u, after := v.counterpart(before, uses)
+		u, after := v.counterpart(before, arrival, uses)
 		if after == nil {
 			return errLostSight
 		}

@@ -85,7 +85,7 @@ var drafts = []struct {
 	{"error changed", "retry4xx", verify.EarlyStop, "failed", "if " + hopeless + ` { dropped++; return errors.New("no") }`, "give up and skip"},
 	{"wait first", "retry4xx", verify.EarlyStop, "waited", "if " + hopeless + " { break }", "on 400 it would wait before it gives up"},
 	{"too much stopped", "retry4xx", verify.EarlyStop, "failed", "if resp != nil && resp.StatusCode >= 400 { break }", "it would give up sooner"},
-	{"too little stopped", "retry4xx", verify.EarlyStop, "failed", "if resp != nil && resp.StatusCode == 400 { break }", "the fault would remain"},
+	{"too little stopped", "retry4xx", verify.EarlyStop, "failed", "if resp != nil && resp.StatusCode == 400 { break }", "on 401 it would still try again"},
 	{"success changed", "retry4xx", verify.EarlyStop, "replied", "if resp.StatusCode < 500 { break }", "on success"},
 	{"no build", "retry4xx", verify.EarlyStop, "failed", "unused := 1", "it would not compile: declared and not used"},
 	{"fault hidden", "fixeddelay", verify.Waits, "length", "+ Hidden(nil)", "the fault would only be hidden"},

@@ -44,7 +44,7 @@ func avast() *Library {
 			},
 			{Rule: "unboundedloop", Title: capAttempts, At: "Attempts", Edit: Assign("$attempts")},
 			{Rule: "unboundedloop", Title: capAttempts, At: "UntilSucceeded", Edit: Replace("$lib.Attempts($attempts)")},
-			{Rule: "retry4xx", Title: stopPermanent, At: "Do DoWithData Retrier.Do RetrierWithData.Do", Unless: "RetryIf", Edit: Mark("Unrecoverable")},
+			{Rule: "retry4xx", Title: stopPermanent, At: "Do DoWithData Retrier.Do RetrierWithData.Do", Edit: Mark("Unrecoverable")},
 		},
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
 // A hop is a function on a route that needs one more parameter. If it may have callers off the
@@ -40,17 +41,47 @@ func (r *Route) addHop(decl *ast.FuncDecl, calls []*ast.CallExpr) bool {
 // servesOnly reports whether some calls are all that can ever reach a function.
 func servesOnly(b *edit.Builder, fn *types.Func, calls []*ast.CallExpr) bool {
 	offRoute := func(use *ast.Ident) bool { return !slices.Contains(calls, b.Files.CallOf(use)) }
-	return !fn.Exported() && !b.Files.Unseen(fn.Name()) && !slices.ContainsFunc(b.Uses(fn), offRoute) &&
+	return !reachesImporters(b, fn) && !b.Files.Unseen(fn.Name()) && !slices.ContainsFunc(b.Uses(fn), offRoute) &&
 		(fn.Signature().Recv() == nil || !edit.Index(b.Files, interfaceMethods)[fn.Name()])
+}
+
+// reachesImporters reports whether another package may call a function. It cannot call a method of a type that it cannot name or be handed.
+func reachesImporters(b *edit.Builder, fn *types.Func) bool {
+	if !fn.Exported() || b.Pass.Pkg.Name() == "main" {
+		return false
+	}
+	recv := fn.Signature().Recv()
+	if recv == nil {
+		return true
+	}
+	owner := syntax.TypeName(recv.Type())
+	return owner == nil || owner.Exported() || slices.ContainsFunc(b.Uses(owner), func(use *ast.Ident) bool {
+		path := b.PathTo(use)
+		if field := edit.Innermost[*ast.Field](path); field != nil && edit.Innermost[*ast.StructType](path) != nil {
+			return len(field.Names) == 0 || field.Names[0].IsExported()
+		}
+		decl, inFunc := b.Files.DeclAt(use.Pos()).(*ast.FuncDecl)
+		return !inFunc || decl.Name.IsExported() && decl.Type.Results != nil && edit.Contains(decl.Type.Results, use.Pos())
+	})
 }
 
 type methodNames map[string]bool
 
+// interfaceMethods returns the names of the methods that the interfaces of a package, and of those that it imports, ask for.
 func interfaceMethods(fs *edit.Files) methodNames {
 	names := methodNames{}
 	for _, obj := range fs.Pass.TypesInfo.Defs {
 		if fn, ok := obj.(*types.Func); ok && fn.Signature().Recv() != nil && types.IsInterface(fn.Signature().Recv().Type()) {
 			names[fn.Name()] = true
+		}
+	}
+	for _, pkg := range fs.Pass.Pkg.Imports() {
+		for _, name := range pkg.Scope().Names() {
+			if iface, ok := pkg.Scope().Lookup(name).Type().Underlying().(*types.Interface); ok {
+				for method := range iface.Methods() {
+					names[method.Name()] = true
+				}
+			}
 		}
 	}
 	return names

@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"regexp"
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -77,3 +78,19 @@ func (c *Cycle) EndsWorker() bool {
 	_, receives := c.Info.TypeOf(outer.X).Underlying().(*types.Chan)
 	return receives && !syntax.Has(c.Turn, func(ret *ast.ReturnStmt) bool { return c.Fails(ret) && ret.Pos() > c.Attempt.Pos() })
 }
+
+// Chosen reports whether the cycle runs only if a count of the attempts is set to mean that there is no limit:
+//
+//	if opts.Tries <= 0 { for { ... } }
+func (c *Cycle) Chosen() bool {
+	if c.Start == nil {
+		return false
+	}
+	check := edit.Innermost[*ast.IfStmt](c.PathTo(c.Start)[1:])
+	return check != nil && syntax.Has(check.Cond, func(test *ast.BinaryExpr) bool {
+		count := syntax.Variable(c.Info, test.X)
+		return count != nil && countName.MatchString(count.Name()) && c.Info.Types[test.Y].Value != nil && syntax.Int(c.Info, test.Y) <= 0
+	})
+}
+
+var countName = regexp.MustCompile(`(?i)try|tries|attempt|forever`)

@@ -26,7 +26,9 @@ func (c *Cycle) Stops(flow Flow) (points []edit.Point) {
 func (c *Cycle) aheadOfWait(p edit.Point, flow Flow) []edit.Point {
 	best := []edit.Point{p}
 	for i, stmt := range slices.Backward(p.Before()) {
-		if !c.idle(stmt) {
+		// A call that follows the wait is there for the next attempt.
+		prepares := c.skippable(stmt) && slices.ContainsFunc(p.Before()[:i], c.isWait)
+		if !c.idle(stmt) && !prepares {
 			if out, ok := c.outletsOf(stmt, flow); ok && out.noElse == nil && len(out.points) > 0 && c.waitsIn(stmt) {
 				return out.points
 			}

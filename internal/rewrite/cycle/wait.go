@@ -2,6 +2,7 @@ package cycle
 
 import (
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 
@@ -61,16 +62,27 @@ func definedAs(b *edit.Builder, r *retry.Retry, length ast.Expr) ast.Expr {
 	return definition.Rhs[0]
 }
 
-// onlyLooks reports whether a name is used in a log, or in the condition of an if.
+// onlyLooks reports whether a name is used in a log, or in an if that weighs it against the clock.
+// A test against a maximum is another matter: to change what it sees would change when the retry gives up.
 func onlyLooks(b *edit.Builder, use *ast.Ident) bool {
 	switch stmt := edit.Innermost[ast.Stmt](b.PathTo(use)).(type) {
 	case *ast.IfStmt:
-		return true
+		return !IsHeldAgainstMaximum(b, use)
 	case *ast.ExprStmt:
 		call, ok := stmt.X.(*ast.CallExpr)
 		return ok && logs(b.Info, call)
 	}
 	return false
+}
+
+// IsHeldAgainstMaximum reports whether a name is used as wait is in "wait > maxWait".
+func IsHeldAgainstMaximum(b *edit.Builder, use *ast.Ident) bool {
+	test, ok := b.PathTo(use)[1].(*ast.BinaryExpr)
+	if !ok || test.X != ast.Expr(use) || test.Op != token.GTR && test.Op != token.GEQ {
+		return false
+	}
+	_, computed := test.Y.(*ast.CallExpr)
+	return !computed && b.Text(test.Y) != "0"
 }
 
 func onlyDuration(info *types.Info, call *ast.CallExpr) ast.Expr {

@@ -134,24 +134,22 @@ func (b *Builder) FirstAttempt(r *retry.Retry) (call *ast.CallExpr, direct, exis
 		return b.CallAt(site.Path()[frame]), !deeper || !slices.EqualFunc(site.Path()[frame+1:], path[frame+1:], sameCode), true
 	}
 
-	// The trial may not see that two requests are one. The same words just above the loop are taken for that too.
+	// The trial may not see that two requests are one. The last call in the same words above the loop is taken for that too.
 	start, attempt := Statement(b.Path(b.PosAt(r.Site))), b.CallAt(path[frame])
-	loop, ok := syntax.Unlabelled(start).(*ast.ForStmt)
-	if !ok || attempt == nil {
+	loop := syntax.Unlabelled(start)
+	if syntax.LoopBody(loop) == nil || attempt == nil {
 		return nil, false, false
 	}
-	for _, stmt := range slices.Backward(append(slices.Clip(b.PointBefore(start).Before()), loop.Init)) {
-		switch s := stmt.(type) {
-		case nil, *ast.DeclStmt:
-		case *ast.AssignStmt:
-			if call, ok := s.Rhs[0].(*ast.CallExpr); ok && call != attempt && b.Text(call) == b.Text(attempt) {
-				return call, !deeper, true
-			}
-		default:
-			return nil, false, false
+	for earlier := range syntax.Nodes[*ast.CallExpr](syntax.FuncAt(b.Info, b.PathTo(loop)).Body) {
+		above := earlier.End() < loop.Pos() && b.Scope(earlier) == b.Scope(loop)
+		if header, ok := loop.(*ast.ForStmt); ok && header.Init != nil {
+			above = above || Contains(header.Init, earlier.Pos())
+		}
+		if above && earlier != attempt && b.Text(earlier) == b.Text(attempt) && Contains(b.PointBefore(earlier).Owner, loop.Pos()) {
+			call = earlier
 		}
 	}
-	return nil, false, false
+	return call, call != nil && !deeper, call != nil
 }
 
 // Sufferers returns a fault as each of the outermost callers in sight has it. Those know the most about their requests.

@@ -76,6 +76,14 @@ func (b *Builder) InsertAfter(stmt ast.Stmt, code string) {
 	b.Insert(b.LineEnd(stmt.End()), "\n"+indented(code, b.indentOf(stmt)))
 }
 
+// AfterComment returns the end of a statement, or of the comment that follows it on its line.
+func (b *Builder) AfterComment(stmt ast.Stmt) token.Pos {
+	if b.endsLine(stmt.End()) {
+		return b.LineEnd(stmt.End())
+	}
+	return stmt.End()
+}
+
 // Delete removes a statement, and its lines if nothing else is on them.
 func (b *Builder) Delete(stmt ast.Stmt) {
 	pos, end := stmt.Pos(), stmt.End()

@@ -17,7 +17,7 @@ import (
 // The limits for a request of which the code tells nothing better.
 const (
 	usualLimit = 30 * time.Second
-	slowLimit  = 5 * time.Minute // for one that asks for slow work, such as an export or a model's completion
+	slowLimit  = 5 * time.Minute // for one that asks for slow work, such as an export, or that downloads a file into memory
 
 	// leastBorrowed is the shortest limit that is taken from another function. A shorter one is mostly a health check's.
 	leastBorrowed = 5 * time.Second
@@ -42,7 +42,7 @@ func LimitFor(b *edit.Builder, at ast.Node, sends ...*ast.CallExpr) Limit {
 		return stated.byFunc[b.Files.DeclAt(at.Pos())]
 	}
 	switch limit := stated.longest; {
-	case traits&slow != 0 && limit.Length < time.Minute:
+	case traits&(slow|download) != 0 && limit.Length < time.Minute:
 		return Limit{Length: slowLimit, Guessed: true}
 	case limit.Length >= leastBorrowed:
 		limit.Guessed = traits&callers != 0 // an importer may have been counting on a longer deadline of its own

@@ -60,6 +60,11 @@ func findStandIn(b *edit.Builder) (s standIn) {
 			s.sends = append(s.sends, call)
 		}
 	}
+	// The limit for a slow request must not be that of all the others.
+	isSlow := func(call *ast.CallExpr) bool { return t.traitsOf([]*ast.CallExpr{call})&(slow|download) != 0 }
+	if !retry.Every(s.sends, isSlow) {
+		s.sends = slices.DeleteFunc(s.sends, isSlow)
+	}
 	s.limit = LimitFor(b, nil, s.sends...)
 	means := func(name string, obj types.Object) bool {
 		return retry.Every(s.sends, func(call *ast.CallExpr) bool { return b.Lookup(call.Pos(), name) == obj })

@@ -4,9 +4,12 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
@@ -17,7 +20,8 @@ type traits uint8
 const (
 	patient  traits = 1 << iota // the server may rightly be silent for as long as it likes
 	feed                        // a reply is handed on message by message, for as long as it lasts
-	transfer                    // a request or its reply may be a file of any size
+	upload                      // a request may carry a file of any size
+	download                    // a reply may be one
 	slow                        // a request asks for work that may take minutes
 	deadline                    // a context is given a deadline of its own
 	callers                     // a context may come from an importer
@@ -29,9 +33,12 @@ var (
 
 	holdingParameter = regexp.MustCompile(`(?i)^(wait|timeout|watch|follow)`)
 	parameterSetter  = regexp.MustCompile(`^(Set|Add)`)
-	transferWord     = regexp.MustCompile(`(?i)download|upload|archive|artifact|backup|blob|stream|\.(zip|t?gz|tar)\b`)
-	transferCall     = regexp.MustCompile(`^io\.Pipe$|^\(\*mime/multipart\.Writer\)\.Create(FormFile|Part)$`)
+	uploadWord       = regexp.MustCompile(`(?i)upload|archive|artifact|backup|blob|stream`)
+	downloadWord     = regexp.MustCompile(`(?i)download|archive|artifact|backup|blob|stream|\.(zip|t?gz|tar)\b`)
+	uploadCall       = regexp.MustCompile(`^io\.Pipe$|^\(\*mime/multipart\.Writer\)\.Create(FormFile|Part)$`)
 	slowWord         = regexp.MustCompile(`(?i)export|completion|generate|transcri|/chat\b|/v1/messages\b`)
+	smallBodyCall    = regexp.MustCompile(`^encoding/json\.(Marshal|NewEncoder)|^strings\.NewReader$|^\(net/url\.Values\)\.Encode$`)
+	decodingCall     = regexp.MustCompile(`^encoding/json\.(Unmarshal|NewDecoder)$`)
 	deadlineCall     = regexp.MustCompile(`^context\.With(Timeout|Deadline)`)
 	messageCall      = regexp.MustCompile(`^\(\*bufio\.(Reader|Scanner)\)\.(Read(Bytes|String|Line|Slice)|Scan)$|^\(\*encoding/json\.Decoder\)\.Decode$`)
 )
@@ -86,8 +93,7 @@ func ownTraits(info *types.Info, fn *ast.FuncDecl) (found traits) {
 			found |= t
 		}
 	}
-	add(transfer, transferWord.MatchString(fn.Name.Name))
-	add(slow, slowWord.MatchString(fn.Name.Name))
+	found |= traitsOfWords(fn.Name.Name)
 	for _, param := range fn.Type.Params.List {
 		typ := info.TypeOf(param.Type)
 		add(callers, fn.Name.IsExported() && (syntax.Is(typ, syntax.Context) || syntax.Is(typ, syntax.Request)))
@@ -97,7 +103,7 @@ func ownTraits(info *types.Info, fn *ast.FuncDecl) (found traits) {
 		case *ast.CallExpr:
 			callee, name := syntax.Callee(info, n), edit.CalledName(n)
 			add(patient, name != nil && parameterSetter.MatchString(name.Name) && len(n.Args) == 2 && holdingParameter.MatchString(syntax.String(info, n.Args[0])))
-			add(transfer, transferCall.MatchString(callee) || isFileArg(info, n))
+			add(upload, uploadCall.MatchString(callee) || isFileArg(info, n))
 			add(deadline, deadlineCall.MatchString(callee))
 		case *ast.ForStmt:
 			add(feed|patient, relaysMessages(info, n) && syntax.Has(fn.Body, func(e ast.Expr) bool { return syntax.Is(info.TypeOf(e), syntax.Response) }))
@@ -109,11 +115,20 @@ func ownTraits(info *types.Info, fn *ast.FuncDecl) (found traits) {
 		if e, ok := node.(ast.Expr); ok && syntax.String(info, e) != "" {
 			text := syntax.String(info, e)
 			add(patient, Patient.MatchString(text))
-			add(transfer, pathLike.MatchString(text) && transferWord.MatchString(text))
-			add(slow, pathLike.MatchString(text) && slowWord.MatchString(text))
+			add(traitsOfWords(text), pathLike.MatchString(text))
 		}
 		return true
 	})
+	return found
+}
+
+// traitsOfWords returns what the name of a function, or a path, says of a request.
+func traitsOfWords(text string) (found traits) {
+	for t, words := range map[traits]*regexp.Regexp{upload: uploadWord, download: downloadWord, slow: slowWord} {
+		if words.MatchString(text) {
+			found |= t
+		}
+	}
 	return found
 }
 
@@ -144,7 +159,7 @@ func (t *Traffic) IsPatient(node ast.Node) bool {
 // IsBrief reports whether a limit on the whole of a send can neither cut it short nor override another.
 func (t *Traffic) IsBrief(send *ast.CallExpr) bool {
 	if _, asked := t.brief[send]; !asked {
-		t.brief[send] = t.traitsOf([]*ast.CallExpr{send})&^(slow|callers) == 0 && t.readsWhole(send, map[*types.Var]bool{})
+		t.brief[send] = t.traitsOf([]*ast.CallExpr{send})&^(slow|download|callers) == 0 && t.readsWhole(send, map[*types.Var]bool{})
 	}
 	return t.brief[send]
 }
@@ -152,7 +167,7 @@ func (t *Traffic) IsBrief(send *ast.CallExpr) bool {
 // AllBrief reports whether nothing in the package shows a long poll, a stream or a large transfer.
 func (t *Traffic) AllBrief() bool {
 	for _, found := range t.traits {
-		if found&(patient|transfer) != 0 {
+		if found&(patient|upload|download) != 0 {
 			return false
 		}
 	}
@@ -167,9 +182,59 @@ func (t *Traffic) traitsOf(sends []*ast.CallExpr) (all traits) {
 		if found&(deadline|callers) != 0 && !t.hasContext(send, decl) {
 			found &^= deadline | callers
 		}
+		// Much of what a function that moves files sends is no file: it asks for an address, or reports its progress.
+		if found&upload != 0 && t.sendsLittle(send, decl) {
+			found &^= upload
+		}
+		if found&download != 0 && t.getsLittle(send, decl) {
+			found &^= download
+		}
 		all |= found
 	}
 	return all
+}
+
+// sendsLittle reports whether a request has no body, or one that its function makes of a form, a string or JSON.
+func (t *Traffic) sendsLittle(send *ast.CallExpr, decl ast.Decl) bool {
+	name := edit.CalledName(send)
+	if name == nil || !byClient(t.info, send) {
+		return false
+	}
+	var bodies []ast.Expr
+	encodes, attaches := false, false
+	for node := range ast.Preorder(decl) {
+		call, ok := node.(*ast.CallExpr)
+		if !ok {
+			continue
+		}
+		callee := syntax.Callee(t.info, call)
+		if call == send && name.Name == "Post" || name.Name == "Do" && strings.HasPrefix(callee, "net/http.NewRequest") {
+			bodies = append(bodies, call.Args[len(call.Args)-1])
+		}
+		encodes = encodes || smallBodyCall.MatchString(callee)
+		attaches = attaches || uploadCall.MatchString(callee) || isFileArg(t.info, call)
+	}
+	if len(bodies) == 0 {
+		return name.Name != "Do"
+	}
+	return encodes && !attaches || retry.Every(bodies, func(body ast.Expr) bool { return t.info.Types[body].IsNil() })
+}
+
+// getsLittle reports whether a request is a HEAD, or its function decodes JSON.
+func (t *Traffic) getsLittle(send *ast.CallExpr, decl ast.Decl) bool {
+	if name := edit.CalledName(send); name != nil && name.Name == "Head" {
+		return true
+	}
+	for node := range ast.Preorder(decl) {
+		e, ok := node.(ast.Expr)
+		if ok && syntax.String(t.info, e) == http.MethodHead {
+			return true
+		}
+		if call, ok := node.(*ast.CallExpr); ok && decodingCall.MatchString(syntax.Callee(t.info, call)) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasContext reports whether the request of a send may have a context that can end.
@@ -196,6 +261,6 @@ var slowMethod = regexp.MustCompile(`Wait|Watch|Poll|Pull|Receive|Subscribe|List
 // IsQuick reports whether neither the name of a remote method nor the code that leads to its call shows that it may take long.
 func (t *Traffic) IsQuick(call *ast.CallExpr) bool {
 	name := edit.CalledName(call)
-	return name != nil && !slowMethod.MatchString(name.Name) && !transferWord.MatchString(name.Name) && !slowWord.MatchString(name.Name) &&
+	return name != nil && !slowMethod.MatchString(name.Name) && traitsOfWords(name.Name) == 0 &&
 		t.traits[t.files.DeclAt(call.Pos())]&^(deadline|callers) == 0
 }

@@ -2,6 +2,8 @@ package fixeddelay
 
 import (
 	"log"
+	"net/http"
+	"strconv"
 	"time"
 )
 
@@ -75,4 +77,38 @@ func WithinLease(url string) (err error) {
 		time.Sleep(pauses[try])
 	}
 	return err
+}
+
+func waitFor(resp *http.Response) time.Duration {
+	if seconds, err := strconv.Atoi(resp.Header.Get("Retry-After")); err == nil {
+		return min(time.Duration(seconds)*time.Second, time.Minute)
+	}
+	return 5 * time.Second
+}
+
+// AskedOrOwn must neither shorten the server's wait nor pass its maximum.
+func AskedOrOwn(url string) error {
+	for range 4 {
+		resp, err := client.Get(url)
+		if err != nil {
+			return err
+		}
+		if resp.Body.Close(); resp.StatusCode != http.StatusServiceUnavailable {
+			return nil
+		}
+		time.Sleep(waitFor(resp))
+	}
+	return http.ErrHandlerTimeout
+}
+
+// EndsAtTheMaximum must not give up sooner for its jitter.
+func EndsAtTheMaximum(url string) error {
+	for attempt := 1; ; attempt++ {
+		err := touch(url)
+		wait := time.Duration(attempt) * time.Second
+		if err == nil || wait > longestPause {
+			return err
+		}
+		time.Sleep(wait)
+	}
 }

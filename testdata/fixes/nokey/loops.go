@@ -180,3 +180,20 @@ func RecursiveClosure(url string) error {
 	}
 	return try(2)
 }
+
+// FirstFarAbove makes its first attempt outside the block that has the loop.
+func FirstFarAbove(url string, retries int) error {
+	resp, err := client.Post(url, "text/plain", strings.NewReader("pay"))
+	if err != nil {
+		for range retries {
+			pause()
+			if resp, err = client.Post(url, "text/plain", strings.NewReader("pay")); err == nil {
+				break
+			}
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return resp.Body.Close()
+}

@@ -3,6 +3,7 @@ package retryafter
 import (
 	"context"
 	"errors"
+	"log"
 	"net/http"
 	"strconv"
 	"time"
@@ -111,6 +112,25 @@ func ResponseOutOfScope(url string) error {
 		if resp.StatusCode != http.StatusTooManyRequests {
 			return nil
 		}
+	}
+	return errThrottled
+}
+
+// Logged must go on naming the wait that it makes.
+func Logged(url string) error {
+	delay := time.Second
+	for range 3 {
+		resp, err := client.Get(url)
+		if err != nil {
+			return err
+		}
+		resp.Body.Close()
+		if resp.StatusCode != http.StatusTooManyRequests {
+			return nil
+		}
+		log.Printf("next try in %v", delay)
+		time.Sleep(delay)
+		delay += delay
 	}
 	return errThrottled
 }

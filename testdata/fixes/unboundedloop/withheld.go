@@ -57,3 +57,16 @@ func await(url string) error {
 		time.Sleep(pause())
 	}
 }
+
+// OnRequest goes on for ever only if its caller says so.
+func OnRequest(url string, tries int) error {
+	if tries <= 0 {
+		for { // no fix
+			if touch(url) == nil {
+				return nil
+			}
+			time.Sleep(pause())
+		}
+	}
+	return touch(url)
+}
