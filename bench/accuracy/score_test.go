@@ -20,9 +20,10 @@ func TestScore(t *testing.T) {
 	for line := range spare + 2 {
 		found = append(found, at("fixeddelay", "b.go", line), at("notimeout", "b.go", line))
 	}
-	s := newScore(io.Discard)
+	s := newScore(io.Discard, labelledGroups(map[string][]label{"p": labels}))
 	s.add("p", labels, found)
-	assert.Contains(t, s.String(), "precision 25.0% (1/4), recall 50.0% (1/2), 7 unlabelled")
+	assert.Contains(t, s.String(), "the five retry rules: precision 33.3% (1/3), recall 50.0% (1/2), 7 unlabelled")
+	assert.NotContains(t, s.String(), "further", "no label names one of them")
 }
 
 func TestLabelsNameKnownRules(t *testing.T) {
@@ -34,7 +35,7 @@ func TestLabelsNameKnownRules(t *testing.T) {
 		require.NoError(t, err)
 		for _, labels := range projects {
 			for _, l := range labels {
-				assert.Subset(t, rules, append(l.must, l.may...), "%s: %s", file, l.function)
+				assert.Subset(t, rulesOf(groups), append(l.must, l.may...), "%s: %s", file, l.function)
 			}
 		}
 	}
