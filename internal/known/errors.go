@@ -213,12 +213,9 @@ func (c call) find(err *value, depth int, match func(*value) engine.Answer) (fou
 }
 
 func (c call) errorIs(err, target *value) *value {
-	if c.isOwn(err, target) == engine.No {
-		return engine.Zero
-	}
 	_, v := c.find(err, maxChain, func(err *value) engine.Answer {
 		is := target.Agreed(func(target *value) engine.Answer {
-			return cmp.Or(c.isNothingYet(err, target), engine.Equal(err, target))
+			return cmp.Or(c.isOwn(err, target), c.isNothingYet(err, target), engine.Equal(err, target))
 		})
 		if _, custom := c.Method(err.Type, "Is"); is != engine.Yes && custom == engine.Yes {
 			return c.Ask(err, "Is", ir.Bool, target).IsSet()

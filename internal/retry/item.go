@@ -25,6 +25,9 @@ func (t *Trial) Same() Verdict {
 	for i := 1; i < len(t.Attempts); i++ {
 		for _, a := range t.Attempts[i] {
 			for _, before := range t.Attempts[i-1] {
+				if before.turn >= a.turn {
+					continue // it is on another path, which has skipped a turn
+				}
 				v := t.compare(before, a)
 				if v.Answer == engine.Yes {
 					return v

@@ -50,6 +50,8 @@ type Attempt struct {
 	*known.Request
 	known.History
 	Picked *engine.Site // where the cycle took a new element of a collection, if it did
+
+	turn int // the epoch in which its turn began
 }
 
 // An Exit is a path that leaves the cycle.
@@ -315,7 +317,7 @@ func (t *trial) Perform(c *engine.Call, op known.Op) (watched bool) {
 		if len(t.Attempts) < tries {
 			t.Attempts = append(t.Attempts, nil)
 		}
-		t.Attempts[tries-1] = append(t.Attempts[tries-1], Attempt{op.Request, s.History, s.picked})
+		t.Attempts[tries-1] = append(t.Attempts[tries-1], Attempt{op.Request, s.History, s.picked, t.stage.Turn})
 	}
 	if tries == 2 && !s.Sent {
 		t.worlds, t.usual = t.worlds|s.worlds, t.usual|s.usual

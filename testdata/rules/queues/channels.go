@@ -132,3 +132,16 @@ func WakesItself(addr string, wake chan struct{}) {
 		}
 	}
 }
+
+func SkipsSomeItems(jobs chan job, wanted func(job) bool) {
+	for { // want `\(unboundedloop\)`
+		j := <-jobs
+		if !wanted(j) {
+			continue
+		}
+		if knock(j.addr) != nil {
+			time.Sleep(time.Second) // want `\(fixeddelay\)`
+			jobs <- j
+		}
+	}
+}
