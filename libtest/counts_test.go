@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/worstcase"
 )
 
 // TestCounts compares the map's worst cases with the requests that the real libraries make.
@@ -16,11 +17,11 @@ func TestCounts(t *testing.T) {
 	result, err := analyse(module, "./counts", nil)
 	require.NoError(t, err)
 	require.Len(t, result.Packages, 1)
-	predicted := map[string]float64{}
+	predicted, estimator := map[string]float64{}, worstcase.NewEstimator(nil)
 	for _, u := range result.Packages[0].Model.Uses {
 		if u.Loop != nil && len(u.Outer) == 0 {
 			for _, r := range u.Loop.Retries() {
-				predicted[ir.Last(u.Entry.Name)] = max(predicted[ir.Last(u.Entry.Name)], r.Worst().Requests)
+				predicted[ir.Last(u.Entry.Name)] = max(predicted[ir.Last(u.Entry.Name)], estimator.Of(u, r, r.Outcomes).Requests)
 			}
 		}
 	}

@@ -129,7 +129,7 @@ func asynqAdapter() adapter {
 func collectorAdapter() adapter {
 	return adapter{calls: libraryFuncs{"exporter/exporterhelper.WithRetry": computes(func(c libraryCall) *value {
 		if c.field(c.arg(0), "Enabled").IsZero() {
-			return c.newObject("option", nil)
+			return c.newObject(optionObject, nil)
 		}
 		return c.newOption(lib.Repeat, c.valueOf(lib.Repeat, lib.OnFailure))
 	})}}

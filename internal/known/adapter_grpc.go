@@ -169,7 +169,7 @@ func callStub(c libraryCall, policy *value) []*state {
 
 // addedUp returns the items that all the dial options of a connection give to a knob, in their order.
 func (c libraryCall) addedUp(policy *value, k lib.Knob) (all []*value) {
-	for _, option := range c.list(policy, lib.Options) {
+	for _, option := range c.optionsIn(c.State, c.knob(c.own(policy, lib.Parent), lib.Options)) {
 		all = append(all, c.items(c.own(option, k))...)
 	}
 	return all

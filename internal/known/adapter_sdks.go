@@ -56,7 +56,7 @@ func stainlessAdapter() adapter {
 func githubAdapter() adapter {
 	return adapter{connect: func(c libraryCall, client *value) {
 		if c.argType(0).Kind == ir.List {
-			c.applyOptions(client, c.items(c.arg(0)))
+			c.applyOptions(client, c.optionsIn(c.State, c.arg(0)))
 		} else {
 			c.set(client, lib.Client, c.arg(0))
 		}

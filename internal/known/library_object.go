@@ -22,47 +22,11 @@ func (c libraryCall) newObject(typ string, knobs lib.Knobs) *value {
 	c.setAll(obj, knobs)
 	options := c.own(obj, lib.Options)
 	if _, isList := knobs[lib.Options].(lib.Each); isList {
-		c.applyOptions(obj, c.items(options))
+		c.applyOptions(obj, c.optionsIn(c.State, options))
 	} else {
 		c.applyOptions(obj, []*value{options})
 	}
 	return obj
-}
-
-// newOption returns an option that sets one knob.
-func (c libraryCall) newOption(k lib.Knob, v *value) *value {
-	option := c.newObject("option", nil)
-	c.set(option, k, v)
-	return c.handOver(option)
-}
-
-// applyOptions gives an object the knobs of some options.
-func (c libraryCall) applyOptions(obj *value, options []*value) {
-	for _, option := range options {
-		if option.IsZero() || isInertOption(option) {
-			continue
-		}
-		if _, seen := c.typeOf(option); !seen {
-			// An option that was made out of sight may have set any limit, wait or key.
-			c.setAll(obj, lib.Knobs{lib.Limit: lib.Unknown{}, lib.AttemptLimit: lib.Unknown{}, lib.Pacer: lib.Unknown{}, lib.AutoKey: lib.Unknown{}})
-			continue
-		}
-		for _, f := range c.Peek(c.State, option).Fields {
-			if f.Name != objectType && f.Name != string(lib.Options) && !f.Value.IsZero() {
-				c.Set(c.State, obj, f.Name, f.Value)
-			}
-		}
-	}
-}
-
-// isInertOption reports whether an option is a plain value of a type that sets no knob, as in nats.AckWait(time.Second).
-func isInertOption(option *value) bool {
-	row, member, known := knownPackage(option.Type)
-	if !known || option.Kind == engine.Pointer {
-		return false
-	}
-	_, inert := row.Call(member).(lib.Option)
-	return inert
 }
 
 // clone copies an object. The copy counts as made where the original was.

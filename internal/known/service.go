@@ -35,7 +35,7 @@ func (c call) serve() (out []*state, served bool) {
 	case lib.Lend:
 		return d.Returns(d.withNoError(d.Args[0].Boxed(""))), true
 	case lib.Option:
-		return d.Returns(d.handOver(d.newObject("option", nil))), true
+		return d.Returns(d.handOver(d.newObject(optionObject, nil))), true
 	case lib.Operate:
 		return d.operation(does), true
 	}

@@ -29,7 +29,7 @@ func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 			return w.element(st, fr.Site(in), arg(0))
 		}
 	case ir.Builtin:
-		return w.builtin(fr, in, st)
+		return cmp.Or(w.appendOptions(fr, in, st), w.builtin(fr, in, st))
 	case ir.Field:
 		if in.Type.Kind == ir.Bool {
 			return w.findFault(fr, in, w.m.Field(arg(0), in.Name))

@@ -94,7 +94,7 @@ func lestrrat() *Library {
 	}
 }
 
-// lo is too large to be read without a row. Attempt and its like are plain loops.
+// lo is read, since Attempt and its like are plain loops. Its row is for RandomString.
 func lo() *Library {
 	return &Library{Name: "samber/lo", Paths: []string{"github.com/samber/lo"}, Source: true, Calls: Calls{"RandomString": Random{}}}
 }

@@ -1,6 +1,6 @@
 package library
 
-// azure has no Hangs: a download's context is meant to span it.
+// azure gets no notimeout, since the context of a download is meant to span all of it.
 func azure() *Library {
 	return &Library{
 		Name:  "Azure SDK",
@@ -68,7 +68,8 @@ func anthropic() *Library {
 	return stainless("anthropic-sdk-go", "github.com/anthropics/anthropic-sdk-go")
 }
 
-// stainless describes the SDKs of that generator. To ask a model twice costs more, and changes nothing.
+// stainless describes the SDKs that the generator of that name writes. A request to a model
+// is no write: to send it twice costs more, but changes nothing on the server.
 func stainless(name, path string) *Library {
 	return &Library{
 		Name:  name,

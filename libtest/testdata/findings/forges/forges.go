@@ -37,3 +37,22 @@ func Note(ctx context.Context, token, text string) {
 	once, _ := gitlab.NewClient(token, gitlab.WithoutRetries(), gitlab.WithHTTPClient(api.Client))
 	_, _, _ = once.Notes.CreateMergeRequestNote(1, 2, note)
 }
+
+type Forge struct{ client *gitlab.Client }
+
+func NewForge(token, base string) (*Forge, error) {
+	var options []gitlab.ClientOptionFunc
+	if base != "" {
+		options = append(options, gitlab.WithBaseURL(base))
+	}
+	client, err := gitlab.NewClient(token, append(options, gitlab.WithHTTPClient(api.Client))...)
+	if err != nil {
+		return nil, err
+	}
+	return &Forge{client}, nil
+}
+
+func (f *Forge) Report(project int, title string) error {
+	_, _, err := f.client.Issues.CreateIssue(project, &gitlab.CreateIssueOptions{Title: &title}) // want nokey
+	return err
+}
