@@ -79,16 +79,50 @@ func largestLeaf(dir string) (file string, err error) {
 	return file, nil
 }
 
-// vet compares vet tools. A new nonce makes go vet analyse every package again, and compile none.
+// vet compares vet tools. A new value of a flag makes go vet analyse every package again, and compile none.
 // With -json it succeeds despite findings, so a failure is a real one.
 func (b *bench) vet() error {
 	under := func(tool string) job {
 		return job{name: tool, dir: b.module, args: func() []string {
-			return []string{"go", "vet", "-vettool=" + b.tool(tool), "-json", "-nonce=" + rand.Text(), "./..."}
+			return []string{"go", "vet", "-vettool=" + b.tool(tool), "-json", "-helper=example.com/" + rand.Text(), "./..."}
 		}}
 	}
 	return b.compare("Under go vet, with a warm build cache and a fresh analysis", under("idle"), under("retrylint"))
 }
+
+// golangci compares retrylint with staticcheck inside one golangci-lint, each alone and with an empty cache.
+func (b *bench) golangci() error {
+	host, err := filepath.Abs("../../bin/golangci-lint")
+	if err != nil {
+		return err
+	}
+	if _, err := os.Stat(host); err != nil {
+		return fmt.Errorf("run make golangci-lint first: %w", err)
+	}
+	config, cache := filepath.Join(b.scratch, "golangci.yml"), filepath.Join(b.scratch, "golangci-cache")
+	if err := os.WriteFile(config, []byte(golangciConfig), 0o644); err != nil {
+		return err
+	}
+	alone := func(linter string) job {
+		return job{
+			name: linter, dir: b.module, findings: 1,
+			args:   fixed(host, "run", "--allow-parallel-runners", "--config="+config, "--enable-only="+linter, "./..."),
+			env:    []string{"GOLANGCI_LINT_CACHE=" + cache},
+			before: func() error { return os.RemoveAll(cache) },
+		}
+	}
+	return b.compare("In golangci-lint, with a warm build cache and a fresh analysis", alone("staticcheck"), alone("retrylint"))
+}
+
+const golangciConfig = `version: "2"
+run:
+  relative-path-mode: wd
+linters:
+  settings:
+    custom:
+      retrylint:
+        type: module
+`
 
 // compare prints the cost of each job, and how it stands to the first.
 func (b *bench) compare(title string, jobs ...job) error {
@@ -96,11 +130,11 @@ func (b *bench) compare(title string, jobs ...job) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("\n%s:\n\n| tool | wall | CPU | peak memory | wall / %s | memory / %[2]s |\n", title, jobs[0].name)
-	fmt.Println("| --- | --: | --: | --: | --: | --: |")
+	fmt.Printf("\n%s:\n\n| tool | wall | CPU | peak memory | wall / %s | CPU / %[2]s | memory / %[2]s |\n", title, jobs[0].name)
+	fmt.Println("| --- | --: | --: | --: | --: | --: | --: |")
 	for i, c := range costs {
-		fmt.Printf("| %s | %.2f s | %.2f s | %.0f MiB | %.2f | %.2f |\n",
-			jobs[i].name, c.wall, c.cpu, c.peak, c.wall/costs[0].wall, c.peak/costs[0].peak)
+		fmt.Printf("| %s | %.2f s | %.2f s | %.0f MiB | %.2f | %.2f | %.2f |\n",
+			jobs[i].name, c.wall, c.cpu, c.peak, c.wall/costs[0].wall, c.cpu/costs[0].cpu, c.peak/costs[0].peak)
 	}
 	return nil
 }

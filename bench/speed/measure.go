@@ -21,6 +21,7 @@ type job struct {
 	args     func() []string // the command line, made anew for each run
 	findings int             // the exit status that means "found something", and is no failure
 	cache    string          // the folder of retrylint's cache; none if it is empty
+	env      []string        // further variables, as NAME=value
 	before   func() error    // if set, prepares each run, and is not timed
 }
 
@@ -66,6 +67,7 @@ func (j job) run() (cost, error) {
 	cmd := exec.Command(args[0], args[1:]...)
 	cmd.Dir = j.dir
 	cmd.Env = append(cmd.Environ(), "RETRYLINT_CACHE="+cmp.Or(j.cache, "off"))
+	cmd.Env = append(cmd.Env, j.env...)
 	start := time.Now()
 	out, err := cmd.CombinedOutput()
 	wall := time.Since(start)
