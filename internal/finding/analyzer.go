@@ -89,7 +89,7 @@ func run(pass *analysis.Pass) *Result {
 		return result
 	}
 
-	fact := newFact(pass.Pkg.Path(), pass.Pkg.Name(), imports)
+	fact := newFact(pass.Pkg.Path(), pass.Pkg.Name(), true, imports)
 	if len(pass.Files) > 0 {
 		result.record, result.fact, result.settings = lower(pass, result), fact, settings.Of(pass)
 		retry.Guard(&result.Skipped, wholePackage(pass), func() { examine(result) })

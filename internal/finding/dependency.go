@@ -30,11 +30,11 @@ type Dependency struct {
 // Fact returns the fact that [Analyzer] would export for the dependency. Its record is
 // made once the analysis first calls into the package, which for most it never does.
 func (d Dependency) Fact() *Fact {
-	f := newFact(d.Path, d.Name, d.Imports)
-	if _, importsNet := d.Imports["net"]; importsNet && !f.networked[d.Path] {
-		f.networked[d.Path] = d.usesSockets()
+	f := newFact(d.Path, d.Name, false, d.Imports)
+	if _, importsNet := d.Imports["net"]; importsNet && !f.networked() {
+		f.packages[d.Path] = nature{Networked: d.usesSockets()}
 	}
-	networked := f.networked[d.Path]
+	networked := f.networked()
 	f.record = decodeLazily(func() ([]byte, error) {
 		return d.cached("record", func() ([]byte, error) { return d.encodeRecord(networked) })
 	})
@@ -68,12 +68,12 @@ func (d Dependency) encodeRecord(networked bool) ([]byte, error) {
 	pkg := scope.Package{Path: d.Path, Files: d.Parse(), Imports: map[string]scope.Import{}, Networked: networked}
 	for path, f := range d.Imports {
 		if f != nil {
-			pkg.Imports[path] = scope.Import{Name: f.name, Networked: f.networked[f.path]}
+			pkg.Imports[path] = scope.Import{Name: f.name, Networked: f.networked()}
 		}
 	}
 
 	// After a panic, as when go/ssa cannot build the package, its code is out of sight.
-	rec := &record{Dependency: true}
+	rec := new(record)
 	retry.Guard(new([]Skip), Skip{}, func() {
 		var files []*ast.File
 		rec.Outline, files = scope.Survey(pkg)

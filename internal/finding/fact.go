@@ -16,14 +16,22 @@ import (
 // one of the user's passes on all that it has, and a dependency those that its own record refers to.
 type Fact struct {
 	path, name string
-	networked  map[string]bool // for this package and all below it, but for the standard library
-	record     *lazy           // nil if there is none
-	passed     func() []*Fact  // whose records it carries too
+	packages   map[string]nature // this one and all below it, but for the standard library
+	record     *lazy             // nil if there is none
+	passed     func() []*Fact    // whose records it carries too
 }
 
+// A nature is what is known of every package, with no look at its record.
+type nature struct {
+	Networked bool // it can reach the network
+	Own       bool // it is in one of the user's modules
+}
+
+func (f *Fact) networked() bool { return f.packages[f.path].Networked }
+
 // newFact returns the fact of a package that has no record so far. The facts of its imports are by path, and nil for standard ones.
-func newFact(path, name string, imports map[string]*Fact) *Fact {
-	f := &Fact{path: path, name: name, networked: map[string]bool{}}
+func newFact(path, name string, own bool, imports map[string]*Fact) *Fact {
+	f := &Fact{path: path, name: name, packages: map[string]nature{}}
 	networked := false
 	var passed []*Fact
 	for _, imported := range slices.Sorted(maps.Keys(imports)) {
@@ -32,11 +40,11 @@ func newFact(path, name string, imports map[string]*Fact) *Fact {
 			networked = networked || scope.IsNetworkPackage(imported)
 			continue
 		}
-		networked = networked || fact.networked[fact.path]
-		maps.Copy(f.networked, fact.networked)
+		networked = networked || fact.networked()
+		maps.Copy(f.packages, fact.packages)
 		passed = append(passed, fact)
 	}
-	f.networked[path] = networked
+	f.packages[path] = nature{Networked: networked, Own: own}
 	f.passed = func() []*Fact { return passed }
 	return f
 }
@@ -44,7 +52,7 @@ func newFact(path, name string, imports map[string]*Fact) *Fact {
 // OwnFact returns the fact that [Analyzer] would export for one of the user's packages, given
 // those of its imports, and its record as [Fact.Code] has returned it. Standard imports have nil facts.
 func OwnFact(path, name string, imports map[string]*Fact, code []byte) *Fact {
-	f := newFact(path, name, imports)
+	f := newFact(path, name, true, imports)
 	f.record = decodeLazily(func() ([]byte, error) { return code, nil })
 	return f
 }
@@ -57,20 +65,32 @@ func (f *Fact) Code() ([]byte, error) {
 	return f.record.encoded()
 }
 
-// find returns the record of a package if the fact carries it, and else nil. To learn what
-// a dependency passes on means to parse it, so the search takes the shortest way first.
+// find returns the record of a package if the fact carries it, and else nil.
 func (f *Fact) find(path string) *lazy {
 	if f.path == path {
 		return f.record
 	}
-	seen := map[*Fact]bool{}
-	for queue := []*Fact{f}; len(queue) > 0; queue = queue[1:] {
-		for _, next := range queue[0].passed() {
+	// To learn what a dependency passes on means to parse it, so the search goes through the user's packages first.
+	own, dependencies, seen := []*Fact{f}, []*Fact(nil), map[*Fact]bool{}
+	for len(own)+len(dependencies) > 0 {
+		var from *Fact
+		if len(own) > 0 {
+			from, own = own[0], own[1:]
+		} else {
+			from, dependencies = dependencies[0], dependencies[1:]
+		}
+		for _, next := range from.passed() {
 			if next.path == path {
 				return next.record
 			}
-			if _, leadsThere := next.networked[path]; leadsThere && !seen[next] {
-				seen[next], queue = true, append(queue, next)
+			if _, leadsThere := next.packages[path]; !leadsThere || seen[next] {
+				continue
+			}
+			seen[next] = true
+			if next.packages[next.path].Own {
+				own = append(own, next)
+			} else {
+				dependencies = append(dependencies, next)
 			}
 		}
 	}
@@ -93,11 +113,11 @@ func (f *Fact) carried() map[string]*lazy {
 	return records
 }
 
-// with returns a copy of the fact that carries another record for a package below it.
+// with returns a copy of the fact that carries another record for one of the user's packages.
 func (f *Fact) with(path string, rec *lazy) *Fact {
 	changed := *f
-	changed.networked = maps.Clone(f.networked)
-	changed.networked[path] = true
+	changed.packages = maps.Clone(f.packages)
+	changed.packages[path] = nature{Networked: true, Own: true}
 	changed.passed = func() []*Fact { return append([]*Fact{leaf(path, rec)}, f.passed()...) }
 	return &changed
 }
@@ -119,16 +139,16 @@ type wireFact struct {
 }
 
 type wirePackage struct {
-	Path      string
-	Networked bool
-	Record    []byte
+	Path   string
+	Nature nature
+	Record []byte
 }
 
 // GobEncode implements gob.GobEncoder.
 func (f *Fact) GobEncode() ([]byte, error) {
 	wire, records := wireFact{Path: f.path, Name: f.name}, f.carried()
-	for _, path := range slices.Sorted(maps.Keys(f.networked)) {
-		pkg := wirePackage{Path: path, Networked: f.networked[path]}
+	for _, path := range slices.Sorted(maps.Keys(f.packages)) {
+		pkg := wirePackage{Path: path, Nature: f.packages[path]}
 		if rec := records[path]; rec != nil {
 			var err error
 			if pkg.Record, err = rec.encoded(); err != nil {
@@ -147,9 +167,9 @@ func (f *Fact) GobDecode(data []byte) error {
 		return err
 	}
 	var passed []*Fact
-	*f = Fact{path: wire.Path, name: wire.Name, networked: map[string]bool{}, passed: func() []*Fact { return passed }}
+	*f = Fact{path: wire.Path, name: wire.Name, packages: map[string]nature{}, passed: func() []*Fact { return passed }}
 	for _, pkg := range wire.Packages {
-		f.networked[pkg.Path] = pkg.Networked
+		f.packages[pkg.Path] = pkg.Nature
 		if len(pkg.Record) == 0 {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/handler"
 	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known/library"
 	"github.com/retrylint/retrylint/internal/known/scope"
 	"github.com/retrylint/retrylint/internal/retry"
 )
@@ -41,6 +42,9 @@ func (p *program) Home() *ir.Directory { return p.home.dir }
 
 // Package implements [engine.Program].
 func (p *program) Package(path string) *ir.Directory {
+	if !p.fact.packages[path].Own && library.Replaces(path) {
+		return nil // it has no code, which is known without parsing it
+	}
 	if c := p.contents(path); c != nil {
 		return c.dir
 	}
@@ -49,14 +53,22 @@ func (p *program) Package(path string) *ir.Directory {
 
 // Own implements [engine.Program].
 func (p *program) Own(path string) bool {
-	c := p.contents(path)
-	return c != nil && !c.Dependency
+	c := p.ownContents(path)
+	return c != nil && c.dir != nil
+}
+
+// ownContents is contents for a question about the user's code, for which no dependency need be parsed.
+func (p *program) ownContents(path string) *contents {
+	if !p.fact.packages[path].Own {
+		return nil
+	}
+	return p.contents(path)
 }
 
 // Standard implements [engine.Program]. Only standard packages have no facts.
 func (p *program) Standard(path string) bool {
 	root, _, _ := strings.Cut(path, "/")
-	_, hasFact := p.fact.networked[path]
+	_, hasFact := p.fact.packages[path]
 	return !hasFact && !strings.Contains(root, ".")
 }
 
@@ -72,7 +84,7 @@ func (p *program) Local(function string) bool {
 
 func (p *program) shownLocal(function string) bool {
 	path, name := ir.Split(function)
-	if networked, ok := p.fact.networked[path]; ok && !networked {
+	if nature, ok := p.fact.packages[path]; ok && !nature.Networked {
 		return true
 	}
 	c := p.contents(path)
@@ -90,7 +102,7 @@ func (p *program) shownLocal(function string) bool {
 // Summary implements [retry.Program].
 func (p *program) Summary(function string) *retry.Summary {
 	path, _ := ir.Split(function)
-	if c := p.contents(path); c != nil {
+	if c := p.ownContents(path); c != nil {
 		return c.summaries[function]
 	}
 	return nil
@@ -98,7 +110,7 @@ func (p *program) Summary(function string) *retry.Summary {
 
 // Mentions implements [handler.Program].
 func (p *program) Mentions(path string) []handler.Mention {
-	if c := p.contents(path); c != nil {
+	if c := p.ownContents(path); c != nil {
 		return c.Mentions
 	}
 	return nil

@@ -17,8 +17,7 @@ type record struct {
 	*ir.Unit // nil if none of its code is read
 
 	// Of a dependency.
-	Dependency bool
-	Outline    scope.Outline
+	Outline scope.Outline
 
 	// Of one of the user's packages.
 	Summaries []*retry.Summary
@@ -93,7 +92,7 @@ func decodeLazily(encoded func() ([]byte, error)) *lazy {
 		rec := new(record)
 		data, err := encoded()
 		if err != nil || len(data) == 0 || gob.NewDecoder(bytes.NewReader(data)).Decode(rec) != nil {
-			return &record{Dependency: true} // its code is out of sight
+			return new(record) // its code is out of sight
 		}
 		return rec
 	})

@@ -12,12 +12,18 @@ import (
 
 // Effects implements [engine.World].
 func (w *World) Effects(in *ir.Instr) (e engine.Effects) {
-	if _, served := operates(in); served || Exchanges(in.Call) {
+	_, served := operates(in)
+	if served || Exchanges(in.Call) {
 		e = engine.Sends
 	}
 	if in.Op == ir.Call {
-		return e | w.effectsNamed(in.Name, in.Call)
+		if e == 0 {
+			e = w.effectsNamed(in.Name, in.Call)
+		}
+		return e
 	}
+
+	// The callee is unknown, unless it is a method with a model, or of a standard interface.
 	if in.Op == ir.Invoke {
 		if m, ok := w.m.Model(in.Callee()); ok {
 			return e | m.Effects

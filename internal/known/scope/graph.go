@@ -17,7 +17,8 @@ type graph struct {
 	methods   map[string][]*function // by "M"
 	types     map[string]ast.Expr
 	variables map[string]*variable
-	members   map[string]bool // the names of all fields, and of the methods of interfaces
+	parts     map[string]mentions // of the declarations of types and variables, as far as they have been asked for
+	members   map[string]bool     // the names of all fields, and of the methods of interfaces
 }
 
 // A function is a declaration, and what it mentions.
@@ -27,6 +28,9 @@ type function struct {
 	name     string // "F" or "T.M"
 	receiver string // "T", or ""
 	imports  imports
+
+	repeats bool // it has a loop around a callback
+	helper  bool // it is read for its own sake, as a retry helper or a wait
 
 	remote  bool        // it is not shown to be local
 	relies  []*function // those of this package that must be local if it is to be
@@ -55,7 +59,7 @@ type member struct{ path, name string }
 func newGraph(pkg Package) *graph {
 	g := &graph{
 		Package: pkg, byName: map[string]*function{}, methods: map[string][]*function{},
-		types: map[string]ast.Expr{}, variables: map[string]*variable{}, members: map[string]bool{},
+		types: map[string]ast.Expr{}, variables: map[string]*variable{}, parts: map[string]mentions{}, members: map[string]bool{},
 	}
 	for _, file := range pkg.Files {
 		imports := importsOf(file, pkg.Imports)

@@ -49,6 +49,16 @@ func (f *function) usesClock() bool {
 	return slices.ContainsFunc(f.imported, func(m member) bool { return slices.Contains(clockNames[m.path], m.name) })
 }
 
+// findHelpers marks the functions that are read for their own sake.
+func (g *graph) findHelpers() {
+	for _, f := range g.functions {
+		f.repeats = g.repeatsCallback(f)
+	}
+	for _, f := range g.functions {
+		f.helper = g.isHelper(f)
+	}
+}
+
 // isHelper reports whether an importer may use a function to retry, or to wait between attempts of its own.
 func (g *graph) isHelper(f *function) bool {
 	if !f.Name.IsExported() {
@@ -59,7 +69,7 @@ func (g *graph) isHelper(f *function) bool {
 	case g.takesAttempt(f), g.leadsToRepeat(f, map[*function]bool{}), f.isAlias(), f.usesLibrary():
 		return true
 	case !f.remote:
-		return waits || f.returnsDuration()
+		return waits || f.isSleep() || g.returnsDuration(f)
 	case isErrorType(lastResult(f.Type)):
 		// An operation is best known as a whole. Its clock is a timeout, unless it has a plain retry of its own.
 		return f.sleepsInLoop()
@@ -90,12 +100,12 @@ func (g *graph) leadsToRepeat(f *function, seen map[*function]bool) bool {
 		return false
 	}
 	seen[f] = true
-	if g.repeatsCallback(f) {
+	if f.repeats {
 		return true
 	}
 	callees := g.sureCallees(f)
 	if len(g.callbacks(f.Type.Params)) == 0 {
-		return slices.ContainsFunc(callees, g.repeatsCallback) // its callback may come in a struct
+		return slices.ContainsFunc(callees, func(callee *function) bool { return callee.repeats }) // its callback may come in a struct
 	}
 	for _, name := range f.selected {
 		callees = append(callees, g.methods[name]...)
@@ -127,13 +137,27 @@ func pointee(typ ast.Expr) ast.Expr {
 	return typ
 }
 
-// returnsDuration reports whether a function returns a wait, a list of them, or a function that deals in them.
-func (f *function) returnsDuration() bool {
-	if f.Type.Results == nil {
+// isSleep reports whether a function has the shape of time.Sleep. It may wait through a clock that can be replaced.
+func (f *function) isSleep() bool {
+	params := f.Type.Params
+	return f.receiver == "" && lastResult(f.Type) == nil && params.NumFields() == 1 && mentionsDuration(params)
+}
+
+// returnsDuration reports whether a function returns a wait, a list of them, or a function that computes one.
+func (g *graph) returnsDuration(f *function) bool {
+	if lastResult(f.Type) == nil {
 		return false
 	}
-	for node := range ast.Preorder(f.Type.Results) {
-		if typ, ok := node.(ast.Expr); ok && f.isImported(typ, "time", "Duration") {
+	// type Algorithm func(attempt uint) time.Duration
+	if declared, ok := g.types[baseType(f.Type.Results.List[0].Type)].(*ast.FuncType); ok {
+		return lastResult(declared) != nil && mentionsDuration(declared.Results)
+	}
+	return mentionsDuration(f.Type.Results)
+}
+
+func mentionsDuration(fields *ast.FieldList) bool {
+	for node := range ast.Preorder(fields) {
+		if typ, ok := node.(*ast.SelectorExpr); ok && typ.Sel.Name == "Duration" && isName(typ.X, "time") {
 			return true
 		}
 	}
@@ -215,9 +239,6 @@ func mayFail(callback *ast.FuncType, f *function) bool {
 
 // loopsOf returns the parts of a function that may run again for the same item. That rules out "for _, item := range items".
 func loopsOf(f *function) (loops []ast.Node) {
-	if f.Body == nil {
-		return nil
-	}
 	for node := range ast.Preorder(f.Body) {
 		switch node := node.(type) {
 		case *ast.ForStmt:

@@ -23,10 +23,8 @@ func (g *graph) worthRunning() map[*function]bool {
 	if guess.LogPackage.Matches(g.Path) {
 		return read // its timers flush buffers
 	}
-	companions := g.companions()
-
 	// Where the constructors and options are too dear, the code is still read, and its settings are unknown.
-	add := func(roots []*function, limit int, companions func(string) []*function) bool {
+	add := func(roots []*function, limit int, companions map[string][]*function) bool {
 		slice := g.slice(roots, limit, companions)
 		if slice == nil {
 			slice = g.slice(roots, limit, nil)
@@ -35,22 +33,23 @@ func (g *graph) worthRunning() map[*function]bool {
 		return slice != nil
 	}
 
+	g.findHelpers()
+	companions := g.companions()
 	if senders := g.senders(); !slices.ContainsFunc(senders, (*function).hasRow) {
-		add(senders, maxClient, func(name string) []*function { return companions[name] })
+		add(senders, maxClient, companions)
 	}
 
 	// The other methods of a helper's types are better known as operations, if they are remote.
-	localCompanions := func(name string) []*function {
-		return slices.DeleteFunc(slices.Clone(companions[name]), func(f *function) bool {
-			return f.remote && f.receiver == name && !g.isHelper(f)
-		})
+	for name, functions := range companions {
+		companions[name] = slices.DeleteFunc(functions, func(f *function) bool { return f.remote && f.receiver == name && !f.helper })
 	}
 	for _, f := range g.functions {
-		if !g.isHelper(f) {
+		if !f.helper {
 			continue
 		}
 		// A loop around a callback is worth running, even if nothing else that it calls is read.
-		if !add([]*function{f}, maxHelper, localCompanions) && g.repeatsCallback(f) {
+		added := add([]*function{f}, maxHelper, companions)
+		if !added && f.repeats {
 			read[f] = true
 		}
 	}
@@ -109,73 +108,89 @@ func (g *graph) companions() map[string][]*function {
 	return companions
 }
 
-// slice returns some functions with all that they may call and, unless that is nil, with the
-// companions of the names that those mention. It returns nil if they come to more bytes than a limit.
-func (g *graph) slice(roots []*function, limit int, companions func(name string) []*function) map[*function]bool {
-	slice, seen := map[*function]bool{}, map[string]bool{}
-	queue := slices.Clone(roots)
-
-	var follow func(m mentions)
-	follow = func(m mentions) {
-		for _, name := range m.plain {
-			if seen[name] {
-				continue
-			}
-			seen[name] = true
-			if f := g.byName[name]; f != nil {
-				queue = append(queue, f)
-			}
-			if v := g.variables[name]; v != nil {
-				follow(g.mentionsOf(v.spec, v.imports, ""))
-			}
-			if companions != nil {
-				queue = append(queue, companions(name)...)
-				follow(mentions{plain: g.partsOf(name)})
-			}
-		}
-		for _, name := range m.selected {
-			if !seen["."+name] {
-				seen["."+name], queue = true, append(queue, g.methods[name]...)
-			}
-		}
-	}
-
-	for size := 0; len(queue) > 0; queue = queue[1:] {
-		f := queue[0]
-		if slice[f] {
-			continue
-		}
-		slice[f] = true
-		size += int(f.End() - f.Pos())
-		if size > limit {
-			return nil
-		}
-		follow(f.mentions)
-		follow(mentions{plain: []string{f.receiver}})
+// slice returns some functions with all that they may call, and with the companions
+// of the names that those mention. It returns nil if they come to more bytes than a limit.
+func (g *graph) slice(roots []*function, limit int, companions map[string][]*function) map[*function]bool {
+	s := &slicer{graph: g, companions: companions, room: limit, taken: map[*function]bool{}, seen: map[string]bool{}}
+	s.take(roots...)
+	for i := 0; i < len(s.queue) && s.room >= 0; i++ {
+		f := s.queue[i]
+		s.follow(f.mentions)
+		s.follow(mentions{plain: []string{f.receiver}})
 		for _, name := range f.own {
 			if method := g.byName[f.receiver+"."+name]; method != nil {
-				queue = append(queue, method)
+				s.take(method)
 			} else {
-				follow(mentions{selected: []string{name}}) // it is a field, or comes from an embedded type
+				s.take(g.methods[name]...) // it is a field, or comes from an embedded type
 			}
 		}
 	}
-	return slice
+	if s.room < 0 {
+		return nil
+	}
+	return s.taken
 }
 
-// partsOf returns the types that the declaration of a type mentions. It leaves out the structs
-// within a struct: those are mostly data, where a func or an interface is a policy.
-func (g *graph) partsOf(name string) []string {
+// A slicer gathers functions until it has no room left.
+type slicer struct {
+	*graph
+	companions map[string][]*function
+	room       int // in bytes
+	taken      map[*function]bool
+	queue      []*function     // the same, in order
+	seen       map[string]bool // the plain names that have been followed
+}
+
+func (s *slicer) take(functions ...*function) {
+	for _, f := range functions {
+		if s.room < 0 {
+			return
+		}
+		if !s.taken[f] {
+			s.taken[f], s.queue = true, append(s.queue, f)
+			s.room -= int(f.End() - f.Pos())
+		}
+	}
+}
+
+// follow takes the functions that some names may refer to.
+func (s *slicer) follow(m mentions) {
+	for _, name := range m.selected {
+		s.take(s.methods[name]...)
+	}
+	for _, name := range m.plain {
+		if s.seen[name] || s.room < 0 {
+			continue
+		}
+		s.seen[name] = true
+		if f := s.byName[name]; f != nil {
+			s.take(f)
+		}
+		s.take(s.companions[name]...)
+		s.follow(s.partsOf(name))
+	}
+}
+
+// partsOf returns what the declaration of a variable or a type mentions. It leaves out the
+// structs within a struct: those are mostly data, where a func or an interface is a policy.
+func (g *graph) partsOf(name string) mentions {
+	parts, ok := g.parts[name]
+	if ok {
+		return parts
+	}
 	isStruct := func(name string) bool {
 		_, ok := g.types[name].(*ast.StructType)
 		return ok
 	}
-	if g.types[name] == nil {
-		return nil
+	if v := g.variables[name]; v != nil {
+		parts = g.mentionsOf(v.spec, v.imports, "")
+	} else if typ := g.types[name]; typ != nil {
+		parts.plain = slices.DeleteFunc(g.mentionsOf(typ, nil, "").plain, func(part string) bool {
+			return g.types[part] == nil || isStruct(name) && isStruct(part)
+		})
 	}
-	return slices.DeleteFunc(g.mentionsOf(g.types[name], nil, "").plain, func(part string) bool {
-		return g.types[part] == nil || isStruct(name) && isStruct(part)
-	})
+	g.parts[name] = parts
+	return parts
 }
 
 // sureCallees returns the functions of the package that a function names beyond doubt.
