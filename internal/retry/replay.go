@@ -87,15 +87,15 @@ func (p *Replay) Retry() *Retry {
 // A Measure is the numbers that one outcome brings out of a retry. Each is +Inf if it is not known.
 type Measure struct {
 	Tally
-	Waits    float64 // the longest before the second attempt and the longest before the third, added up
-	Timeout  float64 // of one attempt
-	Deadline float64 // of them all
+	Waits    [2]float64 // the longest before the second attempt, and before the third
+	Timeout  float64    // of one attempt
+	Deadline float64    // of them all
 }
 
 // Measure tries the cycle on one outcome alone, which is far cheaper than [Replay.Retry].
 // The tally is left zero unless count is set.
 func (p *Replay) Measure(o known.Outcome, count bool) Measure {
-	r := &Retry{Loop: p.loop, Op: p.original.Op, Whole: p.original.Whole, Request: p.original.Request}
+	r := &Retry{Loop: p.loop, Op: p.original.Op, Whole: p.original.Whole, Request: p.original.Request, Success: p.original.Success}
 	if i := slices.IndexFunc(p.loop.Ops, func(op known.Op) bool { return op.Site.Same(r.Op.Site) }); i >= 0 {
 		r.Op = p.loop.Ops[i]
 	}
@@ -113,12 +113,10 @@ func (r *Retry) Measure(o known.Outcome, count bool) Measure {
 	if len(t.Attempts) == 0 {
 		return m
 	}
-	for _, paths := range t.Attempts[1:] {
-		longest := 0.0
+	for i, paths := range t.Attempts[1:min(len(t.Attempts), 1+len(m.Waits))] {
 		for _, w := range waitsOf(paths) {
-			longest = max(longest, w.Most)
+			m.Waits[i] = max(m.Waits[i], w.Most)
 		}
-		m.Waits += longest
 	}
 	attempt, overall := r.Limits(o)
 	m.Timeout, m.Deadline = attempt.After, overall

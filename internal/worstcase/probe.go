@@ -1,18 +1,20 @@
 package worstcase
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
+	"time"
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
-// maxWork is how many numbers the probes for one estimate may compute, which takes about a second.
+// maxWork is how many numbers the probes for one estimate may compute, which takes a second or two.
 // Past it, a count gets no formula, and a figure is marked as a default without the name of its setting.
-const maxWork = 60000
+const maxWork = 100_000
 
 func (q *question) spent() bool { return q.work-q.began > maxWork }
 
@@ -105,17 +107,27 @@ func differences(a, b retry.Measure) (changed Figures) {
 // fit finds formulas for the counts, in the settings that have no default, or one that turns the retry off.
 func (q *question) fit() {
 	off := q.Retry == q.original
-	base, key := map[*Setting]float64{}, q.use.Site.Line()
-	var free []*Setting
-	for _, s := range q.read {
+	free := slices.DeleteFunc(slices.Clone(q.read), func(s *Setting) bool {
 		turnsOff := off && s.Value <= 1
-		if s.Kind == ir.Int && !s.Given && (!q.hasValue(s) || turnsOff) {
-			free, base[s] = append(free, s), probes[0]
-		}
-	}
+		return s.Kind != ir.Int || s.Given || q.hasValue(s) && !turnsOff
+	})
 	if len(free) == 0 {
 		return
 	}
+	q.Formulas = q.once("counts", func() Formulas {
+		// A number that is read before the cycle may be data, and to fix it may send the run another way.
+		turning := slices.DeleteFunc(slices.Clone(free), func(s *Setting) bool { return !q.isTurning(s) })
+		formulas := q.formulasIn(turning)
+		if formulas.Requests == nil && len(turning) < len(free) {
+			formulas = cmp.Or(q.formulasIn(free), formulas)
+		}
+		return formulas
+	})
+}
+
+// once returns what probes have shown of the same cycle around the same calls with the same settings, or else runs them.
+func (q *question) once(topic string, probe func() Formulas) Formulas {
+	key := topic + " " + q.use.Site.Line()
 	for _, call := range q.original.Calls() {
 		key += " " + call.Line()
 	}
@@ -123,13 +135,39 @@ func (q *question) fit() {
 		key += fmt.Sprint(" ", s.id(), q.usual.found[s])
 	}
 	if _, ok := q.formulas[key]; !ok {
-		q.formulas[key] = q.formulasIn(free, base)
+		q.formulas[key] = probe()
 	}
-	q.Formulas = q.formulas[key]
+	return q.formulas[key]
 }
 
-// formulasIn tries each of some settings at each probe, while the others are at their base.
-func (q *question) formulasIn(free []*Setting, base map[*Setting]float64) Formulas {
+// nameDurations gives each duration that has no default a value that no code has, and looks where those turn up.
+func (q *question) nameDurations() {
+	values, byValue := map[*Setting]float64{}, map[float64]*Setting{}
+	for i, s := range q.read {
+		if s.Kind == ir.Duration && !q.hasValue(s) {
+			n := float64(time.Second + time.Duration(i+1)*1009*time.Microsecond)
+			values[s], byValue[n] = n, s
+		}
+	}
+	if len(values) == 0 {
+		return
+	}
+	named := q.once("durations", func() Formulas {
+		m, _ := q.probe(values, false) // a zero measure names nothing
+		return Formulas{Wait: byValue[m.Waits[0]], Timeout: byValue[m.Timeout], Deadline: byValue[m.Deadline]}
+	})
+	q.Formulas.Wait, q.Formulas.Timeout, q.Formulas.Deadline = named.Wait, named.Timeout, named.Deadline
+}
+
+// formulasIn tries each of some settings at each probe, while the others are at the first.
+func (q *question) formulasIn(free []*Setting) Formulas {
+	if len(free) == 0 {
+		return Formulas{}
+	}
+	base := map[*Setting]float64{}
+	for _, s := range free {
+		base[s] = probes[0]
+	}
 	first, ok := q.probe(base, true)
 	if !ok || math.IsInf(first.Attempts, 1) {
 		return Formulas{}
@@ -156,5 +194,5 @@ func (q *question) formulasIn(free []*Setting, base map[*Setting]float64) Formul
 	if len(decisive) == 0 {
 		return Formulas{}
 	}
-	return Formulas{fit(decisive, attempts), fit(decisive, requests), fit(decisive, waited)}
+	return Formulas{Attempts: fit(decisive, attempts), Requests: fit(decisive, requests), Waited: fit(decisive, waited)}
 }

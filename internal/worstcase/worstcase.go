@@ -29,6 +29,9 @@ type Estimate struct {
 type Formulas struct {
 	Attempts, Requests *Formula
 	Waited             *Formula // in nanoseconds
+
+	// The settings without a default that are the first wait, the timeout of an attempt, and the time limit of them all.
+	Wait, Timeout, Deadline *Setting
 }
 
 // Figures is a set of the numbers that describe a retry.
@@ -65,6 +68,7 @@ type question struct {
 	original *retry.Retry
 	outcome  known.Outcome // the dearest
 	read     []*Setting    // those that may bear on it; the last are the nearest to the retry
+	turning  []*Setting    // those of them that the cycle reads as it turns
 	began    int           // the estimator's work when the probes began
 }
 
@@ -109,6 +113,7 @@ func (q *question) answer(outcomes []known.Outcome) {
 	if math.IsInf(q.Requests, 1) && !q.Retry.Trials[q.outcome].Endless {
 		q.fit()
 	}
+	q.nameDurations()
 	if q.Retry != q.original {
 		q.weigh(plain)
 	}
@@ -119,7 +124,11 @@ func (q *question) replayUsual() *retry.Replay {
 	q.usual.read, q.usual.found = nil, map[*Setting]float64{}
 	p := q.bench.Replay(q.use, q.original)
 	if p != nil {
-		p.Measure(q.outcome, false) // some settings are read only after a failure
+		surveyed := q.usual.read
+		q.usual.read = nil
+		p.Measure(q.outcome, false)
+		q.turning = q.usual.read
+		q.usual.read = append(slices.DeleteFunc(surveyed, q.isTurning), q.turning...)
 	}
 	// A machine works some things out once, and so reads their settings for the first use alone.
 	q.read = nil
@@ -132,6 +141,8 @@ func (q *question) replayUsual() *retry.Replay {
 	q.read = append(q.read, q.usual.read...)
 	return p
 }
+
+func (q *question) isTurning(s *Setting) bool { return slices.Contains(q.turning, s) }
 
 func (q *question) hasValue(s *Setting) bool {
 	_, found := q.usual.found[s]

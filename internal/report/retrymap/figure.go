@@ -61,9 +61,12 @@ func (f figure) or(formula string) figure {
 	return f
 }
 
-// worse returns the greater of two figures. Where that is unknown, it keeps a formula.
+// worse returns the greater of two figures. Of two formulas it takes the longer, which is the product of more counts.
 func (f figure) worse(g figure) figure {
-	if len(g.formula) > len(f.formula) {
+	switch {
+	case f == unknown || g == unknown:
+		return f.max(g)
+	case len(g.formula) > len(f.formula):
 		return f.max(g).or(g.formula)
 	}
 	return f.max(g).or(f.formula)

@@ -40,6 +40,8 @@ type formulas struct {
 	Requests string `json:"requests,omitempty"`
 	Attempts string `json:"attempts,omitempty"`
 	Time     string `json:"time,omitempty"`
+	Wait     string `json:"wait,omitempty"` // the first
+	Timeout  string `json:"timeout,omitempty"`
 }
 
 // New draws the map of a live run. Files are named for someone who works in dir.
@@ -67,7 +69,7 @@ func New(result *lint.Result, dir string, given map[string]float64) *Map {
 	}
 	for _, r := range rows {
 		r.shared = rowsAt[r.Place] > 1
-		r.Formulas = formulas{r.Requests.formula, r.Attempts.formula, r.Time.formula}
+		r.Formulas = formulas{r.Requests.formula, r.Attempts.formula, r.Time.formula, r.Wait.First.formula, r.Timeout.formula}
 		slices.Sort(r.Calls)
 		slices.SortFunc(r.Callers, place.compare)
 		r.Calls, r.Callers = slices.Compact(r.Calls), slices.Compact(r.Callers)

@@ -34,6 +34,9 @@ func waitOf(r *tallied) wait {
 	if most := w.First.max(w.Second.figure); capped && most.known() {
 		w.First, w.Second, w.Most = span{unknown}, span{unknown}, span{most}
 	}
+	if s := r.Formulas.Wait; s != nil && !w.First.known() {
+		w.First = span{w.First.or(s.Name())}
+	}
 	w.Jitter = jitterOf(r.Retry)
 	w.Server = r.AnyWait(func(w known.Wait) bool { return w.Server })
 	return w
@@ -77,6 +80,8 @@ func (w wait) String() string {
 		text = "none"
 	case w.Most != span{}:
 		text += ", at most " + w.Most.String()
+	case w.First.formula != "" && !w.Second.known():
+		text += "..."
 	case w.Second.String() != text:
 		text += ", " + w.Second.String() + "..."
 	}

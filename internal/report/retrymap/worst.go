@@ -3,6 +3,7 @@ package retrymap
 import (
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/known"
 	"github.com/retrylint/retrylint/internal/retry"
@@ -14,7 +15,10 @@ import (
 func (v *view) worst() (requests, time figure) {
 	requests, waited := v.requests(), waitedBy(v.tallied)
 	for _, w := range v.inner {
-		requests, waited = requests.worse(w.requests()), waited.max(waitedBy(w.tallied))
+		if requests.formula == "" || w.requests() == unlimited {
+			requests = requests.worse(w.requests())
+		}
+		waited = waited.max(waitedBy(w.tallied))
 	}
 	timeout, deadline := limitsOf(v.tallied)
 	sending := requests.times(timeout)
@@ -31,7 +35,7 @@ func (v *view) worst() (requests, time figure) {
 // timeFormula spells the longest time where the count is a formula, and the timeout is known.
 func (v *view) timeFormula(requests, timeout figure) string {
 	count := v.Formulas.Requests
-	if count == nil || requests.formula != count.String() || !timeout.known() {
+	if count == nil || requests.formula != count.String() || timeout == unknown || timeout == unlimited {
 		return ""
 	}
 	text := count.Term() + "×" + span{timeout}.String()
@@ -59,12 +63,22 @@ func (v *view) requests() figure {
 	}
 	attempts := v.attempts()
 	switch {
-	case len(v.inner) > 0 && attempts.known():
-		return attempts.times(each).or(each.formula)
-	case !attempts.known() && v.Formulas.Attempts == nil:
-		return attempts.times(each).or(attempts.formula)
+	case len(v.inner) == 0 && math.IsInf(v.Attempts, 1) && v.Formulas.Attempts == nil:
+		return attempts
+	case len(v.inner) == 0:
+		return requests
+	case attempts == unknown || each == unknown:
+		return attempts.times(each)
 	}
-	return requests
+	return attempts.times(each).or(operand(attempts) + "×" + operand(each))
+}
+
+// operand spells a figure that is to be multiplied.
+func operand(f figure) string {
+	if strings.ContainsAny(f.formula, "+- ") {
+		return "(" + f.formula + ")"
+	}
+	return f.String()
 }
 
 // count converts one of a retry's counts. Where no count ends the retry, it says what does.
@@ -78,6 +92,8 @@ func (r *tallied) count(n float64, formula *worstcase.Formula) figure {
 		return f
 	case deadline.known() && heedsDeadline(r):
 		return f.or("for " + span{deadline}.String())
+	case r.Formulas.Deadline != nil:
+		return f.or("for " + r.Formulas.Deadline.Name())
 	case retry.Every(r.Outcomes, r.onlyASignalEnds):
 		return f.or("until cancelled")
 	}
@@ -120,6 +136,9 @@ func limitsOf(r *tallied) (timeout, deadline figure) {
 	spansAll := func(d known.Deadline) bool { return overall(r, d) && deadline.known() }
 	if !timeout.known() && hangs(r.Retry, spansAll) {
 		timeout = unlimited
+	}
+	if s := r.Formulas.Timeout; s != nil {
+		timeout = timeout.or(s.Name())
 	}
 	return timeout, deadline
 }
