@@ -16,6 +16,9 @@ import (
 // Past it, a count gets no formula, and a figure is marked as a default without the name of its setting.
 const maxWork = 100_000
 
+// maxFailures is how many uses of one cycle are probed in vain, before its count is taken to be no formula.
+const maxFailures = 2
+
 func (q *question) spent() bool { return q.work-q.began > maxWork }
 
 // probe measures the retry with some settings at other values. Each probe needs a machine
@@ -111,27 +114,35 @@ func (q *question) fit() {
 		turnsOff := off && s.Value <= 1
 		return s.Kind != ir.Int || s.Given || q.hasValue(s) && !turnsOff
 	})
-	if len(free) == 0 {
+	cycle := q.use.Site.Line()
+	if len(free) == 0 || q.failures[cycle] >= maxFailures {
 		return
 	}
-	q.Formulas = q.once("counts", func() Formulas {
+	topic := "counts"
+	for _, call := range q.original.Calls() {
+		topic += " " + call.Line()
+	}
+	q.Formulas = q.once(topic, func() Formulas {
 		// A number that is read before the cycle may be data, and to fix it may send the run another way.
 		turning := slices.DeleteFunc(slices.Clone(free), func(s *Setting) bool { return !q.isTurning(s) })
 		formulas := q.formulasIn(turning)
 		if formulas.Requests == nil && len(turning) < len(free) {
 			formulas = cmp.Or(q.formulasIn(free), formulas)
 		}
+		if math.IsInf(q.Attempts, 1) && formulas.Attempts == nil {
+			q.failures[cycle]++
+		}
 		return formulas
 	})
 }
 
-// once returns what probes have shown of the same cycle around the same calls with the same settings, or else runs them.
+// once returns what probes have shown of the same cycle and operation with the same settings, or else runs them.
 func (q *question) once(topic string, probe func() Formulas) Formulas {
-	key := topic + " " + q.use.Site.Line()
-	for _, call := range q.original.Calls() {
-		key += " " + call.Line()
-	}
+	key := topic + " " + q.use.Site.Line() + " " + q.original.Op.Site.Line()
 	for _, s := range q.read {
+		if !q.isTurning(s) && q.hasValue(s) {
+			continue
+		}
 		key += fmt.Sprint(" ", s.id(), q.usual.found[s])
 	}
 	if _, ok := q.formulas[key]; !ok {

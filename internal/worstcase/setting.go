@@ -113,6 +113,20 @@ func (f *finder) setting(o origin, kind ir.Kind) *Setting {
 	return s
 }
 
+// withoutDefault returns a setting of the same name, for an object to which its default does not apply.
+func (f *finder) withoutDefault(s *Setting) *Setting {
+	if !s.hasValue {
+		return s
+	}
+	id := s.id() + " without its default"
+	if f.byID[id] == nil {
+		bare := *s
+		bare.hasValue = false
+		f.byID[id] = &bare
+	}
+	return f.byID[id]
+}
+
 // isQuantity reports whether a function does more with a register than compare it with one code or another, as it would a state.
 func isQuantity(fn *engine.Code, reg ir.Operand) bool {
 	for in := range fn.Instrs() {
@@ -160,7 +174,7 @@ func (s *supposition) Assumption(m *engine.Machine) engine.Assumption {
 		case v.Kind == engine.Constant:
 			return s.override(setting, v, mayVary(m, setting))
 		case in.Op == ir.Load && m.Wrote(st, fr.Operand(st, in.Args[0])) && v.Kind != engine.Choice:
-			return v // it holds another setting, which is unknown
+			return s.supply(s.withoutDefault(setting), v) // the run has put another number there, which is unknown
 		}
 		return s.supply(setting, v)
 	}

@@ -55,6 +55,7 @@ type Estimator struct {
 	// What the probes have shown. They are dear, and a helper's many callers would repeat them.
 	influences map[string]map[*Setting]Figures // by cycle
 	formulas   map[string]Formulas
+	failures   map[string]int // to find a formula, by cycle
 }
 
 // NewEstimator returns an estimator in which the given values stand in for defaults, by name.
@@ -90,6 +91,7 @@ func (e *Estimator) start(u *retry.Use) {
 	e.usual = e.suppose(nil)
 	e.bench = u.NewBench(e.usual)
 	e.influences, e.formulas = map[string]map[*Setting]Figures{}, map[string]Formulas{}
+	e.failures = map[string]int{}
 }
 
 // answer puts values and formulas in the place of the settings that the estimate depends on.
