@@ -69,9 +69,10 @@
 // # What is not reported
 //
 // Other methods. A retry on 429 alone, or only when the connection was never
-// made. A conditional request (If-Match). A request whose headers code out of
-// sight may set. A POST that the code shows to be a read, such as a token,
-// search or query endpoint.
+// made. A conditional request: If-Match with a tag, or If-None-Match: *. A
+// request whose headers code out of sight may set. A POST that the code shows to
+// be a read: a token, search or query endpoint, an OAuth grant, or a read of
+// JSON-RPC or GraphQL.
 //
 // A key is a header, query or body field whose name contains "idempoten", or a
 // vendor's equivalent such as PayPal-Request-Id or ClientToken. X-Request-Id
