@@ -8,7 +8,7 @@ package retrylint
 
 import "embed"
 
-// HelperSource holds the Go files of the retrykit directory.
+// HelperSource holds the Go files of retrykit and retrytest.
 //
-//go:embed retrykit/*.go
+//go:embed retrykit/*.go retrykit/retrytest/*.go
 var HelperSource embed.FS

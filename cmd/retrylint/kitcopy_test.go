@@ -58,3 +58,33 @@ func TestWorkspaceSharesACopy(t *testing.T) {
 	assert.NoDirExists(t, p.Path("api/internal"))
 	assert.Empty(t, p.In("api").Exec("go", "build").Stderr)
 }
+
+func TestRetrytestBesideTheCopy(t *testing.T) {
+	const gomod = "module shop\n\ngo 1.16\n"
+	p := newProject(t, "-- go.mod --\n"+gomod+"-- a.go --\n"+missingJitter+`-- a_test.go --
+package shop
+
+import (
+	"testing"
+
+	"shop/internal/retrykit/retrytest"
+)
+
+func TestServer(t *testing.T) {
+	server := retrytest.NewServer(retrytest.Status(503))
+	defer server.Close()
+	if resp, err := server.Client().Get(server.URL); err != nil || resp.StatusCode != 503 {
+		t.Fatal(resp, err)
+	}
+}
+`)
+	assert.Contains(t, p.Run("init", "retrytest").Stdout, "wrote ")
+	assert.Contains(t, p.Run("init", "retrytest").Stdout, "is up to date")
+	require.Zero(t, p.Run("-fix").Exit)
+	require.Zero(t, p.Run("init").Exit)
+
+	out := p.Exec("go", "test", "./...")
+	assert.Zero(t, out.Exit, out.Stdout+out.Stderr)
+	assert.Equal(t, gomod, p.Read("go.mod"))
+	assert.Zero(t, p.Run("./...").Exit, "the copies have no findings")
+}

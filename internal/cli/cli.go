@@ -44,7 +44,7 @@ func (a *app) subcommands() []subcommand {
 		{"why", "FILE:LINE [packages]", "explain the verdict on the loop or call there", a.why},
 		{"gopls", "[arguments]", "run your gopls for an editor, with findings and quick fixes added", a.gopls},
 		{"map", "[packages]", "list every retry with its worst case; -value NAME=N sets a setting; -format is table, json or mermaid", a.drawMap},
-		{"init", "", "write the helper that fixes use to internal/retrykit", a.initKit},
+		{"init", "[retrytest]", "write the helper that fixes use, or its test server, to internal/retrykit", a.initKit},
 		{"version", "", "print the version", a.version},
 		{"help", "", "print this help", a.help},
 	}

@@ -1,3 +1,5 @@
+//go:build go1.24
+
 // Package retrytest runs an HTTP server that fails by a script, for testing code
 // that retries.
 //

@@ -20,9 +20,20 @@ type part struct {
 	needs    []string // the names that it uses and does not declare
 }
 
-// parts returns the files of this release's retrykit, by name.
-var parts = sync.OnceValues(func() (map[string]part, error) {
-	entries, err := retrylint.HelperSource.ReadDir("retrykit")
+// An origin is a package that can be copied.
+type origin struct {
+	dir   string // of the copy, below the module's root
+	parts func() (map[string]part, error)
+}
+
+var (
+	retrykit  = origin{Dir, sync.OnceValues(func() (map[string]part, error) { return partsIn("retrykit") })}
+	retrytest = origin{TestDir, func() (map[string]part, error) { return partsIn("retrykit/retrytest") }}
+)
+
+// partsIn returns the files of one of this release's packages, by name.
+func partsIn(dir string) (map[string]part, error) {
+	entries, err := retrylint.HelperSource.ReadDir(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -31,7 +42,7 @@ var parts = sync.OnceValues(func() (map[string]part, error) {
 		if !isSource(entry.Name()) {
 			continue
 		}
-		source, err := retrylint.HelperSource.ReadFile("retrykit/" + entry.Name())
+		source, err := retrylint.HelperSource.ReadFile(dir + "/" + entry.Name())
 		if err != nil {
 			return nil, err
 		}
@@ -40,7 +51,7 @@ var parts = sync.OnceValues(func() (map[string]part, error) {
 		all[entry.Name()] = p
 	}
 	return all, nil
-})
+}
 
 // namesOf returns what a file declares and what it leaves to other files, as far as it parses.
 func namesOf(source []byte) (declares, needs []string) {

@@ -99,7 +99,7 @@ func TestEarlierFormatsAreBroughtUpToDate(t *testing.T) {
 			assert.Subset(t, append(m.exports(t), "WithStrictRetryAfter"), released, name)
 			files, err := installed(m.path(""))
 			require.NoError(t, err)
-			current, err := parts()
+			current, err := retrykit.parts()
 			require.NoError(t, err)
 			for file, content := range files {
 				assert.Equal(t, string(current[file].content), string(content), name)

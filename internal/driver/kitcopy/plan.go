@@ -21,6 +21,9 @@ import (
 // Dir is where the copy lives, below both the module's root and its import path.
 const Dir = kitpath.Dir
 
+// TestDir is where a copy of retrytest lives.
+const TestDir = Dir + "/retrytest"
+
 // The grounds for refusing to touch a copy. Each comes wrapped with a file's path.
 var (
 	ErrEdited  = errors.New("was edited after retrylint wrote it; restore or delete it")
@@ -42,8 +45,10 @@ type Change struct {
 // If any Go file there is edited or foreign, the error names each one, as it does
 // the module's files that would no longer build. Tests and other files that the
 // user keeps beside the copy are left alone.
-func Plan(moduleDir string) ([]Change, error) {
-	c, err := open(moduleDir, nil)
+func Plan(moduleDir string) ([]Change, error) { return retrykit.plan(moduleDir) }
+
+func (o origin) plan(moduleDir string) ([]Change, error) {
+	c, err := o.open(moduleDir, nil)
 	if err != nil || c.newer {
 		return nil, err
 	}
@@ -58,7 +63,7 @@ func Plan(moduleDir string) ([]Change, error) {
 // this release has retired, its files stay as they are, and it gains only what they lack.
 // The unsaved files of an editor, by absolute name, stand in for those on disk.
 func PlanFor(moduleDir string, names []string, unsaved map[string][]byte) ([]Change, error) {
-	c, err := open(moduleDir, unsaved)
+	c, err := retrykit.open(moduleDir, unsaved)
 	if err != nil || c.newer {
 		return nil, err
 	}
@@ -91,12 +96,12 @@ type moduleCopy struct {
 	refusal error           // names each file that stands in the way of an update
 }
 
-func open(moduleDir string, unsaved map[string][]byte) (c moduleCopy, err error) {
+func (o origin) open(moduleDir string, unsaved map[string][]byte) (c moduleCopy, err error) {
 	if _, err := os.Stat(filepath.Join(moduleDir, "go.mod")); err != nil {
 		return c, fmt.Errorf("%s is not the root of a module: %w", moduleDir, err)
 	}
-	c.root, c.dir = moduleDir, filepath.Join(moduleDir, filepath.FromSlash(Dir))
-	if c.parts, err = parts(); err != nil {
+	c.root, c.dir = moduleDir, filepath.Join(moduleDir, filepath.FromSlash(o.dir))
+	if c.parts, err = o.parts(); err != nil {
 		return c, err
 	}
 	if c.files, err = installed(c.dir); err != nil {
@@ -157,7 +162,11 @@ func (c moduleCopy) confine(changes []Change) ([]Change, error) {
 	if len(changes) == 0 {
 		return nil, nil
 	}
-	dir, err := os.OpenInRoot(c.root, Dir)
+	below, err := filepath.Rel(c.root, c.dir)
+	if err != nil {
+		return nil, err
+	}
+	dir, err := os.OpenInRoot(c.root, below)
 	if errors.Is(err, fs.ErrNotExist) {
 		return changes, nil
 	} else if err != nil {

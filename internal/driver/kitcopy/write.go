@@ -13,8 +13,15 @@ import (
 
 // Write makes the changes of [Plan], and returns the paths that it wrote or
 // removed. If Plan refuses, nothing is touched.
-func Write(moduleDir string) (written []string, err error) {
-	changes, err := Plan(moduleDir)
+func Write(moduleDir string) (written []string, err error) { return retrykit.write(moduleDir) }
+
+// WriteRetrytest is [Write] for the copy of retrytest, which needs nothing of retrykit.
+func WriteRetrytest(moduleDir string) (written []string, err error) {
+	return retrytest.write(moduleDir)
+}
+
+func (o origin) write(moduleDir string) (written []string, err error) {
+	changes, err := o.plan(moduleDir)
 	if err != nil {
 		return nil, err
 	}
