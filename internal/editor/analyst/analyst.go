@@ -31,8 +31,9 @@ type Report struct {
 	Trouble  []string             // what the user is to be told
 
 	// What it depends on.
-	Dirs    []string // those of the user's packages; nil if they are not known
-	Watched Watched
+	Dirs       []string // those of the user's packages; nil if they are not known
+	Watched    Watched
+	SkipsTests bool // only its fixes depend on _test.go files, and on those as they are saved
 }
 
 // maxSessions is how many packages stay loaded. Any other costs as much as a run of the command.
@@ -135,7 +136,7 @@ func (s *session) analyse(ctx context.Context, req Request, deliver func(Report)
 }
 
 func (s *session) report(p *presenter) Report {
-	rep := Report{Findings: map[string][]Finding{}, Watched: s.watched}
+	rep := Report{Findings: map[string][]Finding{}, Watched: s.watched, SkipsTests: !s.choice.Tests}
 	if len(p.run.Problems) == 0 {
 		rep.Dirs = s.Dirs()
 	}

@@ -3,6 +3,7 @@ package proxy
 import (
 	"encoding/json"
 	"path/filepath"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/editor/analyst"
 	"github.com/retrylint/retrylint/internal/editor/lsp"
@@ -57,8 +58,22 @@ func (p *proxy) didChange(params json.RawMessage) {
 			doc.text = p.encoding.Replace(doc.text, *change.Range, change.Text)
 		}
 	}
-	p.yield(filepath.Dir(path))
-	p.touch(path)
+	if !p.isSkippedTest(path) {
+		p.yield(filepath.Dir(path))
+		p.touch(path)
+	}
+}
+
+func (p *proxy) didSave(params json.RawMessage) {
+	if path := decode[documentParams](params).TextDocument.URI.Path(); p.isSkippedTest(path) {
+		p.touch(path)
+	}
+}
+
+// isSkippedTest reports whether a file is a test that is not analysed, so that typing in it need cost nothing.
+func (p *proxy) isSkippedTest(path string) bool {
+	pkg := p.packages[filepath.Dir(path)]
+	return strings.HasSuffix(path, "_test.go") && pkg != nil && pkg.report.SkipsTests
 }
 
 func (p *proxy) didClose(params json.RawMessage) {

@@ -232,6 +232,19 @@ func TestSettingsAndBaselineAreFollowed(t *testing.T) {
 	assert.Empty(t, d.rules(pay))
 }
 
+func TestTestsGetFindingsOnRequest(t *testing.T) {
+	const name = "pay/pay_test.go"
+	d := newDesk(t)
+	d.project.Write(".retrylint.yml", "tests: true")
+	d.project.Write("pay/inside_test.go", "package pay")
+	d.project.Write(name, "package pay_test\nimport (\"net/http\"; \"example.com/shop/pay\")\nvar _ = http.Get\nfunc probe() { pay.Balance() }")
+	d.Open(name)
+	assert.Empty(t, d.rules(name))
+	d.Replace(name, "pay.Balance()", `pay.Balance(); http.Get("https://pay.example.com")`)
+	assert.Equal(t, []string{"notimeout"}, d.rules(name))
+	assert.Empty(t, d.Alerts)
+}
+
 func TestLibrariesGetNoFindings(t *testing.T) {
 	d := newDesk(t)
 	text := strings.NewReplacer("web.Client()", "http", "example.com/shop/web", "net/http").Replace(d.project.Read(pay))

@@ -145,6 +145,8 @@ func (p *proxy) note(m message) {
 		p.didOpen(m.Params)
 	case "textDocument/didChange":
 		p.didChange(m.Params)
+	case "textDocument/didSave":
+		p.didSave(m.Params)
 	case "textDocument/didClose":
 		p.didClose(m.Params)
 	case "workspace/didChangeWatchedFiles":

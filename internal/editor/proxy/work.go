@@ -21,10 +21,9 @@ const (
 
 // A pkg is a package with an open file.
 type pkg struct {
-	dir     string
-	due     time.Time // when it is to be analysed; zero if it is up to date
-	dirs    []string  // as in its latest report
-	watched analyst.Watched
+	dir    string
+	due    time.Time      // when it is to be analysed; zero if it is up to date
+	report analyst.Report // the latest
 }
 
 // schedule has a package analysed at some time, in place of any analysis that is under way.
@@ -52,7 +51,7 @@ func (p *proxy) touch(path string) {
 	for _, pkg := range p.packages {
 		if pkg.dir == dir {
 			p.schedule(pkg, time.Now())
-		} else if pkg.dirs == nil || slices.Contains(pkg.dirs, dir) {
+		} else if pkg.report.Dirs == nil || slices.Contains(pkg.report.Dirs, dir) {
 			p.schedule(pkg, time.Now().Add(pause))
 		}
 	}
@@ -101,7 +100,7 @@ func (p *proxy) pollFiles() {
 	packages := slices.Collect(maps.Values(p.packages))
 	p.mu.Unlock()
 	for _, pkg := range packages {
-		if pkg.watched.Changed() { // only an analysis sets the field, and none is running
+		if pkg.report.Watched.Changed() { // only an analysis sets the field, and none is running
 			p.mu.Lock()
 			p.schedule(pkg, time.Now())
 			p.mu.Unlock()
@@ -164,7 +163,7 @@ func (p *proxy) accept(ctx context.Context, pkg *pkg, rep analyst.Report) bool {
 	if ctx.Err() != nil {
 		return false
 	}
-	pkg.dirs, pkg.watched = rep.Dirs, rep.Watched
+	pkg.report = rep
 	for path, doc := range p.documents {
 		if filepath.Dir(path) == pkg.dir {
 			doc.findings = rep.Findings[path]
