@@ -15,6 +15,7 @@ linters:
           exclude: [] # files that get no findings
           keys: [] # further names of idempotency keys
           idempotent: [] # URL paths and functions that are safe to repeat
+          fail: note # with warning, notes are dropped
           strict: false # true: a caller's context is no bound
           tests: false # true: report in _test.go files too
           helper: "" # import path of retrykit in fixes; empty means <module>/internal/retrykit
