@@ -35,7 +35,7 @@ func evadeVetCache(name string) error {
 		return fmt.Errorf("%s: %w", name, err)
 	}
 
-	own := unit.ModulePath != "" && unit.ModuleVersion == "" //nolint:staticcheck // Go 1.26 has no Config.Module
+	own := unit.ModulePath != "" && unit.ModuleVersion == "" // Go 1.26 has no Config.Module
 	evade := unit.VetxOnly && own && !hasInternalTests(unit)
 	for path, facts := range unit.PackageVetx {
 		if info, err := os.Stat(facts); err == nil && info.IsDir() {

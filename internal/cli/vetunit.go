@@ -39,7 +39,7 @@ func isForeign(unit *unitchecker.Config) bool {
 }
 
 func moduleOf(unit *unitchecker.Config) analysis.Module {
-	return analysis.Module{Path: unit.ModulePath, Version: unit.ModuleVersion} //nolint:staticcheck // Go 1.26 has no Config.Module
+	return analysis.Module{Path: unit.ModulePath, Version: unit.ModuleVersion} // Go 1.26 has no Config.Module
 }
 
 // writeForeignFacts does all that go vet wants for a foreign package.
