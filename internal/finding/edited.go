@@ -35,6 +35,7 @@ type Edited struct {
 	record   *record
 	fact     *Fact
 	settings *settings.Settings
+	programs map[bool]*program // with tests and without, once they are needed
 }
 
 // Edit returns the package with some functions added, or put in place of those that have the same names.
@@ -56,7 +57,7 @@ func (r *Result) Edit(changed, helper *ir.Unit) *Edited {
 		}
 		fact = fact.with(helper.Path, newLazy(func() *record { return kit }))
 	}
-	return &Edited{&rec, fact, r.settings}
+	return &Edited{&rec, fact, r.settings, map[bool]*program{}}
 }
 
 // overlay returns the top unit, with those functions of the base that it lacks. A function's literals go with it.
@@ -76,10 +77,17 @@ func overlay(base, top *ir.Unit) *ir.Unit {
 
 // Uses surveys some functions anew, which are all tests or all not, and returns the sends and cycles that they come by.
 func (e *Edited) Uses(functions []string, tests bool) []*retry.Use {
-	return retry.Reexamine(newProgram(e.record, e.fact, tests), e.settings, tests, functions)
+	return retry.Reexamine(e.program(tests), e.settings, tests, functions)
 }
 
 // Gates examines the package's handlers anew.
 func (e *Edited) Gates(tests bool) []*handler.Gate {
-	return handler.Examine(newProgram(e.record, e.fact, tests), e.settings, tests).Gates
+	return handler.Examine(e.program(tests), e.settings, tests).Gates
+}
+
+func (e *Edited) program(tests bool) *program {
+	if e.programs[tests] == nil {
+		e.programs[tests] = newProgram(e.record, e.fact, tests)
+	}
+	return e.programs[tests]
 }

@@ -53,8 +53,9 @@ const (
 // exactTurns is how many turns a conduct follows one by one. It covers the commonest cap, which is three retries.
 const exactTurns = 4
 
-// Conduct runs the retry to its end under an outcome. Like Count, it may be called from any goroutine.
-func (r *Retry) Conduct(o known.Outcome) *Conduct {
+// Conduct runs the retry to its end under an outcome. If cancelled is set, it also follows a context
+// that ends after the first attempt. Like Count, it may be called from any goroutine.
+func (r *Retry) Conduct(o known.Outcome, cancelled bool) *Conduct {
 	k := &recorder{last: r.lastFrame(), effects: map[*engine.Code][][]Effect{}}
 	k.Complete = k.Run(r, o, k, func(states []*engine.State) {
 		m := r.lab.m
@@ -62,7 +63,7 @@ func (r *Retry) Conduct(o known.Outcome) *Conduct {
 		for turn := 1; turn <= exactTurns && len(states) > 0; turn++ {
 			before = m.MergeAll(states)
 			states = k.recordTurn(states)
-			if turn == 1 {
+			if turn == 1 && cancelled {
 				// A retry with a small cap is over before the last turns, and may yet be cancelled.
 				k.recordLateTurns(engine.CloneAll(states))
 			}

@@ -3,6 +3,7 @@ package rule
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -41,7 +42,7 @@ func Define(r Rule) *analysis.Analyzer {
 }
 
 func (r *Rule) check(pass *analysis.Pass, m *finding.Result) (result Result) {
-	fixes := newFixes(pass, r)
+	fixes := newFixes(pass, r, slices.Collect(m.Of(r.Name)))
 	for f := range m.Of(r.Name) {
 		skip := retry.SkipOf(f.At.Func)
 		retry.Guard(&result.Skipped, skip, func() {

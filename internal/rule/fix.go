@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/retrylint/retrylint/internal/finding"
+	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/remedy"
 	"github.com/retrylint/retrylint/internal/settings"
@@ -25,29 +26,51 @@ type Fixer struct {
 type fixes struct {
 	rule    *Rule
 	files   *edit.Files
-	checker *verify.Checker // nil until there is something to check
+	checker *verify.Checker // nil if the run checks no fixes
 	// withheld is why the first draft for the present fault has failed. That one is the draft that a reader would expect.
 	withheld string
 }
 
-func newFixes(pass *analysis.Pass, r *Rule) *fixes {
+func newFixes(pass *analysis.Pass, r *Rule, faults []*finding.Fault) *fixes {
 	x := &fixes{rule: r}
 	x.files = edit.Open(pass, x.check)
+	if settings.Of(pass).SkipFixChecks || r.Fix.Draft == nil || len(faults) == 0 {
+		return x
+	}
+	x.checker = verify.New(pass, &r.Detector, r.Fix.Changes)
+	if len(faults) > 1 {
+		x.checker.Expect(x.firstDrafts(pass, faults))
+	}
 	return x
+}
+
+// firstDrafts returns the first draft for each fault that has one, unchecked. Most pass, and they cost less to check together.
+func (x *fixes) firstDrafts(pass *analysis.Pass, faults []*finding.Fault) (drafts []edit.Draft) {
+	files := edit.Open(pass, func(d edit.Draft) bool {
+		if len(drafts) == 0 || drafts[len(drafts)-1].Fault != d.Fault {
+			drafts = append(drafts, d)
+		}
+		return true
+	})
+	for _, f := range faults {
+		// A panic is reported when the fix is drafted in earnest.
+		retry.Guard(new([]retry.Skip), retry.Skip{}, func() { x.fix(files, f) })
+	}
+	return drafts
 }
 
 // add gives a finding the fix of its fault, or else the reason why that is withheld.
 func (x *fixes) add(found *Finding, f *finding.Fault) {
 	x.withheld = ""
-	if fix := x.fix(f); fix != nil {
+	if fix := x.fix(x.files, f); fix != nil {
 		found.Fix, found.Unsafe = &fix.SuggestedFix, fix.Unsafe
 	} else {
 		found.Withheld = x.withheld
 	}
 }
 
-func (x *fixes) fix(f *finding.Fault) *edit.Fix {
-	r, b := x.rule, x.files.Builder(f)
+func (x *fixes) fix(files *edit.Files, f *finding.Fault) *edit.Fix {
+	r, b := x.rule, files.Builder(f)
 	if b == nil || r.Fix.Draft == nil || f.Partial || remedy.Replayed(b, f) {
 		return nil
 	}
@@ -72,14 +95,11 @@ func (x *fixes) check(d edit.Draft) bool {
 var errNoKit = errors.New("the module lacks a part of retrykit, which this host cannot write; run retrylint init")
 
 func (x *fixes) objection(d edit.Draft) error {
-	pass := x.files.Pass
-	switch s := settings.Of(pass); {
-	case d.LacksKit && !s.CopiesKit:
+	switch {
+	case d.LacksKit && !settings.Of(x.files.Pass).CopiesKit:
 		return errNoKit
-	case s.SkipFixChecks:
-		return nil
 	case x.checker == nil:
-		x.checker = verify.New(pass, &x.rule.Detector, x.rule.Fix.Changes)
+		return nil
 	}
 	return x.checker.Check(d)
 }

@@ -1,6 +1,7 @@
 package verify
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -19,8 +20,8 @@ type comparison struct {
 	rows          map[*retry.Trial]*row // of both retries
 }
 
-// verdicts checks that the fault is gone from the edited use, and that it has no other fault which the old one lacked.
-func (c *comparison) verdicts(old, now *retry.Use) error {
+// verdicts checks that the fault is gone from the edited retry, and that it has no other fault which the old one lacked.
+func (c *comparison) verdicts() error {
 	if c.after.Answer != engine.Yes {
 		if c.change == EarlyStop && c.after.Answer == engine.No {
 			return nil // only what was hopeless was retried
@@ -33,17 +34,22 @@ func (c *comparison) verdicts(old, now *retry.Use) error {
 		}
 	}
 	for _, d := range finding.Detectors() {
-		f := faultOf(d, now, c.after)
+		verdict := ask(d, c.after)
 		switch {
-		case f == nil:
-		case faultOf(d, old, c.before) == nil:
+		case verdict.Answer != engine.Yes:
+		case ask(d, c.before).Answer != engine.Yes:
 			return fmt.Errorf("it would cause a finding of %s", d.Name)
-		case d.Name == c.detector.Name && old == c.fault.Use && (d.OfPolicy || c.before == c.fault.Retry) && !d.OfPlace:
-			// One finding about a policy stands for all the operations of its cycle.
-			return gone(f.Verdict)
+		case d.Name == c.detector.Name && c.answersFor(c.before):
+			return gone(verdict)
 		}
 	}
 	return nil
+}
+
+// answersFor reports whether the finding is about a retry. One about a policy stands for all the operations of its cycle.
+func (c *comparison) answersFor(r *retry.Retry) bool {
+	own := c.fault.Retry
+	return own != nil && !c.detector.OfPlace && (r == own || c.detector.OfPolicy && r.Loop == own.Loop)
 }
 
 // faultIsGone asks the rule about the outcomes of the fault alone, since its answer for others may have been unknown all along.
@@ -60,14 +66,12 @@ func (c *comparison) faultIsGone() error {
 	return gone(c.detector.Retry(&narrowed))
 }
 
-// faultOf returns the fault that a rule finds in one retry of a use, or nil.
-func faultOf(d *finding.Detector, u *retry.Use, r *retry.Retry) *finding.Fault {
-	for _, f := range d.Ask(u) {
-		if f.Retry == r && f.Answer == engine.Yes {
-			return f
-		}
+// ask returns a rule's verdict on a retry. It is zero if the rule has no question for it.
+func ask(d *finding.Detector, r *retry.Retry) finding.Verdict {
+	if d.Retry == nil || !r.Library.Answers(d.Name) {
+		return finding.Verdict{}
 	}
-	return nil
+	return d.Retry(r)
 }
 
 // outcomes compares what the retry does on success, and on each failure.
@@ -136,6 +140,10 @@ func (c *comparison) stopsOn(o known.Outcome) bool {
 
 // outcome compares one row of the table.
 func (c *comparison) outcome(o known.Outcome) error {
+	if c.change == Details && !c.rebuilt[c.before.Site.Func.Name] {
+		// The code that decides how to go on is as it was, so the trials show all that may have changed.
+		return cmp.Or(c.sameRequests(o), c.sameTrial(o))
+	}
 	before, after := c.rowOf(c.before, o), c.rowOf(c.after, o)
 	switch {
 	case before.complete && !after.complete:
@@ -179,6 +187,17 @@ func (c *comparison) recovers(o known.Outcome) error {
 		if err := c.sameEnding(old, e, false); err != nil {
 			return err
 		}
+	}
+	return nil
+}
+
+func (c *comparison) sameTrial(o known.Outcome) error {
+	before, after := trialOf(c.before, o), trialOf(c.after, o)
+	switch {
+	case slices.Contains(c.before.Outcomes, o) != slices.Contains(c.after.Outcomes, o):
+		return errors.New("it would change whether to try again")
+	case after != nil && (len(before.Attempts) != len(after.Attempts) || before.Endless != after.Endless):
+		return errors.New("it would make another number of attempts")
 	}
 	return nil
 }

@@ -10,9 +10,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/ir"
-	"github.com/retrylint/retrylint/internal/rewrite/edit"
+	"github.com/retrylint/retrylint/internal/retry"
 )
 
 // A compiler applies fixes to a package in memory. It checks and lowers only the
@@ -35,11 +36,43 @@ func newCompiler(pass *analysis.Pass, model *finding.Result) *compiler {
 	return &compiler{pass, model, fset, newImporter(fset, pass.Pkg), map[*ast.File]*ast.File{}, map[string]*ir.Unit{}}
 }
 
-// A patched is the package with one fix applied.
+// A patched is the package with some edits made.
 type patched struct {
 	*finding.Edited
 	files   []*patchedFile
 	rebuilt map[string]bool // the functions that were lowered anew, by name
+	edits   []analysis.TextEdit
+	uses    map[string][]*retry.Use // by the function whose survey gives them
+}
+
+// survey studies the functions in which some faults show, all with one machine.
+func (p *patched) survey(faults []*finding.Fault) {
+	for _, tests := range []bool{false, true} {
+		var entries []string
+		for _, f := range faults {
+			if entry := f.Use.Entry; entry.Test == tests && !slices.Contains(entries, entry.Name) {
+				entries = append(entries, entry.Name)
+			}
+		}
+		p.surveyFunctions(entries, tests)
+	}
+}
+
+func (p *patched) surveyFunctions(names []string, tests bool) {
+	if len(names) == 0 {
+		return
+	}
+	for _, u := range p.Uses(names, tests) {
+		p.uses[u.Entry.Name] = append(p.uses[u.Entry.Name], u)
+	}
+}
+
+// usesIn returns the uses that a function gives once it is edited.
+func (p *patched) usesIn(entry *engine.Code) []*retry.Use {
+	if p.uses[entry.Name] == nil {
+		p.surveyFunctions([]string{entry.Name}, entry.Test)
+	}
+	return p.uses[entry.Name]
 }
 
 // origin returns the position, in the files as they were, of a position before or after the fix.
@@ -60,13 +93,13 @@ func holds(file *token.File, pos token.Pos) bool {
 	return file.Base() <= int(pos) && int(pos) <= file.Base()+file.Size()
 }
 
-func (c *compiler) apply(d edit.Draft) (*patched, error) {
-	p := &patched{rebuilt: map[string]bool{}}
+func (c *compiler) apply(all []analysis.TextEdit, kitPath string) (*patched, error) {
+	p := &patched{edits: all, rebuilt: map[string]bool{}, uses: map[string][]*retry.Use{}}
 	var files []*ast.File
 	var edited []ast.Decl
 	for _, file := range c.pass.Files {
 		lines := c.fset.File(file.FileStart)
-		edits := slices.DeleteFunc(slices.Clone(d.Edits), func(e analysis.TextEdit) bool { return !holds(lines, e.Pos) })
+		edits := slices.DeleteFunc(slices.Clone(all), func(e analysis.TextEdit) bool { return !holds(lines, e.Pos) })
 		if len(edits) == 0 {
 			files = append(files, c.outline(file))
 			continue
@@ -84,7 +117,7 @@ func (c *compiler) apply(d edit.Draft) (*patched, error) {
 		}
 	}
 
-	c.imports.kit = d.Kit
+	c.imports.kit = kitPath
 	syntax, err := c.typeCheck(c.pass.Pkg.Path(), files, edited)
 	if err != nil {
 		return nil, err
@@ -96,9 +129,18 @@ func (c *compiler) apply(d edit.Draft) (*patched, error) {
 	for _, fn := range changed.Funcs {
 		p.rebuilt[fn.Name] = true
 	}
-	kit, err := c.kit(d.Kit)
+	kit, err := c.kit(kitPath)
 	p.Edited = c.model.Edit(changed, kit)
 	return p, err
+}
+
+// fileAt returns the file of the package that holds a position, or nil.
+func (c *compiler) fileAt(pos token.Pos) *ast.File {
+	i := slices.IndexFunc(c.pass.Files, func(file *ast.File) bool { return file.FileStart <= pos && pos < file.FileEnd })
+	if i < 0 {
+		return nil
+	}
+	return c.pass.Files[i]
 }
 
 // parse returns a file with some edits made.

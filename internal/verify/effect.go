@@ -9,6 +9,7 @@ import (
 
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/retry"
+	"github.com/retrylint/retrylint/internal/rewrite/edit"
 	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 )
 
@@ -59,17 +60,15 @@ func isTimer(e retry.Effect) bool {
 
 // callAt returns the call whose parenthesis was at a place before the fix, or nil.
 func (v *verifier) callAt(at place) *ast.CallExpr {
-	for _, file := range v.compiler.pass.Files {
-		if file.FileStart > at.pos || at.pos >= file.FileEnd {
-			continue
+	call, known := v.calls[at.pos]
+	if file := v.compiler.fileAt(at.pos); !known && file != nil {
+		call = edit.Innermost[*ast.CallExpr](syntax.Enclosing(file, at.pos))
+		if call != nil && call.Lparen != at.pos {
+			call = nil
 		}
-		for _, node := range syntax.Enclosing(file, at.pos) {
-			if call, ok := node.(*ast.CallExpr); ok && call.Lparen == at.pos {
-				return call
-			}
-		}
+		v.calls[at.pos] = call
 	}
-	return nil
+	return call
 }
 
 // added reports whether the effect is the fix's own.

@@ -45,7 +45,8 @@ func (p *patched) wayTo(site *engine.Site) (way []place) {
 // counterpart returns what a retry has become among the uses of the edited code, or nil.
 // The way to its operation may have changed a little, as when a helper is split in two, so the closest one is taken.
 // Where several paths come to the cycle, each gives a use, and arrival tells which of those the retry belongs to.
-func (p *patched) counterpart(before *retry.Retry, arrival int, uses []*retry.Use) (use *retry.Use, after *retry.Retry) {
+func (p *patched) counterpart(before *retry.Retry, arrival int, uses []*retry.Use) (after *retry.Retry) {
+	var use *retry.Use
 	best, passed := 0, 0
 	for _, u := range uses {
 		if u.Loop == nil || !p.sameCycle(before.Loop, u.Loop) {
@@ -60,7 +61,7 @@ func (p *patched) counterpart(before *retry.Retry, arrival int, uses []*retry.Us
 			}
 		}
 	}
-	return use, after
+	return after
 }
 
 func (p *patched) sameCycle(before, after *retry.Loop) bool {

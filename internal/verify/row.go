@@ -113,11 +113,11 @@ func (c *comparison) tabulate(r *retry.Retry, conduct *retry.Conduct) *row {
 // conductOf runs a retry under an outcome. What the code does before any fix is kept for the next draft.
 func (c *comparison) conductOf(r *retry.Retry, o known.Outcome) *retry.Conduct {
 	if r != c.before {
-		return r.Conduct(o)
+		return r.Conduct(o, c.change == Waits)
 	}
 	trial := trialOf(r, o)
 	if c.conducts[trial] == nil {
-		c.conducts[trial] = r.Conduct(o)
+		c.conducts[trial] = r.Conduct(o, c.change == Waits)
 	}
 	return c.conducts[trial]
 }

@@ -8,6 +8,8 @@ package verify
 import (
 	"errors"
 	"fmt"
+	"go/ast"
+	"go/token"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -43,17 +45,24 @@ type Checker struct {
 	model    *finding.Result
 	compiler *compiler
 	conducts map[*retry.Trial]*retry.Conduct // of the code as it is
+	calls    map[token.Pos]*ast.CallExpr     // by their parentheses, once they have been looked for
+
+	batches map[*finding.Fault]*batch
+	last    *patched // by a draft alone
 }
 
 // New returns a checker for a pass whose analyzer requires [finding.Analyzer].
 func New(pass *analysis.Pass, d *finding.Detector, change Change) *Checker {
 	model := pass.ResultOf[finding.Analyzer].(*finding.Result)
-	return &Checker{d, change, model, newCompiler(pass, model), map[*retry.Trial]*retry.Conduct{}}
+	return &Checker{
+		detector: d, change: change, model: model, compiler: newCompiler(pass, model),
+		conducts: map[*retry.Trial]*retry.Conduct{}, calls: map[token.Pos]*ast.CallExpr{}, batches: map[*finding.Fault]*batch{},
+	}
 }
 
 // Check returns the reason why a fix must be withheld, as a clause for a reader, or nil.
 func (c *Checker) Check(d edit.Draft) error {
-	p, err := c.compiler.apply(d)
+	p, err := c.apply(d)
 	if err != nil {
 		return fmt.Errorf("it would not compile: %w", err)
 	}
@@ -114,7 +123,7 @@ func (v *verifier) gate() error {
 func (v *verifier) send() error {
 	old := v.fault.Use
 	seen := false
-	for _, u := range v.Uses([]string{old.Entry.Name}, old.Entry.Test) {
+	for _, u := range v.usesIn(old.Entry) {
 		if u.Send == nil || !slices.Equal(v.wayTo(u.Site), v.wayTo(old.Site)) {
 			continue
 		}
@@ -188,7 +197,7 @@ func (v *verifier) fellows(own *retry.Use) (others []*retry.Use) {
 
 // use compares each retry of one use of a cycle with what becomes of it.
 func (v *verifier) use(old *retry.Use) error {
-	uses := v.Uses([]string{old.Entry.Name}, old.Entry.Test)
+	uses := v.usesIn(old.Entry)
 	arrival := 0
 	for _, u := range v.model.Uses[:slices.Index(v.model.Uses, old)] {
 		if u.Loop != nil && u.Entry == old.Entry && u.Site.Same(old.Site) {
@@ -196,7 +205,7 @@ func (v *verifier) use(old *retry.Use) error {
 		}
 	}
 	for _, before := range old.Loop.Retries() {
-		u, after := v.counterpart(before, arrival, uses)
+		after := v.counterpart(before, arrival, uses)
 		if after == nil {
 			return errLostSight
 		}
@@ -204,7 +213,7 @@ func (v *verifier) use(old *retry.Use) error {
 		if err := pair.outcomes(); err != nil {
 			return err
 		}
-		if err := pair.verdicts(old, u); err != nil {
+		if err := pair.verdicts(); err != nil {
 			return err
 		}
 	}
