@@ -140,6 +140,39 @@ func TestACommentAtACallerAcceptsItsOwnWriteOnly(t *testing.T) {
 	assert.Zero(t, p.Run().Exit, "one at the cause does")
 }
 
+func TestANewBodyForAFixedPathIsANewWrite(t *testing.T) {
+	p := newProject(t, module+"-- pay/a.go --\n"+callers("pay", `RPC("charge")`)+`-- api/api.go --
+package api
+
+import (
+	"net/http"
+	"strings"
+)
+
+func retry(f func() error) (err error) {
+	for range 3 {
+		if err = f(); err == nil {
+			break
+		}
+	}
+	return err
+}
+
+func RPC(command string) error {
+	return retry(func() error {
+		_, err := http.Post("https://api.example.com/v1/commands", "text/plain", strings.NewReader(command))
+		return err
+	})
+}
+`)
+	accept(t, p)
+	p.Write("pay/a.go", callers("pay", `RPC("charge")`, `RPC("refund")`))
+	for _, out := range gates(p) {
+		assert.Equal(t, 1, out.Exit)
+		assert.Contains(t, out.Stdout, "it affects POST /v1/commands (pay/a.go:6) (nokey)")
+	}
+}
+
 func TestABaselineOfFormat1AcceptsAllWrites(t *testing.T) {
 	p := newProject(t, module+helper("", postOnly)+"-- pay/a.go --\n"+callers("pay", post("/v1/refunds"))+`-- base.json --
 {"format": "retrylint-baseline", "version": 1, "findings": [

@@ -42,7 +42,7 @@ type Call struct {
 
 func (r *Rule) call(op *finding.Operation) *Call {
 	name := phrase.Of(&op.Fault)
-	holdsRetry := op.Use.Height() == 0
+	holdsRetry := op.Use.Height() == 0 || op.At.Same(op.Cause) // the loop itself, or a callback for one
 	carriesData := op.Request.Varies || op.Op.Name != "" && len(op.Use.Entry.Params) > 0
 	c := &Call{Pos: op.Pos(), spots: []token.Pos{op.Pos()}, Operation: Operation{
 		Name: printable.Line(name), Message: r.Message(&op.Fault), Identity: op.Identity,
