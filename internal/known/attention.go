@@ -13,8 +13,8 @@ import (
 	"github.com/retrylint/retrylint/internal/known/words"
 )
 
-// Attention is what the code looked at in the watched outcome. Most outcomes are alike to most
-// code, and this tells when a run with one can stand for a run with another.
+// Attention records what the code looked at in the outcome of the watched operation. Most code
+// treats most outcomes alike, and this tells when the trial of one can stand for the trial of another.
 type Attention struct {
 	Statuses  []int // those that the status was tested for
 	Singled   bool  // it was found equal to a constant
@@ -38,17 +38,26 @@ type Attention struct {
 
 // Alike reports whether code that paid this attention to one outcome cannot have told it from another.
 func (a *Attention) Alike(had, other Outcome) bool {
-	x, y := float64(had.Status), float64(other.Status)
-	switch {
-	case had == Truncated || other == Truncated:
-		return false
-	case x == 0 || y == 0:
-		return x == y && !a.cause && (had.Class == Success) == (other.Class == Success)
-	case a.ReadsHint && had.Hint != other.Hint:
+	if had == Truncated || other == Truncated {
 		return false
 	}
-	return x == y || !a.exact && had.Status/100 == other.Status/100 &&
-		!slices.ContainsFunc(a.pivots, func(p float64) bool { return cmp.Compare(x, p) != cmp.Compare(y, p) })
+	// Outcomes with no status differ only in what their errors hold.
+	if had.Status == 0 || other.Status == 0 {
+		bothOrNeitherFail := (had.Class == Success) == (other.Class == Success)
+		return had.Status == other.Status && bothOrNeitherFail && !a.cause
+	}
+	if a.ReadsHint && had.Hint != other.Hint {
+		return false
+	}
+	if had.Status == other.Status {
+		return true
+	}
+
+	// Two statuses of one class are alike unless the code has compared one with a number that lies between them.
+	separates := func(pivot float64) bool {
+		return cmp.Compare(float64(had.Status), pivot) != cmp.Compare(float64(other.Status), pivot)
+	}
+	return !a.exact && had.Status/100 == other.Status/100 && !slices.ContainsFunc(a.pivots, separates)
 }
 
 // Names reports whether the code compared the status with that of an outcome.
@@ -105,12 +114,9 @@ func (w *World) compared(st *state, in *ir.Instr, a, b *value) engine.Answer {
 	if !a.Has(engine.Reply) {
 		return engine.Maybe
 	}
-	s, literal := w.stage(), in.Args[0] < 0 || in.Args[1] < 0
-	if a.Has(status) && b.Kind == engine.Constant && !slices.Contains(s.Statuses, int(b.Num)) {
-		s.Statuses = append(s.Statuses, int(b.Num))
-	}
-	if a.Has(status) && a.Kind == engine.Constant && a.ID == b.ID && int(a.Num) == s.Outcome.Status {
-		s.Singled, s.Listed = s.Singled || literal, s.Listed || !literal
+	s := w.stage()
+	if a.Has(status) && b.Kind == engine.Constant {
+		s.testedFor(a, b, in.Args[0] < 0 || in.Args[1] < 0)
 	}
 	if b.Str != "" {
 		s.searched(a, b)
@@ -121,13 +127,28 @@ func (w *World) compared(st *state, in *ir.Instr, a, b *value) engine.Answer {
 	return w.says(st, a, b)
 }
 
+// testedFor notes that the status is tested for a constant. That is written as a literal, or else comes from a table.
+func (s *Stage) testedFor(status, constant *value, literal bool) {
+	s.Statuses = union(s.Statuses, []int{int(constant.Num)})
+	if status.ID != constant.ID || int(constant.Num) != s.Outcome.Status {
+		return
+	}
+	if literal {
+		s.Singled = true
+	} else {
+		s.Listed = true
+	}
+}
+
 // says notes a search of the reply for some text, and returns No if the outcome rules that text out.
 func (w *World) says(st *state, in, what *value) engine.Answer {
 	s := w.stage()
 	if s.Outcome == Declined && in.Has(engine.Reply) && w.matches(words.Duplicate, what.Text()) {
 		s.Duplicate = true
 	}
-	if !s.watches() || !in.Has(engine.Reply) || in.Kind == engine.Constant || what.Kind != engine.Constant || what.Str == "" {
+	inUnknownReply := in.Has(engine.Reply) && in.Kind != engine.Constant
+	forKnownText := what.Kind == engine.Constant && what.Str != ""
+	if !s.watches() || !inUnknownReply || !forKnownText {
 		return engine.Maybe
 	}
 	if !s.fails() {

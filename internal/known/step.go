@@ -37,16 +37,14 @@ func (w *World) Step(fr *engine.Frame, in *ir.Instr, st *state) *value {
 	case ir.Range:
 		return w.clientWide(fr, in, st, arg(0))
 	case ir.Assert:
-		if w.stage().examined(arg(0), false); w.isIdleType(arg(0), in.Type.Name) == engine.No {
+		w.stage().examined(arg(0), false)
+		if w.isIdleType(arg(0), in.Type.Name) == engine.No {
 			return engine.CommaOK(in, engine.Zero, engine.Zero)
 		}
 	case ir.Load:
 		return w.load(fr, in, st, arg(0))
 	case ir.Store:
-		if h := w.history(st); h.Sent && arg(1).Has(engine.Random) {
-			field := fr.Def(in.Args[0])
-			h.Rekeyed = h.Rekeyed || field.Op == ir.FieldAddr && w.keys.Field(ir.Last(field.Name)) == isKey
-		}
+		w.noteRekeying(fr.Def(in.Args[0]), st, arg(1))
 	case ir.Send:
 		w.sendOn(st, arg(0), arg(1))
 	case ir.Receive:
@@ -66,44 +64,62 @@ func (w *World) builtin(fr *engine.Frame, in *ir.Instr, st *state) *value {
 	return nil
 }
 
+// noteRekeying records that a field for a key is given a random value after an attempt.
+func (w *World) noteRekeying(address *ir.Instr, st *state, v *value) {
+	h := w.history(st)
+	if h.Sent && v.Has(engine.Random) && address.Op == ir.FieldAddr {
+		h.Rekeyed = h.Rekeyed || w.keys.Field(ir.Last(address.Name)) == isKey
+	}
+}
+
+// binary runs an operator, if the world knows more of its result than the machine does. Otherwise it returns nil.
 func (w *World) binary(fr *engine.Frame, in *ir.Instr, st *state, a, b *value) *value {
 	if result := jitterStep(in, st, a, b); result != nil {
 		return result
 	}
-	if found := w.findFault(fr, in, a); found != nil {
-		return found
+	if in.Compares() {
+		return w.comparison(fr, in, st, a, b)
 	}
-	if in.Token == token.SUB && in.Type.Kind == ir.Duration && a.Kind == engine.Constant && b.Has(engine.Clock) {
+	switch {
+	case in.Token == token.SUB && in.Type.Kind == ir.Duration && a.Kind == engine.Constant && b.Has(engine.Clock):
+		// limit - time.Since(start)
 		return engine.Arithmetic(in.Token, in.Type.Kind, a, b).Tainted(engine.Remaining)
+	case in.Token == token.REM && a.Has(engine.Clock):
+		// time.Now().UnixNano() % n is a source of jitter.
+		return engine.Arithmetic(in.Token, in.Type.Kind, a, b).Tainted(engine.Random)
 	}
-	switch in.Token {
-	case token.EQL, token.NEQ:
-		if is := cmp.Or(w.compared(st, in, a, b), w.isOwn(a, b), w.isOwn(b, a), isStop(fr, a, b), isExpected(fr, a, b), isExpected(fr, b, a)); is != engine.Maybe {
-			return engine.Boolean((is == engine.Yes) == (in.Token == token.EQL))
-		}
-		fallthrough
-	case token.LSS, token.LEQ, token.GTR, token.GEQ:
-		if (a.Taint|b.Taint)&status != 0 {
-			w.stage().pivot(a, b)
-			w.stage().pivot(b, a)
-		}
-		// A count in the body of a failure is mostly zero, as in "if reply.Rejected > 0".
-		if in.Token == token.GTR && b.IsZero() && a.Has(engine.Reply) && w.stage().fails() && fr.Def(in.Args[0]).Op != ir.Builtin {
-			return engine.Seldom(engine.Compare(in.Token, in.Type.Kind, a, b))
-		}
-	case token.REM:
-		if a.Has(engine.Clock) { // the nanoseconds of the time, as a source of jitter
-			return engine.Arithmetic(in.Token, in.Type.Kind, a, b).Tainted(engine.Random)
-		}
-		fallthrough
-	default:
-		if class := in.Token == token.QUO && b.Num == 100; !class && in.Type.Kind != ir.String && (a.Has(status) || b.Has(status)) {
-			w.stage().examined(engine.Derive("", a, b), true)
-		}
+
+	// Any arithmetic on the status may tell it from every other, but for status/100, which gives its class.
+	takesClass := in.Token == token.QUO && b.Num == 100
+	if (a.Has(status) || b.Has(status)) && in.Type.Kind != ir.String && !takesClass {
+		w.stage().examined(engine.Derive("", a, b), true)
 	}
 	return nil
 }
 
+// comparison notes what a comparison asks of the reply, and answers it if the outcome does. Otherwise it returns nil.
+func (w *World) comparison(fr *engine.Frame, in *ir.Instr, st *state, a, b *value) *value {
+	if found := w.findFault(fr, in, a); found != nil {
+		return found
+	}
+	if in.Token == token.EQL || in.Token == token.NEQ {
+		equal := cmp.Or(w.compared(st, in, a, b), w.isOwn(a, b), w.isOwn(b, a), isStop(fr, a, b), isExpected(fr, a, b), isExpected(fr, b, a))
+		if equal != engine.Maybe {
+			return engine.Boolean((equal == engine.Yes) == (in.Token == token.EQL))
+		}
+	}
+	w.stage().pivot(a, b)
+	w.stage().pivot(b, a)
+
+	// A count in the body of a failure is mostly zero, as in "if reply.Rejected > 0". A length is not.
+	countsInReply := in.Token == token.GTR && b.IsZero() && a.Has(engine.Reply)
+	if countsInReply && w.stage().fails() && fr.Def(in.Args[0]).Op != ir.Builtin {
+		return engine.Seldom(engine.Compare(in.Token, in.Type.Kind, a, b))
+	}
+	return nil
+}
+
+// lookup reads a header of the reply, or notes that the status is looked up in a table.
 func (w *World) lookup(fr *engine.Frame, in *ir.Instr, st *state, from, k *value) *value {
 	if in.Name == headerType && from.Has(engine.Reply) {
 		v := w.replyHeader(k)
@@ -121,6 +137,7 @@ func (w *World) lookup(fr *engine.Frame, in *ir.Instr, st *state, from, k *value
 	return nil
 }
 
+// load runs *p, if the world knows more of its result than the machine does. Otherwise it returns nil.
 func (w *World) load(fr *engine.Frame, in *ir.Instr, st *state, p *value) *value {
 	if in.Type.Kind == ir.Bool && w.stage().BodyFails {
 		if found := w.findFault(fr, in, w.m.Peek(st, p)); found != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
+	"github.com/retrylint/retrylint/internal/known/guess"
 	"github.com/retrylint/retrylint/internal/retry"
 )
 
@@ -54,7 +55,7 @@ func status(t *testing.T, r *retry.Retry, code int) known.Outcome {
 }
 
 func TestEveryFormOfRetryIsRecognised(t *testing.T) {
-	for _, function := range []string{"Doubling", "Goto", "Recursive", "FirstApart", "Rewinding", "Accepted", "Cancellable", "Classified", "Twice"} {
+	for _, function := range []string{"Doubling", "Goto", "Recursive", "FirstApart", "Rewinding", "Accepted", "Cancellable", "Classified", "Twice", "Requeued"} {
 		r := tried(t, function)
 		assert.Equal(t, engine.Yes, r.Answer, "%s: %s", function, r.Verdict)
 		assert.Equal(t, retry.Retrying, r.Shape, function)
@@ -69,6 +70,7 @@ func TestWhatIsNoRetryHasAReason(t *testing.T) {
 	}{
 		"Worker":   {retry.Worker, `goes on after success too \(shapes.go:\d+\)`},
 		"Failover": {retry.Series, `another element \(shapes.go:\d+\)`},
+		"Rotating": {retry.Series, "another candidate"},
 		"Numbered": {retry.Series, "depends on a counter"},
 		"Pages":    {retry.Series, "built from the last reply"},
 		"Poll":     {retry.Poll, "repeats after success"},
@@ -93,6 +95,22 @@ func TestWhichFailuresAreRetried(t *testing.T) {
 	assert.False(t, r.Surely(known.Reset), "the caller's function decides")
 
 	assert.Equal(t, 202, tried(t, "Accepted").Success.Outcome.Status)
+}
+
+func TestAnErrorInTheBodyIsAnOutcome(t *testing.T) {
+	r := tried(t, "Enveloped")
+	assert.Equal(t, []known.Outcome{known.ErrorInBody}, r.Outcomes)
+	assert.Equal(t, []*guess.Guess{guess.SuccessFlag}, r.Guesses())
+	assert.InDelta(t, 4, r.Count(r.Outcomes[0]).Attempts, 0)
+}
+
+func TestAnItemThatIsNotPutBackEndsItsRetry(t *testing.T) {
+	r := tried(t, "Requeued")
+	assert.True(t, r.Trials[r.Outcomes[0]].Endless)
+
+	r = tried(t, "RequeuedTwice")
+	assert.False(t, r.Trials[r.Outcomes[0]].Endless)
+	assert.InDelta(t, 3, r.Count(r.Outcomes[0]).Attempts, 0)
 }
 
 func TestWaits(t *testing.T) {

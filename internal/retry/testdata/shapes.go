@@ -179,3 +179,42 @@ func Poll(url string) {
 		time.Sleep(time.Second)
 	}
 }
+
+func Requeued(urls chan string) {
+	for url := range urls {
+		if ping(url) != nil {
+			urls <- url
+		}
+	}
+}
+
+func RequeuedTwice(urls chan string) {
+	tries := 0
+	for url := range urls {
+		if tries++; ping(url) != nil && tries < 3 {
+			urls <- url
+		}
+	}
+}
+
+func Rotating(hosts []string) {
+	for range len(hosts) {
+		if ping(hosts[0]) == nil {
+			return
+		}
+		hosts = append(hosts[1:], hosts[0])
+	}
+}
+
+func Enveloped(url string) {
+	for range 4 {
+		resp, err := client.Get(url)
+		if err != nil || resp.StatusCode != http.StatusOK {
+			return
+		}
+		var reply struct{ OK bool }
+		if json.NewDecoder(resp.Body).Decode(&reply) != nil || reply.OK {
+			return
+		}
+	}
+}
