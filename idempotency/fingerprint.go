@@ -18,11 +18,25 @@ import (
 // fingerprint returns the digest of what a repeat must have in common with the
 // request, whose content is what [contentOf] returns.
 func fingerprint(req *http.Request, content []byte) [32]byte {
-	return digest(content, siteOf(req.Host), req.Method, req.URL.EscapedPath(), req.URL.RawQuery)
+	return digest(content, siteOf(req.Host), req.Method, sentPath(req), req.URL.EscapedPath(), req.URL.RawQuery)
 }
 
-// firstFingerprint is the fingerprint that the first release stored. It has one
-// field fewer, so it never equals that of another request of this release.
+// sentPath returns the path as the client sent it. Outer code may have changed the
+// one in the URL: [http.StripPrefix] makes /7 of both /charges/7 and /refunds/7.
+func sentPath(req *http.Request) string {
+	path, _, _ := strings.Cut(req.RequestURI, "?")
+	if strings.HasPrefix(path, "/") {
+		return path
+	}
+	absolute, err := url.ParseRequestURI(path)
+	if err != nil {
+		return req.URL.EscapedPath() // the request did not come through a server
+	}
+	return absolute.EscapedPath()
+}
+
+// firstFingerprint is the fingerprint that the first release stored. It has fewer
+// fields, so it never equals that of another request of this release.
 func firstFingerprint(req *http.Request, body []byte) [32]byte {
 	if len(body) == 0 {
 		body = []byte(req.PostForm.Encode())

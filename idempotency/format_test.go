@@ -19,7 +19,7 @@ func TestFormat1(t *testing.T) {
 	current := fingerprint(httptest.NewRequest(http.MethodPost, "/a%2Fb?c", nil), []byte("$5"))
 	for _, test := range []struct{ what, got, want string }{
 		{"ID", hex.EncodeToString(id[:]), "9691f458aaaae65cab9062fa9b2b7c8eaaaa64556ddc312d2469e407ebf3c74e"},
-		{"fingerprint", hex.EncodeToString(current[:]), "37f0ad5473b9e7611367ee82b914038dee8f7db041df37def4cf5c76703369e4"},
+		{"fingerprint", hex.EncodeToString(current[:]), "2a52032d963391fae06596291bd8b5f813d8a2d7464bc58c56d798128581c909"},
 		{"first fingerprint", hex.EncodeToString(sum[:]), "e4d903ae432c1afb3b3159744b648183f5b5f9c623846d59fbdff1de4eff7259"},
 		{"result", string(encode([]byte("ok"), 201, http.Header{"Link": {"a", "bc"}}, anyField)), "ok\x04Link\x02\x01a\x02bc\x00\x00\x00\x00\x00\x00\x00\x02\x00\xc9"},
 	} {

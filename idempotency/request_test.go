@@ -117,6 +117,21 @@ func TestAnotherRequestUnderTheKey(t *testing.T) {
 	wantReplay(t, s.post(), 201, "$5")
 }
 
+func TestPrefixThatWasStrippedOutsideCounts(t *testing.T) {
+	for _, origin := range []string{"", "http://shop.test"} {
+		s := newService(t, idempotency.Config{}, created)
+		mux := http.NewServeMux()
+		mux.Handle("/charges/", http.StripPrefix("/charges", s))
+		mux.Handle("/refunds/", http.StripPrefix("/refunds", s))
+		post := func(path string) int {
+			r := httptest.NewRequest(http.MethodPost, origin+path, strings.NewReader("$5"))
+			r.Header = request("order-7", "").Header
+			return send(mux, r).Code
+		}
+		equal(t, "statuses", [3]int{post("/charges/7"), post("/charges/7"), post("/refunds/7")}, [3]int{201, 201, 422})
+	}
+}
+
 func TestFormThatWasParsedOutsideCounts(t *testing.T) {
 	s := newService(t, idempotency.Config{}, created)
 	post := func(form string) int {
