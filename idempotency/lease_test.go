@@ -148,6 +148,17 @@ func TestLosingTheLeaseCancelsTheHandler(t *testing.T) {
 	}
 }
 
+func TestCommittedCancelsARunThatHasLostItsKey(t *testing.T) {
+	s := newService(t, idempotency.Config{Rerunnable: true}, func(w http.ResponseWriter, r *http.Request) {
+		idempotency.Committed(r.Context())
+		wantErr(t, context.Cause(r.Context()), idempotency.ErrLeaseLost)
+		unavailable(w, r)
+	})
+	s.store.fail(func(context.Context, func() error) error { return idempotency.ErrLeaseLost }, "Renew")
+	s.post()
+	s.wantRuns(t, 1)
+}
+
 func TestStaleRunCannotTouchItsSuccessor(t *testing.T) {
 	for name, stale := range map[string]http.HandlerFunc{"save": created, "release": unavailable} {
 		bubble(t, name, func(t *testing.T) {

@@ -31,7 +31,8 @@ func Rerunnable(ctx context.Context) { declare(ctx, StateRerunnable) }
 // Committed tells the guard that the work has had an effect which must not be
 // repeated, or is about to. From then on any outcome is saved, even a 503 or an
 // error from the work of [Guard.Do], and the key never runs again, even if it was
-// rerunnable. It writes to the store. Outside a guard it does nothing.
+// rerunnable. It writes to the store, and cancels ctx if another run has taken
+// the key. Outside a guard it does nothing.
 func Committed(ctx context.Context) { declare(ctx, StateCommitted) }
 
 // declare raises the state of a run, and of its record so that it outlives a crash.

@@ -142,7 +142,11 @@ func (r *run) persist(w write, c Claim, result []byte) {
 	var deadline time.Time
 	for attempt := 0; ; attempt++ {
 		err := r.guard.write(r, w, c, result)
-		if err == nil || errors.Is(err, ErrLeaseLost) {
+		if err == nil {
+			return
+		}
+		if errors.Is(err, ErrLeaseLost) {
+			r.lease.lose()
 			r.report(w.doing, err)
 			return
 		}
