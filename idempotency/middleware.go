@@ -85,7 +85,7 @@ func (h *handler) ServeHTTP(w http.ResponseWriter, req *http.Request) {
 	default:
 		x := &exchange{client: w}
 		x.start(req.Context(), h.guard, t)
-		x.serve(h.next, req, body)
+		x.serve(sendingOnce(h.next), req, body)
 	}
 }
 
