@@ -116,7 +116,8 @@ func (x *exchange) concludeSilence() {
 	if x.void == nil {
 		x.reopens = reopens
 		x.guard.reportUnknown(x, x.ticket, "its handler wrote no response through the middleware; "+
-			"call WriteHeader even for a 200, and under gin or echo wrap the whole engine or use an adapter from the docs")
+			"call WriteHeader even for a 200, and under gin or echo wrap the whole engine, "+
+			"or use an adapter from the docs ahead of any middleware that writes errors")
 	}
 }
 

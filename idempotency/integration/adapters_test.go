@@ -25,20 +25,28 @@ func forEcho(once func(http.Handler) http.Handler) echo.MiddlewareFunc {
 	}
 }
 
-// forGin makes gin middleware of once.
+// forGin makes gin middleware of once. Put it ahead of any middleware that writes
+// a handler's errors, or once has no response to save for them.
 func forGin(once func(http.Handler) http.Handler) gin.HandlerFunc {
 	return func(c *gin.Context) {
 		outer, request := c.Writer, c.Request
 		defer func() { c.Writer, c.Request = outer, request }()
 		once(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			if w != outer { // the request has a key
-				c.Writer, c.Request = &ginWriter{ResponseWriter: outer, guarded: w, status: outer.Status(), size: -1}, r
+			c.Request = r
+			if w == outer { // the request has no key
 				c.Next()
-				c.Writer.WriteHeaderNow()
 				return
 			}
-			c.Request = r
+			inner := &ginWriter{ResponseWriter: outer, guarded: w, status: outer.Status(), size: -1}
+			c.Writer = inner
 			c.Next()
+			// With no status, or with an error, outer middleware may have yet to write the response.
+			hasStatus := inner.chosen || inner.status != http.StatusOK
+			if hasStatus && len(c.Errors) == 0 {
+				inner.WriteHeaderNow()
+			} else if !inner.Written() {
+				outer.WriteHeader(inner.status) // gin only notes it
+			}
 		})).ServeHTTP(outer, request)
 		c.Abort() // after a replay or a refusal, the handlers must not run
 	}
@@ -48,7 +56,8 @@ func forGin(once func(http.Handler) http.Handler) gin.HandlerFunc {
 type ginWriter struct {
 	gin.ResponseWriter
 	guarded      http.ResponseWriter
-	status, size int // the size is -1 until the header is written
+	status, size int  // the size is -1 until the header is written
+	chosen       bool // a handler has set the status
 }
 
 func (w *ginWriter) Header() http.Header { return w.guarded.Header() }
@@ -58,7 +67,7 @@ func (w *ginWriter) Written() bool       { return w.size >= 0 }
 
 func (w *ginWriter) WriteHeader(status int) {
 	if status > 0 && !w.Written() {
-		w.status = status
+		w.status, w.chosen = status, true
 	}
 }
 

@@ -3,6 +3,7 @@ package integration
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"log"
@@ -212,6 +213,35 @@ func TestKeyedRequestIsAnsweredAsOneWithoutAKey(t *testing.T) {
 				}
 				assert.Equal(t, action == "429" || action == "503", runs.Load() == 2, "%s ran again", action)
 			}
+		})
+	}
+}
+
+// In gin it is usual for a handler to leave its error to a middleware, which writes it.
+func TestErrorThatGinMiddlewareWritesIsNoSuccess(t *testing.T) {
+	declined := errors.New("card declined")
+	render := func(c *gin.Context) {
+		c.Next()
+		if len(c.Errors) > 0 || c.GetBool("declined") {
+			c.String(http.StatusPaymentRequired, "card declined")
+		}
+	}
+	for name, handler := range map[string]gin.HandlerFunc{
+		"an error":                func(c *gin.Context) { _ = c.Error(declined) },
+		"an error after a status": func(c *gin.Context) { c.Status(http.StatusCreated); _ = c.Error(declined) },
+		"a value of the context":  func(c *gin.Context) { c.Set("declined", true) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			gin.SetMode(gin.ReleaseMode)
+			once := forGin(newGuard(t, idempotency.Config{}).Middleware(ann))
+			inside, outside := gin.New(), gin.New()
+			inside.POST("/*path", once, render, handler)
+			outside.POST("/*path", render, once, handler)
+
+			assert.Equal(t, "402 card declined", post(inside, "a"))
+			assert.Equal(t, "402 card declined (replay)", post(inside, "a"))
+			assert.Equal(t, "402 card declined", post(outside, "b"))
+			assert.Regexp(t, `^500 .*"outcome":"unknown"`, post(outside, "b"))
 		})
 	}
 }
