@@ -41,7 +41,7 @@ func TestVetReportsAPackageThatWasAnImportBefore(t *testing.T) {
 	s := newShop(t)
 	assert.NotContains(t, s.exits(vet{}.run(s, "./cmd/shop"), 1).Stderr, "stock.go:")
 	assert.Regexp(t, `stock.go:\d+:\d+: (note|warning): PUT /levels is retried .* \(\w+\)`, s.exits(vet{}.run(s, "./stock"), 1).Stderr)
-	agrees(vet{}, s, "after runs on single packages")
+	assert.ElementsMatch(t, s.wanted(), places(vet{}.findings(s)), "after runs on single packages")
 }
 
 func TestGoFixMakesVetsEdits(t *testing.T) {
