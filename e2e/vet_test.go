@@ -40,7 +40,7 @@ func TestVetTakesTheCommandsFlags(t *testing.T) {
 func TestVetReportsAPackageThatWasAnImportBefore(t *testing.T) {
 	s := newShop(t)
 	assert.NotContains(t, s.exits(vet{}.run(s, "./cmd/shop"), 1).Stderr, "stock.go:")
-	assert.Regexp(t, `stock.go:\d+:\d+: (note|warning): PUT /levels is retried .* \(\w+\)`, s.exits(vet{}.run(s, "./stock"), 1).Stderr)
+	assert.Regexp(t, `stock.go:\d+:\d+: error: PUT /levels is retried .* \(bodyreuse\)`, s.exits(vet{}.run(s, "./stock"), 1).Stderr)
 	assert.ElementsMatch(t, s.wanted(), places(vet{}.findings(s)), "after runs on single packages")
 }
 
