@@ -107,6 +107,7 @@ func TestQuickFixInRebuiltGopls(t *testing.T) {
 	const name = "pay/pay.go"
 	isTimeout := func(d lsp.Diagnostic) bool { return d.Source == "notimeout" }
 	s := newShop(t)
+	s.Write(".retrylint.yml", "unsafe-fixes: true\n")
 	succeed(t, s.Run("init"))
 	e := gopls{}.start(s)
 	defer e.Quit()
