@@ -18,7 +18,7 @@ import (
 	"github.com/retrylint/retrylint/internal/known/library"
 )
 
-// A Package is a dependency, parsed.
+// A Package is a dependency, parsed. It is networked if it, or a package below it, can reach the network.
 type Package struct {
 	Path      string
 	Files     []*ast.File
