@@ -64,18 +64,26 @@ func (g *graph) isHelper(f *function) bool {
 	if !f.Name.IsExported() {
 		return false
 	}
+	if g.takesAttempt(f) || g.leadsToRepeat(f, map[*function]bool{}) || f.isAlias() {
+		return true
+	}
+	if f.isOperation() {
+		// Its clock is a timeout, unless it has a plain retry of its own.
+		return f.sleepsInLoop() || f.returnsClient()
+	}
 	waits := f.usesClock() || slices.ContainsFunc(g.sureCallees(f), (*function).usesClock)
 	switch {
-	case g.takesAttempt(f), g.leadsToRepeat(f, map[*function]bool{}), f.isAlias(), f.usesLibrary():
+	case f.usesRetryLibrary(), f.returnsClient():
 		return true
-	case !f.remote:
-		return waits || f.isSleep() || g.returnsDuration(f)
-	case isErrorType(lastResult(f.Type)):
-		// An operation is best known as a whole. Its clock is a timeout, unless it has a plain retry of its own.
-		return f.sleepsInLoop()
+	case f.remote:
+		return waits && len(loopsOf(f)) > 0 // it may make an interceptor that retries
 	}
-	return waits && len(loopsOf(f)) > 0 // it may make an interceptor that retries
+	return waits || f.isSleep() || g.returnsDuration(f)
 }
+
+// isOperation reports whether a call of a function counts as a remote operation unless it is read. That is
+// mostly the better way to know it: a run that follows it into a protocol's goroutines may find no request at all.
+func (f *function) isOperation() bool { return f.remote && isErrorType(lastResult(f.Type)) }
 
 // sleepsInLoop reports whether a loop among the statements of a function's body calls time.Sleep.
 func (f *function) sleepsInLoop() bool {
@@ -113,28 +121,31 @@ func (g *graph) leadsToRepeat(f *function, seen map[*function]bool) bool {
 	return slices.ContainsFunc(callees, func(callee *function) bool { return g.leadsToRepeat(callee, seen) })
 }
 
-// usesLibrary reports whether a function sets up a library that the table knows: it
-// mentions one that is read from source, as retry libraries are, or it returns a client.
-//
-//	func NewClient() *retryablehttp.Client
-func (f *function) usesLibrary() bool {
+// usesRetryLibrary reports whether a function mentions a library that the table has read from source, as retry libraries are.
+func (f *function) usesRetryLibrary() bool {
 	return slices.ContainsFunc(f.imported, func(m member) bool {
 		row, known := library.Find(m.path)
-		if !known {
-			return false
-		}
-		if row.Source {
-			return true
-		}
-		return f.Type.Results.NumFields() > 0 && f.isImported(pointee(f.Type.Results.List[0].Type), m.path, "Client")
+		return known && row.Source
 	})
 }
 
-func pointee(typ ast.Expr) ast.Expr {
-	if pointer, ok := typ.(*ast.StarExpr); ok {
-		return pointer.X
+// returnsClient reports whether a function sets up the client of a library that the table knows:
+//
+//	func NewClient() *resty.Client
+func (f *function) returnsClient() bool {
+	if lastResult(f.Type) == nil {
+		return false
 	}
-	return typ
+	pointer, ok := f.Type.Results.List[0].Type.(*ast.StarExpr)
+	if !ok {
+		return false
+	}
+	typ, ok := pointer.X.(*ast.SelectorExpr)
+	if !ok || typ.Sel.Name != "Client" {
+		return false
+	}
+	_, known := library.Find(f.imports.pathOf(typ))
+	return known
 }
 
 // isSleep reports whether a function has the shape of time.Sleep. It may wait through a clock that can be replaced.

@@ -39,9 +39,11 @@ func (g *graph) worthRunning() map[*function]bool {
 		add(senders, maxClient, companions)
 	}
 
-	// The other methods of a helper's types are better known as operations, if they are remote.
+	// An operation is not read merely for sharing a type with a helper, unless it is that type's constructor.
 	for name, functions := range companions {
-		companions[name] = slices.DeleteFunc(functions, func(f *function) bool { return f.remote && f.receiver == name && !f.helper })
+		companions[name] = slices.DeleteFunc(functions, func(f *function) bool {
+			return f.isOperation() && !f.helper && baseType(f.Type.Results.List[0].Type) != name
+		})
 	}
 	for _, f := range g.functions {
 		if !f.helper {
