@@ -31,7 +31,16 @@ func agrees(h host, s *shop, when string) {
 	s.t.Helper()
 	found := h.findings(s)
 	require.ElementsMatch(s.t, s.wanted(), places(found), when)
-	require.ElementsMatch(s.t, command{}.findings(s), found, when)
+	require.ElementsMatch(s.t, withoutFixes(command{}.findings(s)), withoutFixes(found), when)
+}
+
+// withoutFixes forgets which findings are fixable. Hosts agree on that only once the module has a copy of retrykit.
+func withoutFixes(findings []finding) []finding {
+	findings = slices.Clone(findings)
+	for i := range findings {
+		findings[i].Fixable = false
+	}
+	return findings
 }
 
 func TestFixtureCoversEveryRule(t *testing.T) {
@@ -83,6 +92,13 @@ func TestHostsFix(t *testing.T) {
 		assert.Empty(t, fixable(left))
 		assert.Less(t, len(left), len(before))
 		assert.ElementsMatch(t, left, h.findings(s))
+	})
+}
+
+func TestHostsLeaveAModuleWithoutTheHelperBuilding(t *testing.T) {
+	inEveryHost(t, func(_ *testing.T, h host, s *shop) {
+		h.fix(s)
+		s.builds()
 	})
 }
 

@@ -29,7 +29,7 @@ func hasCeiling(b *edit.Builder, length ast.Expr) bool {
 		return true
 	}
 	return slices.ContainsFunc(workings(b, length), func(code ast.Node) bool {
-		return syntax.Has(code, named) || syntax.Has(code, func(s *ast.IfStmt) bool { return clamps(b, s) })
+		return syntax.Has(code, named) || syntax.Has(code, func(s *ast.IfStmt) bool { return clamps(s) })
 	})
 }
 
@@ -59,7 +59,7 @@ func workings(b *edit.Builder, length ast.Expr) []ast.Node {
 }
 
 // clamps reports whether an if statement compares two magnitudes, and puts one in the place of the other.
-func clamps(b *edit.Builder, s *ast.IfStmt) bool {
+func clamps(s *ast.IfStmt) bool {
 	if len(s.Body.List) == 0 {
 		return false
 	}
@@ -103,7 +103,7 @@ func makers(b *edit.Builder, obj types.Object) (code []ast.Node) {
 			continue
 		}
 		code = append(code, assignment)
-		if check := edit.Innermost[*ast.IfStmt](path); check != nil && clamps(b, check) {
+		if check := edit.Innermost[*ast.IfStmt](path); check != nil && clamps(check) {
 			code = append(code, check)
 		}
 	}

@@ -39,6 +39,8 @@
 // Returns the last failure after as many attempts as the setting attempts says,
 // or as a constant by which the function caps other failures. Failing those the
 // fix is unsafe, and allows as many as take about a quarter of an hour, up to 300.
+// A call that gives the retry of another package a context which never ends gets
+// a deadline of that length instead, which is unsafe too.
 //
 // There is no fix where giving up could pass for success or do damage: the
 // function has no error to return, a caller drops that error, or a return would

@@ -33,6 +33,9 @@ func (c *comparison) verdicts() error {
 			return err
 		}
 	}
+	if c.change == EarlyStop {
+		return nil // what is still retried is retried as before, so any finding on that is an old fault that has come to light
+	}
 	for _, d := range finding.Detectors() {
 		verdict := ask(d, c.after)
 		switch {
@@ -270,7 +273,13 @@ func (c *comparison) allowed(o known.Outcome, e *ending, before *row) error {
 		return nil
 	case c.change == Waits && e.stopped:
 		return c.stopsOnSignal(e, before)
-	case c.change == Cap && failure && !e.stopped:
+	case c.change == Cap && e.stopped:
+		// It is the retry's own way out when its context ends, which a deadline has made possible.
+		// Or else it is the new cap, which is checked on the paths that have had no signal.
+		return nil
+	case c.change == EarlyStop && failure && e.late && old == nil:
+		return nil // the new test is of the outcome alone, and the first turns have shown that this one does not pass it
+	case c.change == Cap && failure:
 		return c.givesUp(e, before, before.waysToGiveUp())
 	case c.change == EarlyStop && o == known.Failed && !e.stopped:
 		// An error of which nothing is known may be one of those that the fix is about.

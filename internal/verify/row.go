@@ -16,6 +16,7 @@ type row struct {
 	round              leg  // from any attempt to the next
 	hurries            bool // an attempt may follow a wait that the end of the context has cut short
 	endings            []*ending
+	endless            bool // on some reply, nothing but a signal ends the retry
 	complete           bool
 }
 
@@ -74,6 +75,7 @@ func (c *comparison) rowOf(r *retry.Retry, o known.Outcome) *row {
 	trial := trialOf(r, o)
 	if c.rows[trial] == nil || trial == nil {
 		c.rows[trial] = c.tabulate(r, c.conductOf(r, o))
+		c.rows[trial].endless = trial != nil && (trial.Endless || trial.End.Stopped)
 	}
 	return c.rows[trial]
 }

@@ -52,6 +52,9 @@ func (c *comparison) stopsOnSignal(e *ending, before *row) error {
 
 // waysToGiveUp returns the endings by which a retry runs out of attempts or of time.
 func (r *row) waysToGiveUp() []*ending {
+	if r.endless {
+		return nil
+	}
 	ways := failing(r.filter(func(e *ending) bool { return !e.stopped }))
 	// A way that is open after the first attempt already is more likely a test of the error than of the count.
 	exhausted := slices.DeleteFunc(slices.Clone(ways), func(e *ending) bool {

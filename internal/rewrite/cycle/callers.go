@@ -30,6 +30,11 @@ func (c *Cycle) Unheeded() bool {
 	return false
 }
 
+// Drops reports whether the statement of a call ignores its last result.
+func Drops(b *edit.Builder, call *ast.CallExpr) bool {
+	return dropped(edit.Innermost[ast.Stmt](b.PathTo(call))) == call
+}
+
 // dropped returns the call whose last result a statement ignores, or nil.
 func dropped(node ast.Node) (call *ast.CallExpr) {
 	switch s := node.(type) {
