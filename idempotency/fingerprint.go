@@ -25,12 +25,15 @@ func fingerprint(req *http.Request, content []byte) [32]byte {
 // one in the URL: [http.StripPrefix] makes /7 of both /charges/7 and /refunds/7.
 func sentPath(req *http.Request) string {
 	path, _, _ := strings.Cut(req.RequestURI, "?")
+	if path == "" {
+		return req.URL.EscapedPath() // the request did not come through a server
+	}
 	if strings.HasPrefix(path, "/") {
 		return path
 	}
-	absolute, err := url.ParseRequestURI(path)
+	absolute, err := url.ParseRequestURI(path) // as a proxy is asked: http://host/path
 	if err != nil {
-		return req.URL.EscapedPath() // the request did not come through a server
+		return path
 	}
 	return absolute.EscapedPath()
 }

@@ -140,7 +140,7 @@ func (x *exchange) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 // the handler's context, and like that context not of a hang-up.
 func (x *exchange) CloseNotify() <-chan bool {
 	ended := make(chan bool, 1)
-	context.AfterFunc(x.run.Context, func() { ended <- true })
+	context.AfterFunc(x.Context, func() { ended <- true })
 	return ended
 }
 

@@ -44,13 +44,13 @@ func isKey(name, value string) bool {
 		if !strings.Contains(word, "idempoten") && !strings.HasPrefix(word, "dedup") {
 			continue
 		}
-		// X-Dedup-Id names a key, and X-Dedup-Window does not.
-		last := words[len(words)-1]
-		if isOneOf(last, "key", "id", "uuid", "token") || i == len(words)-1 && strings.HasSuffix(last, "key") {
-			return true
+		if last := len(words) - 1; i < last {
+			// X-Dedup-Id names a key, and X-Dedup-Window does not.
+			return isOneOf(words[last], "key", "id", "uuid", "token")
 		}
-		// A plain X-Dedupe may hold a key or a mode, and only its value tells which.
-		return i == len(words)-1 && looksLikeID(value)
+		// IdempotencyKey names one too. A plain X-Dedupe may hold a key or a mode,
+		// and only its value tells which.
+		return strings.HasSuffix(word, "key") || looksLikeID(value)
 	}
 	return false
 }

@@ -228,7 +228,7 @@ var conformance = suite{
 			assert.Equal(t, a.lapsed(), unlike.claim())
 		}
 	},
-	"only rerunnable work is taken over": func(t *testing.T, a, b bid) {
+	"only rerunnable work is taken over": func(t *testing.T, a, _ bid) {
 		const unknown, rerunnable, committed = idempotency.StateUnknown, idempotency.StateRerunnable, idempotency.StateCommitted
 		for states, taken := range map[[2]idempotency.State]bool{
 			{unknown, unknown}: false, {unknown, rerunnable}: true, {rerunnable, unknown}: true, {committed, rerunnable}: false,
