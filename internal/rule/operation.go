@@ -94,12 +94,15 @@ func Relate(ops []*Operation) {
 // Affects returns the end of a message that lists some operations, for a finding in the package with the given path.
 func Affects(ops []*Operation, path string) string {
 	var names []string
+	listed := map[string]bool{} // one call may lead to the retry by several routes
 	for _, op := range ops {
 		source := op.Source
 		if op.Path != path {
 			source = ir.Base(op.Path) + "/" + source
 		}
-		names = append(names, fmt.Sprintf("%s (%s)", op.Name, printable.Line(source)))
+		if name := fmt.Sprintf("%s (%s)", op.Name, printable.Line(source)); !listed[name] {
+			listed[name], names = true, append(names, name)
+		}
 	}
 	if len(names) == 0 {
 		return ""
