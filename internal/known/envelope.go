@@ -95,13 +95,14 @@ func (w *World) ReadReply(fr *engine.Frame, cond *ir.Instr, sides [2]*state) {
 		return
 	}
 	if test, ok := faultTestOf(fr.Code, cond); ok {
-		side := sides[1]
-		if test.faultIf {
-			side = sides[0]
-		}
-		w.history(side).Rejected = true
+		w.history(sideOf(sides, test.faultIf)).Rejected = true
 		w.stage().SeeksFault = true
 		w.stage().Rely(test.guess)
+		return
+	}
+
+	if emptyIf, ok := emptinessTestOf(fr.Code, cond); ok {
+		w.history(sideOf(sides, emptyIf)).Rejected = true
 		return
 	}
 
@@ -112,6 +113,29 @@ func (w *World) ReadReply(fr *engine.Frame, cond *ir.Instr, sides [2]*state) {
 		w.history(sides[0]).Pending = true
 		w.history(sides[1]).Pending = true
 	}
+}
+
+func sideOf(sides [2]*state, holds bool) *state {
+	if holds {
+		return sides[0]
+	}
+	return sides[1]
+}
+
+// emptinessTestOf reports whether a condition asks if a call has given anything at all, and on which side it has not:
+//
+//	if err == nil && len(reply.Endpoints) > 0 {
+//
+// Where errors are retried too, an empty reply is one more failure. It is no failure by itself, since a poll waits on it.
+func emptinessTestOf(fn *engine.Code, cond *ir.Instr) (emptyIf, ok bool) {
+	if !cond.Compares() || cond.Args[1] >= 0 || fn.Consts[^cond.Args[1]] != (ir.Const{}) {
+		return false, false
+	}
+	operand := fn.Def(cond.Args[0])
+	isLength := operand.Op == ir.Builtin && operand.Name == "len"
+	isResult := operand.Op == ir.Extract && (cond.Type.Kind == ir.Map || cond.Type.Kind == ir.List)
+	emptyIf = cond.Token == token.EQL || cond.Token == token.LEQ
+	return emptyIf, isLength || isResult
 }
 
 // findFault answers a condition on the reply in the trial of [ErrorInBody]. It returns nil if the outcome leaves it open.

@@ -165,6 +165,17 @@ func transportError(o Outcome) *value {
 	return layer(urlError, []*value{layer(netError, causes, engine.Field{Name: "net.OpError.Op", Value: engine.Text(op)})})
 }
 
+// mayBeOtherReset reports whether the text of a broken connection's error is searched for a way of
+// breaking that no outcome spells out, such as "GOAWAY". The trial of a reset stands for all of those.
+func (c call) mayBeOtherReset(in *value, sought string) bool {
+	if c.stage().Outcome != Reset || !in.Has(engine.Reply) || !c.guesses(guess.NetworkText, sought) {
+		return false
+	}
+	return !slices.ContainsFunc([]Outcome{Refused, Reset, TimedOut, Truncated}, func(o Outcome) bool {
+		return strings.Contains(strings.ToLower(transportError(o).Own(errorText).Str), strings.ToLower(sought))
+	})
+}
+
 // causes returns the errors that an error wraps.
 func (c call) causes(err *value) []*value {
 	if err.Kind == engine.Thing {

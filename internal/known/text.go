@@ -132,6 +132,8 @@ func search(match func(s, what string) bool) model {
 			switch {
 			case what.Kind != engine.Constant:
 				return engine.Maybe
+			case c.mayBeOtherReset(in, what.Str):
+				return engine.Maybe
 			case in.Kind == engine.Constant:
 				return engine.AnswerOf(match(in.Str, what.Str))
 			case match(in.Text(), what.Str):

@@ -21,6 +21,7 @@ type Wait struct {
 	Limiter  bool // it is part of the next attempt, and holds that back until its turn has come
 	Wrapped  bool // it is computed from a number that has overflowed
 	Rare     bool // only a particular code or text in the reply leads to it
+	Listed   bool // it is an element of a list, such as a schedule
 	Ticker   bool
 	Wakes    bool // a context or a stop channel ends it early
 }
@@ -96,6 +97,7 @@ func (w *World) wait(h *History, site *engine.Site, timer, d *value, wakes bool)
 	h.addWait(Wait{
 		Site: site, Set: timer.Site, Most: max(d.Most(), 0), Exact: d.Kind == engine.Constant, Ticker: timer.Str == tickerSort, Wakes: wakes, Rare: h.Unusual,
 		Random: d.Has(engine.Random), Server: d.Has(server | engine.Reply), Uncapped: timer.Base.Has(engine.Uncapped), Wrapped: d.Has(engine.Wrapped),
+		Listed: d.Has(engine.Picked) || d.Moved != nil && d.Moved.How == engine.Element,
 		Hidden: d.Has(perhapsDrawn) || stored, Limiter: d.Has(engine.Clock) && !h.Sent && site.Caller != w.stage().Frame.Call,
 	})
 }

@@ -87,7 +87,7 @@ type ExitReason uint8
 const (
 	ByCount  ExitReason = 1 << iota // a count, or anything else that the code itself decides
 	ByTime                          // a deadline in sight
-	BySignal                        // a context or a stop channel
+	BySignal                        // a context, a stop channel or a stop flag
 )
 
 // ExitReasonOf returns the reason for which a path has left the cycle.
@@ -96,7 +96,7 @@ func ExitReasonOf(st *engine.State) ExitReason {
 	switch {
 	case s.Expiry != 0:
 		return ByTime
-	case s.Stopped:
+	case s.Stopped, s.end.Flag && s.end.By&(engine.Volatile|engine.Reply) == engine.Volatile:
 		return BySignal
 	case s.end.By&engine.Clock != 0:
 		return ByTime

@@ -84,7 +84,7 @@ var moves = [...]string{
 func (r *Retry) sameItem(failure *Trial) Verdict {
 	same := failure.Same()
 	if same.Answer == engine.No {
-		if len(r.Success.Again()) == 0 && Every(failure.Again(), failure.variesOneItem) {
+		if len(r.Success.goingOn()) == 0 && Every(failure.Again(), func(a Attempt) bool { return r.variesOneItem(failure, a) }) {
 			return Yes("the attempts differ only in their server or their count", nil)
 		}
 		return same
@@ -98,7 +98,11 @@ func (r *Retry) sameItem(failure *Trial) Verdict {
 		return No("each turn takes another candidate from a queue", r.Site)
 	}
 
-	// Code that waits is giving the server time, whatever else it changes.
+	if r.walksList(failure) {
+		return No("each turn takes another element", failure.Again()[0].Picked)
+	}
+
+	// Any other code that waits is giving the server time, whatever else it changes.
 	if len(waitsOf(failure.Again())) > 0 {
 		return same
 	}
@@ -114,19 +118,44 @@ func (r *Retry) sameItem(failure *Trial) Verdict {
 }
 
 // variesOneItem reports whether an attempt that differs from the first is at the same item even so.
-func (t *Trial) variesOneItem(a Attempt) bool {
+func (r *Retry) variesOneItem(t *Trial, a Attempt) bool {
 	if a.Moved == nil {
 		return false
 	}
 	switch a.Moved.How {
-	case engine.Element:
-		// A failover tries each server once. This goes round them without end: hosts[n%len(hosts)].
-		return t.Endless
+	case engine.Element, engine.Taken:
+		// A failover tries each server once. This goes round them until it is stopped, as with hosts[n%len(hosts)].
+		// What is taken may also be a person's next answer, so there it takes a timer to show a retry.
+		timed := slices.ContainsFunc(waitsOf(t.Again()), func(w known.Wait) bool { return w.Set != nil })
+		return t.Endless && a.Moved.How == engine.Element || timed && (t.Endless || t.End.Stopped)
 	case engine.Counted:
-		// It waits, and tells one endpoint its count: "/orders?attempt=2".
-		return len(a.Waits) > 0 && a.URL != "" && endpoint(a) == endpoint(t.Attempts[0][0])
+		if len(a.Waits) == 0 {
+			return false
+		}
+		// It tells one endpoint its count, as in "/orders?attempt=2", or a client further in numbers its messages.
+		if a.URL != "" {
+			return endpoint(a) == endpoint(t.Attempts[0][0])
+		}
+		return a.Moved.Site.Func != r.Site.Func
 	}
 	return false
+}
+
+// walksList reports whether the cycle gives one turn to each element of a list, other than a schedule of waits.
+//
+//	for _, broker := range brokers {
+//		if c.use(broker); c.ping() == nil {
+//			return nil
+//		}
+//		time.Sleep(pause)
+//	}
+func (r *Retry) walksList(failure *Trial) bool {
+	picked, fn := failure.Again()[0].Picked, r.Site.Func
+	if picked == nil || r.cycle.Head < 0 || failure.Endless || picked.Instr != fn.Pick(r.cycle.Head, fn.Def) {
+		return false
+	}
+	scheduled := func(w known.Wait) bool { return w.Listed || !w.Exact }
+	return !failure.Again()[0].Redelivered && !slices.ContainsFunc(waitsOf(failure.Again()), scheduled)
 }
 
 func endpoint(a Attempt) string {

@@ -185,7 +185,7 @@ func (t *trial) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State)
 		site := fr.Site(cond)
 		for _, st := range sides {
 			if st != nil && (forked || storyOf(st).end.By == 0) {
-				storyOf(st).end.Site = site
+				storyOf(st).end.Site, storyOf(st).end.Flag = site, cond.Op == ir.Load
 			}
 		}
 	}

@@ -69,6 +69,7 @@ type End struct {
 	// By holds the taints of what is tested. It is zero for a constant count, and for a signal.
 	By      engine.Taint
 	Stopped bool // it is a stop signal, or the end of a context
+	Flag    bool // it is a plain flag, which another goroutine may set
 }
 
 // constant reports whether the test is of a count against a constant.

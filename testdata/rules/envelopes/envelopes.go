@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -164,4 +165,31 @@ func OneErrorSkipsTheCount(try func() error) (err error) {
 		time.Sleep(time.Second) // want `\(fixeddelay\)`
 	}
 	return err
+}
+
+func EmptyIsAFailureToo(list func() ([]string, error)) []string {
+	for range 5 {
+		if names, err := list(); err == nil && len(names) > 0 {
+			return names
+		}
+		time.Sleep(time.Second) // want `\(fixeddelay\)`
+	}
+	return nil
+}
+
+func AwaitsTheFirstName(list func() ([]string, error)) ([]string, error) {
+	for {
+		if names, err := list(); err != nil || len(names) > 0 {
+			return names, err
+		}
+		time.Sleep(time.Second)
+	}
+}
+
+func ByTheTextOfAnotherBreak(url string) {
+	for { // want `no wait.*\(fixeddelay\)` `\(unboundedloop\)`
+		if _, err := client.Head(url); err == nil || !strings.Contains(err.Error(), "server sent GOAWAY") {
+			return
+		}
+	}
 }
