@@ -188,6 +188,14 @@ func (r *Retry) judgePoll(failure *Trial) judgement {
 	if replyEndsIt && r.pacedApart(failure) {
 		return r.retrying()
 	}
+	// A caller's test that is shown errors as well as replies says what is a failure. That of a poll is shown only replies.
+	//
+	//	if !c.ShouldRetry(resp, err) {
+	//		break
+	//	}
+	if reset := r.Trials[known.Reset]; reset != nil && reset.asksCaller && r.Success.asksCaller {
+		return r.retrying()
+	}
 	return judgement{Poll, No("it repeats after success too, until something else ends it", r.Site)}
 }
 

@@ -193,3 +193,21 @@ func ByTheTextOfAnotherBreak(url string) {
 		}
 	}
 }
+
+func ByTheCallersTest(url string, again func(*http.Response, error) bool) {
+	for range 3 {
+		if !again(client.Head(url)) {
+			return
+		}
+		time.Sleep(time.Second) // want `\(fixeddelay\)`
+	}
+}
+
+func UntilTheCallerIsContent(url string, content func(*http.Response) bool) {
+	for range 3 {
+		if resp, err := client.Head(url); err == nil && content(resp) {
+			return
+		}
+		time.Sleep(time.Second)
+	}
+}
