@@ -5,15 +5,11 @@ import (
 	"go/ast"
 	"strings"
 
-	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/finding"
 	"github.com/retrylint/retrylint/internal/known"
-	"github.com/retrylint/retrylint/internal/retry"
 	"github.com/retrylint/retrylint/internal/rewrite/carry"
 	"github.com/retrylint/retrylint/internal/rewrite/cycle"
 	"github.com/retrylint/retrylint/internal/rewrite/edit"
-	"github.com/retrylint/retrylint/internal/rewrite/send"
-	"github.com/retrylint/retrylint/internal/rewrite/syntax"
 	"github.com/retrylint/retrylint/internal/rule"
 	"github.com/retrylint/retrylint/internal/verify"
 )
@@ -39,22 +35,6 @@ func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 		}
 	}
 	return nil
-}
-
-// limitTime is for a retry that ends with its context, in a function that the finding's call gives one which never ends.
-// The call must return nothing but an error, since anything else might live on under that context, and it must heed that error.
-func limitTime(b *edit.Builder, f *finding.Fault) *edit.Fix {
-	call := b.CallAt(f.At)
-	if call == nil || f.Retry.Library != nil || f.Retry.GoesOn() || !syntax.Is(b.Info.TypeOf(call), syntax.Error) || cycle.Drops(b, call) {
-		return nil
-	}
-	// A function further out may do much else under the same context, as one that runs a whole service does.
-	way := f.At.Toward(f.Retry.Site)
-	if !retry.Every(way[1:], func(s *engine.Site) bool { return s.Instr == nil || s.Loops() == 0 }) || len(way) > 3 {
-		return nil
-	}
-	send.GiveDeadline(b, call, "retry", send.Limit{Length: retry.Patience, Guessed: true})
-	return b.Fix("Give the retry a deadline")
 }
 
 // meantToLast reports whether the code around a retry counts on its never giving up. No trial of the retry itself can show that.

@@ -20,3 +20,18 @@ func Reach(ctx context.Context, addr string) error {
 		}
 	}
 }
+
+// Serve goes on once it has connected.
+func Serve(ctx context.Context, addr string) error {
+	for {
+		if conn, err := new(net.Dialer).DialContext(ctx, "tcp", addr); err == nil {
+			<-ctx.Done()
+			return conn.Close()
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(rand.N(time.Second)):
+		}
+	}
+}
