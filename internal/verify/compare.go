@@ -280,10 +280,10 @@ func (c *comparison) allowed(o known.Outcome, e *ending, before *row) error {
 	case c.change == EarlyStop && failure && e.late && old == nil:
 		return nil // the new test is of the outcome alone, and the first turns have shown that this one does not pass it
 	case c.change == Cap && failure:
-		return c.givesUp(e, before, before.waysToGiveUp())
+		return c.givesUp(e, before, c.waysToGiveUp(before))
 	case c.change == EarlyStop && o == known.Failed && !e.stopped:
 		// An error of which nothing is known may be one of those that the fix is about.
-		return c.givesUp(e, before, before.waysToGiveUp())
+		return c.givesUp(e, before, c.waysToGiveUp(before))
 	case old != nil:
 		return c.sameEnding(old, e, failure)
 	}

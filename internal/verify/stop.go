@@ -29,7 +29,7 @@ func (c *comparison) stopsEarly(before, after *row) error {
 			// Some paths returned nil here before, and are taken together with the new ones.
 			e.err = engine.Yes
 		}
-		if err := c.givesUp(e, before, before.waysToGiveUp()); err != nil {
+		if err := c.givesUp(e, before, c.waysToGiveUp(before)); err != nil {
 			return err
 		}
 	}
@@ -51,11 +51,13 @@ func (c *comparison) stopsOnSignal(e *ending, before *row) error {
 }
 
 // waysToGiveUp returns the endings by which a retry runs out of attempts or of time.
-func (r *row) waysToGiveUp() []*ending {
+func (c *comparison) waysToGiveUp(r *row) []*ending {
 	if r.endless {
 		return nil
 	}
-	ways := failing(r.filter(func(e *ending) bool { return !e.stopped }))
+	// Where a call may lead to one of several sends, a later attempt may take another than the one on trial, and succeed.
+	attempt := effect{at: c.placeOf(c.before.Calls()[0])}
+	ways := failing(r.filter(func(e *ending) bool { return !e.stopped && (e.err != engine.No || !e.has(attempt)) }))
 	// A way that is open after the first attempt already is more likely a test of the error than of the count.
 	exhausted := slices.DeleteFunc(slices.Clone(ways), func(e *ending) bool {
 		return slices.ContainsFunc(ways, func(first *ending) bool { return first.attempts == 1 && first.at == e.at })
