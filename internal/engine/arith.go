@@ -105,8 +105,26 @@ func (m *Machine) Concat(site *Site, a, b *Value) *Value {
 		result.Key = &Key{Name: name, Value: b, Set: site}
 	}
 	result.NonZero = a.IsSet() == Yes || b.IsSet() == Yes
-	result.Str = Pattern(a.Text() + b.Text())
+	result.Str = Pattern(sharedText(a.Alts()...) + sharedText(b.Alts()...))
 	return result
+}
+
+// sharedText returns what the texts of some values begin with, and a hole for the rest:
+// "/readyz" and "/readyz?deep=1" are both requests to one endpoint.
+func sharedText(values ...*Value) string {
+	shared := values[0].Text()
+	for _, v := range values[1:] {
+		if text := v.Text(); text != shared {
+			// Only a query is known to leave what comes before it whole.
+			path, _, _ := strings.Cut(strings.TrimSuffix(shared, Hole), "?")
+			other, _, _ := strings.Cut(strings.TrimSuffix(text, Hole), "?")
+			if path != other || !strings.Contains(path, "/") {
+				return Hole
+			}
+			shared = path + "?" + Hole
+		}
+	}
+	return shared
 }
 
 // maxText is the longest string that is kept whole, and maxPattern the longest one with holes. Paths, keys and the texts of errors are shorter.

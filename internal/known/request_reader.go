@@ -18,6 +18,7 @@ func inMemory(body *value) bool {
 
 // spent reports whether a body has been read, and the path has not found it to be nil.
 func (c call) spent(body *value) bool {
+	body = c.innerReader(body)
 	if c.State.Fact(spentFact(body)) == nil {
 		return false
 	}
@@ -27,10 +28,24 @@ func (c call) spent(body *value) bool {
 
 // spend notes that a body has been read, if it is a reader that cannot be read twice.
 func (c call) spend(body *value) {
+	body = c.innerReader(body)
 	once := body.Agreed(func(body *value) engine.Answer { return engine.AnswerOf(c.readsOnce(body)) })
 	if once == engine.Yes {
 		c.State.Note(spentFact(body), engine.True)
 	}
+}
+
+// innerReader returns the reader that a struct embeds and leaves all reading to. Any other body is its own reader.
+//
+//	type nopCloser struct{ io.Reader }
+func (c call) innerReader(body *value) *value {
+	if body.Kind != engine.Record || body.Type == "" {
+		return body
+	}
+	if read, has := c.Method(body.Type, "Read"); has == engine.Yes && read.Field != "" && read.Type.Kind.Boxed() {
+		return c.Field(body, read.Field)
+	}
+	return body
 }
 
 // readsOnce reports whether a body is a standard reader with something in it, or a caller's reader or file.

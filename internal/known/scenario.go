@@ -77,7 +77,9 @@ type History struct {
 	Waits  []Wait
 	Waited float64 // the most that all waits add up to, those before earlier attempts included
 	// Deadline is the time limit that the path last checked, in nanoseconds, with a sign for how that came out.
-	Deadline      float64
+	Deadline float64
+	// LongestLimit is the longest time limit that the path has checked, however that came out.
+	LongestLimit  float64
 	ByReply       bool // the reply decided a branch
 	Unusual       bool // it held a particular code or text
 	OtherOp       bool // another remote operation ran
@@ -140,6 +142,16 @@ func (w *World) expiry(v *value) (limit float64) {
 	return limit
 }
 
+// CheckTime notes that a path compares the clock with a limit, and whether that comparison holds.
+// Of two limits on one path, the lower may be only the ceiling of a wait that is cut to fit the time left.
+func (h *History) CheckTime(limit float64, holds bool) {
+	h.LongestLimit = max(h.LongestLimit, limit)
+	h.Deadline = h.LongestLimit
+	if !holds {
+		h.Deadline = -h.Deadline
+	}
+}
+
 func (h *History) addWait(w Wait) {
 	if !slices.ContainsFunc(h.Waits, w.same) {
 		h.Waits = append(slices.Clip(h.Waits), w)
@@ -155,6 +167,7 @@ func (h *History) Include(other *History) {
 		h.addWait(w)
 	}
 	h.Waited = max(h.Waited, other.Waited)
+	h.LongestLimit = max(h.LongestLimit, other.LongestLimit)
 	h.includeParcels(other.parcels)
 	h.Unusual = h.Unusual && other.Unusual
 	h.Rekeyed = h.Rekeyed || other.Rekeyed

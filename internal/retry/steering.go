@@ -2,7 +2,6 @@ package retry
 
 import (
 	"go/token"
-	"math"
 	"slices"
 
 	"github.com/retrylint/retrylint/internal/engine"
@@ -122,9 +121,9 @@ func (t *trial) Fork(cond *engine.Value, holds, fails *engine.State) {
 		a.ByReply, b.ByReply = true, true
 		t.asksCaller = t.asksCaller || cond.Has(engine.Given)
 	}
-	// Of two limits on one path, the lower may be only the ceiling of a wait that is cut to fit the time left.
-	if cond.Has(engine.Clock) && cond.Capped && cond.Num >= math.Abs(a.Deadline) {
-		a.Deadline, b.Deadline = cond.Num, -cond.Num
+	if cond.Has(engine.Clock) && cond.Capped {
+		a.CheckTime(cond.Num, true)
+		b.CheckTime(cond.Num, false)
 	}
 	a.end, b.end = End{By: cond.Taint}, End{By: cond.Taint}
 
