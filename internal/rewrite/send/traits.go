@@ -37,6 +37,7 @@ var (
 	downloadWord     = regexp.MustCompile(`(?i)download|archive|artifact|backup|blob|stream|\.(zip|t?gz|tar)\b`)
 	uploadCall       = regexp.MustCompile(`^io\.Pipe$|^\(\*mime/multipart\.Writer\)\.Create(FormFile|Part)$`)
 	slowWord         = regexp.MustCompile(`(?i)export|completion|generate|transcri|/chat\b|/v1/messages\b`)
+	modelPackage     = regexp.MustCompile(`(?i)anthropic|openai|ollama|gemini|\bllms?\b`)
 	smallBodyCall    = regexp.MustCompile(`^encoding/json\.(Marshal|NewEncoder)|^strings\.NewReader$|^\(net/url\.Values\)\.Encode$`)
 	decodingCall     = regexp.MustCompile(`^encoding/json\.(Unmarshal|NewDecoder)$`)
 	deadlineCall     = regexp.MustCompile(`^context\.With(Timeout|Deadline)`)
@@ -94,6 +95,9 @@ func ownTraits(info *types.Info, fn *ast.FuncDecl) (found traits) {
 		}
 	}
 	found |= traitsOfWords(fn.Name.Name)
+	if obj := info.Defs[fn.Name]; obj != nil {
+		add(slow, modelPackage.MatchString(obj.Pkg().Path()))
+	}
 	for _, param := range fn.Type.Params.List {
 		typ := info.TypeOf(param.Type)
 		add(callers, fn.Name.IsExported() && (syntax.Is(typ, syntax.Context) || syntax.Is(typ, syntax.Request)))
