@@ -102,7 +102,7 @@ func (w *World) ReadReply(fr *engine.Frame, cond *ir.Instr, sides [2]*state) {
 	}
 
 	if emptyIf, ok := emptinessTestOf(fr.Code, cond); ok {
-		w.history(sideOf(sides, emptyIf)).Rejected = true
+		w.history(sideOf(sides, emptyIf)).FoundNothing = true
 		return
 	}
 
@@ -125,8 +125,6 @@ func sideOf(sides [2]*state, holds bool) *state {
 // emptinessTestOf reports whether a condition asks if a call has given anything at all, and on which side it has not:
 //
 //	if err == nil && len(reply.Endpoints) > 0 {
-//
-// Where errors are retried too, an empty reply is one more failure. It is no failure by itself, since a poll waits on it.
 func emptinessTestOf(fn *engine.Code, cond *ir.Instr) (emptyIf, ok bool) {
 	if !cond.Compares() || cond.Args[1] >= 0 || fn.Consts[^cond.Args[1]] != (ir.Const{}) {
 		return false, false

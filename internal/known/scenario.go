@@ -85,6 +85,7 @@ type History struct {
 	OtherOp       bool // another remote operation ran
 	Rekeyed       bool // a field for a key was given a random value after the operation
 	MayHaveWaited bool // code out of sight ran that may have waited
+	FoundNothing  bool // the reply was found to be empty
 	Redelivered   bool // the path has taken an item that it had put back
 	Joining       bool // the attempt ran in a goroutine, which its starter has yet to wait for
 
@@ -168,6 +169,7 @@ func (h *History) Include(other *History) {
 	}
 	h.Waited = max(h.Waited, other.Waited)
 	h.LongestLimit = max(h.LongestLimit, other.LongestLimit)
+	h.FoundNothing = h.FoundNothing && other.FoundNothing
 	h.includeParcels(other.parcels)
 	h.Unusual = h.Unusual && other.Unusual
 	h.Rekeyed = h.Rekeyed || other.Rekeyed

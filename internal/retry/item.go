@@ -128,6 +128,9 @@ func (r *Retry) variesOneItem(t *Trial, a Attempt) bool {
 		// What is taken may also be a person's next answer, so there it takes a timer to show a retry.
 		timed := slices.ContainsFunc(waitsOf(t.Again()), func(w known.Wait) bool { return w.Set != nil })
 		return t.Endless && a.Moved.How == engine.Element || timed && (t.Endless || t.End.Stopped)
+	case engine.Edited:
+		// A search for a name goes on because of what a reply says. A few tries after a broken connection have only refreshed the address.
+		return t.Outcome == known.Reset && t.End.counts()
 	case engine.Counted:
 		if len(a.Waits) == 0 {
 			return false

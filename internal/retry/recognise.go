@@ -176,7 +176,9 @@ func (r *Retry) judgeWorker(failure *Trial) judgement {
 func (r *Retry) judgeSeries(failure *Trial) judgement {
 	// A path that merely happens to repeat the call is no retry. The code means one if it always repeats, or waits first.
 	meant := failure.Certain || len(waitsOf(failure.Again())) > 0 || r.Op.Kind == known.Exchange
-	if meant && (r.Success.drains() || len(r.Success.exitsBeyond(failure)) > 0) {
+	// A list that runs out after failures as it does after successes has held nothing back, unless its items are seen to differ.
+	drains := r.Success.drains() && (r.Success.Same().Answer == engine.No || !failure.RunsOut)
+	if meant && (drains || len(r.Success.exitsBeyond(failure)) > 0) {
 		return r.retrying()
 	}
 	return judgement{Series, No("it takes the same way after a failure as after success", r.Site)}
@@ -188,6 +190,12 @@ func (r *Retry) judgePoll(failure *Trial) judgement {
 	if replyEndsIt && r.pacedApart(failure) {
 		return r.retrying()
 	}
+	// A few tries that treat an empty reply as one more failure are a retry. A poll waits on one for as long as it takes.
+	foundNothing := Every(r.Success.goingOn(), func(a Attempt) bool { return a.FoundNothing })
+	if foundNothing && failure.End.counts() {
+		return r.retrying()
+	}
+
 	// A caller's test that is shown errors as well as replies says what is a failure. That of a poll is shown only replies.
 	//
 	//	if !c.ShouldRetry(resp, err) {
@@ -197,6 +205,11 @@ func (r *Retry) judgePoll(failure *Trial) judgement {
 		return r.retrying()
 	}
 	return judgement{Poll, No("it repeats after success too, until something else ends it", r.Site)}
+}
+
+// counts reports whether the test is of a count, against a constant or a setting.
+func (e End) counts() bool {
+	return e.constant() || e.By&(engine.Limit|engine.Clock|engine.Reply) == engine.Limit && !e.Stopped
 }
 
 // pacedApart reports whether a poll treats a failure differently from a job that is not done.

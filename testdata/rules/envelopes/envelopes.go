@@ -211,3 +211,12 @@ func UntilTheCallerIsContent(url string, content func(*http.Response) bool) {
 		time.Sleep(time.Second)
 	}
 }
+
+func AwaitsResultsThroughErrors(list func() ([]string, error)) []string {
+	for {
+		if names, _ := list(); names != nil {
+			return names
+		}
+		time.Sleep(time.Second)
+	}
+}

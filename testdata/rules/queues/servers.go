@@ -3,6 +3,7 @@ package queues
 import (
 	"fmt"
 	"net"
+	"strings"
 	"time"
 )
 
@@ -54,5 +55,14 @@ func TriesEachServerOnce(s selector, names []string) {
 			return
 		}
 		time.Sleep(time.Second)
+	}
+}
+
+func RefreshesItsAddress(url string) {
+	for range 3 { // want `no wait.*\(fixeddelay\)`
+		url = strings.TrimSuffix(url, "/")
+		if _, err := client.Head(url); err == nil {
+			return
+		}
 	}
 }
