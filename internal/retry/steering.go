@@ -131,7 +131,6 @@ func (t *trial) Fork(cond *engine.Value, holds, fails *engine.State) {
 	if cond.Has(engine.Volatile) {
 		id = engine.Hash(id, uint64(t.lab.m.Epoch))
 	}
-	a.retested, b.retested = t.passed[id], t.passed[id]
 	t.doubted = t.doubts(a, cond, id)
 	if !t.doubted {
 		return

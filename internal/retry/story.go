@@ -12,7 +12,6 @@ import (
 type story struct {
 	known.History
 	apart    bool // the path is not merged with one that got another reply
-	retested bool // the last fork was on a condition that was tested before the first attempt too
 	aborted  bool // the path ends in a panic or a fatal error
 	accepted bool // a turn has ended with no error made of the reply
 

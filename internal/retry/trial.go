@@ -273,8 +273,8 @@ func (t *trial) leave(s *story, edge [2]int) {
 
 // rechecksInput reports whether a path leaves on a check that the first attempt has passed, and that no turn can have changed:
 //
-//	if err := c.validate(); err != nil {
-//		return err
+//	if kind == "" {
+//		return errNoKind
 //	}
 //
 // The engine forgets how such a check came out when it merges paths, but the check ends no retry.
@@ -282,7 +282,7 @@ func (t *trial) rechecksInput(s *story) bool {
 	if s.Sent || s.Stopped || s.end.Site == nil || s.end.By&engine.Reply != 0 {
 		return false
 	}
-	return t.guards[s.end.Site.ID()] || s.retested && s.end.Site.Func != t.Site.Func
+	return t.guards[s.end.Site.ID()]
 }
 
 // noteEnd records the test by which a path gives up.

@@ -3,6 +3,7 @@ package queues
 import (
 	"fmt"
 	"net"
+	"os"
 	"strings"
 	"time"
 )
@@ -64,5 +65,24 @@ func RefreshesItsAddress(url string) {
 		if _, err := client.Head(url); err == nil {
 			return
 		}
+	}
+}
+
+func die(verbose bool) {
+	if verbose {
+		fmt.Println("giving up")
+	}
+	os.Exit(1)
+}
+
+func EndsInAHelper(addr string, deadline time.Time, verbose bool) {
+	for {
+		if time.Now().After(deadline) {
+			die(verbose)
+		}
+		if knock(addr) == nil {
+			return
+		}
+		jitter()
 	}
 }
