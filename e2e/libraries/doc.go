@@ -1,4 +1,4 @@
-// Package libtest tests the library table against the real modules. They are
+// Package libraries tests the library table against the real modules. They are
 // required by the fixture module in testdata, so that retrylint needs none of them.
 //
 // A line of a fixture that ends in "// want" and the names of rules must have
@@ -6,4 +6,4 @@
 // after the fixes. To write their golden files:
 //
 //	go test -run Fixes -update
-package libtest
+package libraries

@@ -1,4 +1,4 @@
-package libtest
+package libraries
 
 import (
 	"encoding/json"

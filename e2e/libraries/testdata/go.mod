@@ -268,6 +268,6 @@ require (
 replace (
 	example.com/again => ./again
 	github.com/hashicorp/terraform-plugin-sdk/v2 => ./standins/terraform
-	github.com/retrylint/retrylint => ../..
+	github.com/retrylint/retrylint => ../../..
 	go.opentelemetry.io/collector => ./standins/collector
 )

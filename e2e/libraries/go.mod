@@ -1,4 +1,4 @@
-module github.com/retrylint/retrylint/libtest
+module github.com/retrylint/retrylint/e2e/libraries
 
 go 1.25.0
 
@@ -20,4 +20,4 @@ require (
 	golang.org/x/tools v0.47.0 // indirect
 )
 
-replace github.com/retrylint/retrylint => ..
+replace github.com/retrylint/retrylint => ../..

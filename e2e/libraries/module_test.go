@@ -1,4 +1,4 @@
-package libtest
+package libraries
 
 import (
 	"fmt"
@@ -21,12 +21,12 @@ import (
 
 // newModule returns a scratch copy of the fixture module, whose program is the go command.
 func newModule(t *testing.T) *clitest.Project {
-	root, err := filepath.Abs("..")
+	root, err := filepath.Abs("../..")
 	require.NoError(t, err)
 	module := clitest.NewProject(t, "go", "")
 	module.Env = []string{"GOPROXY=" + os.Getenv("GOPROXY")}
 	require.NoError(t, os.CopyFS(module.Dir, os.DirFS("testdata")))
-	module.Replace("go.mod", "../..", root)
+	module.Replace("go.mod", "../../..", root)
 	return module
 }
 
