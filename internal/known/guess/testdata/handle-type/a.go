@@ -1,10 +1,6 @@
 package a
 
-import (
-	"math/rand/v2"
-	"net"
-	"time"
-)
+import "net"
 
 // Each attempt writes the same frame, on whichever connection is free.
 func Emit(idle <-chan net.Conn, frame []byte) {
@@ -13,6 +9,5 @@ func Emit(idle <-chan net.Conn, frame []byte) {
 		if _, err := conn.Write(frame); err == nil {
 			return
 		}
-		time.Sleep(rand.N(time.Second))
 	}
 }

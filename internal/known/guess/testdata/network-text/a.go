@@ -2,7 +2,6 @@ package a
 
 import (
 	"io"
-	"math/rand/v2"
 	"net/http"
 	"strings"
 	"time"
@@ -10,18 +9,17 @@ import (
 
 var client = &http.Client{Timeout: time.Second}
 
-// No reply that has a status holds this text, so only failures that are counted go round.
-func Fetch(url string) bool {
-	for tries := 0; tries < 3; time.Sleep(rand.N(time.Second)) {
+// A good reply does not hold this text, so success ends the loop and it is no poll.
+func Fetch(url string) {
+	for range 3 {
 		resp, err := client.Get(url)
 		if err != nil {
-			tries++
-			continue
+			return
 		}
 		body, _ := io.ReadAll(resp.Body)
-		if !strings.Contains(string(body), "connection reset") {
-			return resp.StatusCode == http.StatusOK
+		if resp.StatusCode < 500 && !strings.Contains(string(body), "connection reset") {
+			return
 		}
+		time.Sleep(time.Second) // want `\(fixeddelay\)`
 	}
-	return false
 }
