@@ -39,8 +39,7 @@ func TestReadmeShowsWhatHappensToTheExample(t *testing.T) {
 	out := p.Run(args...)
 	assert.Equal(t, 1, out.Exit)
 	assert.Len(t, out.Lines(), 4)
-	position, message, _ := strings.Cut(readmeBlock(t, "text"), ": ")
-	assert.Contains(t, out.Stdout, position+": error: "+strings.TrimPrefix(message, "error: "))
+	assert.Contains(t, out.Stdout, readmeBlock(t, "text"))
 
 	diff := readmeBlock(t, "diff")
 	assert.Contains(t, charge(), side(diff, '-'))
