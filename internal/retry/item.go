@@ -93,7 +93,10 @@ func (r *Retry) sameItem(failure *Trial) Verdict {
 	// If one success is all that the cycle wants, what it puts at the back of a queue is a server, and others come first.
 	//
 	//	hosts = append(hosts[1:], hosts[0])
-	rotates := !r.Success.several && !r.Success.putsBack && !failure.Endless
+	//
+	// What a success puts back too is only borrowed.
+	borrowed := slices.ContainsFunc(r.Success.Exits, func(e Exit) bool { return e.PutBack })
+	rotates := !r.Success.several && !borrowed && !failure.Endless
 	if rotates && failure.Again()[0].Redelivered {
 		return No("each turn takes another candidate from a queue", r.Site)
 	}

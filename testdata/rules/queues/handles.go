@@ -2,6 +2,7 @@ package queues
 
 import (
 	"net"
+	"net/http"
 	"sync"
 	"time"
 )
@@ -54,4 +55,25 @@ func InAWaitGroup(addr string) (err error) {
 		}
 	}
 	return err
+}
+
+type lender chan *http.Client
+
+func (l lender) post(url string) error {
+	c := <-l
+	defer func() { l <- c }()
+	resp, err := c.Post(url+"/v1/charges", "", nil)
+	if err == nil {
+		resp.Body.Close()
+	}
+	return err
+}
+
+func WithABorrowedClient(l lender, url string) {
+	for range 3 {
+		if l.post(url) == nil { // want `\(nokey\)`
+			return
+		}
+		jitter()
+	}
 }
