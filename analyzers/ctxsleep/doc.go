@@ -48,13 +48,13 @@
 //
 // # What is not reported
 //
-// A retry with no context in reach, and a wait that also selects on the
-// context.
+// A retry with no context in reach, a wait that also selects on the context, and
+// a rate limiter's wait. A retry whose every wait is shown to be under half a
+// second.
 //
 // # When to ignore it
 //
-// When the wait is too short to matter, or the retry must finish even after
-// cancellation, as a clean-up must.
+// When the retry must finish even after cancellation, as a clean-up must.
 package ctxsleep
 
 import _ "embed"

@@ -68,15 +68,20 @@
 //
 // # What is not reported
 //
-// Other methods. A retry on 429 alone, or only when the connection was never
-// made. A conditional request: If-Match with a tag, or If-None-Match: *. A
-// request whose headers code out of sight may set. A POST that the code shows to
-// be a read: a token, search or query endpoint, an OAuth grant, or a read of
-// JSON-RPC or GraphQL.
+// Other HTTP methods. A retry on 429 alone, or only when the connection was never
+// made. A conditional request: If-Match with a tag, or If-None-Match: *. A retry
+// that expects the server to refuse a duplicate. A POST that the code shows to be
+// a read: a token, search or query endpoint, an OAuth grant, or a read of
+// JSON-RPC or GraphQL. What the setting idempotent lists. Beyond HTTP, a call
+// that is not shown to be a write, as a plain INSERT or a publish is.
 //
-// A key is a header, query or body field whose name contains "idempoten", or a
-// vendor's equivalent such as PayPal-Request-Id or ClientToken. X-Request-Id
-// and trace headers are not keys.
+// Nor is a write reported if code out of sight may add its key, or decides
+// whether it is sent again. The command counts those, and -v lists them.
+//
+// A key is a header, query or body field whose name contains "idempoten" or the
+// word "dedup", a vendor's equivalent such as PayPal-Request-Id or ClientToken,
+// or a name in the setting keys. A field request_id may be one, and so silences
+// the rule. X-Request-Id and trace headers are not keys.
 //
 // # When to ignore it
 //

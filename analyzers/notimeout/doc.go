@@ -30,17 +30,19 @@
 // # The fix
 //
 // Edits the place where the client is made. If every reply through it is read
-// whole, it gets a Timeout: the setting timeout, or else a limit that the function
-// or the package has already. Failing those the fix is unsafe, and writes 30
-// seconds, or five minutes for slow work such as an export. Calls such as http.Get
-// move to one such client of the package's own, unless the package or its tests
-// set up http.DefaultClient. The command looks for that in the other packages too;
-// other hosts cannot.
+// whole, it gets a Timeout: the setting timeout, or else a limit that the
+// function or the package has already. Failing those the fix is unsafe, and
+// writes 30 seconds, or five minutes for slow work such as an export, a download
+// into memory or a call to a language model. Calls such as http.Get move to one
+// such client of the package's own, unless the package or its tests set up
+// http.DefaultClient. The command looks for that in the other packages too; other
+// hosts cannot.
 //
 // Where the client also carries a stream, a request that is read whole gets a
 // deadline of its own. A stream goes through retrykit.Bounded, which fails a call
 // after 16 minutes without progress. That never cuts a transfer that is moving,
 // and yields to any deadline, so it is also the last resort for any other call.
+// That fix is unsafe.
 //
 // Where the send is in another package of yours, the command edits the client
 // there; other hosts cannot. A gRPC call whose function makes it a context that

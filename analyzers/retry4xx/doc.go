@@ -61,6 +61,9 @@
 // it, unless a comment explains it. A known library's callback marks its error as
 // permanent, also on a gRPC code.
 //
+// The fix is unsafe for a read that is tried more than ten times, which may be
+// waiting for a 404 to pass.
+//
 // There is no fix where the code's conditions name each status that it retries,
 // where the retry cannot learn the status, or where stopping early could pass
 // for success.
@@ -69,7 +72,9 @@
 //
 // 408, 409, 421, 423, 425 and 429. A 401 after new credentials, or a 403 with a
 // rate-limit header. A branch that singles out 404 to wait for something to
-// appear. A loop that retries transport errors alone. A readiness probe.
+// appear, and a poll that repeats on one such status and on no passing failure. A
+// loop that retries transport errors alone, or where code out of sight decides. A
+// readiness probe.
 //
 // # When to ignore it
 //

@@ -61,7 +61,10 @@
 //
 // # What is not reported
 //
-// A retry that names neither 429 nor 503 as retryable.
+// A retry that names neither 429 nor 503 as retryable, or that retries every
+// status alike. One that reads the header and caps the wait, or hands the reply
+// to code that may read it. One whose wait, or whose decision to go on, is out of
+// sight. One around another retry that is the first to answer the status.
 //
 // # When to ignore it
 //
