@@ -46,7 +46,8 @@
 //
 // Where the send is in another package of yours, the command edits the client
 // there; other hosts cannot. A gRPC call whose function makes it a context that
-// never ends gets a deadline of its own.
+// never ends gets a deadline of its own. A client of resty v2 gets SetTimeout,
+// unless it moves files or streams.
 //
 // There is no fix where the code shows an event stream or a long poll, or hands
 // on a reply message by message to a callback or a channel.
