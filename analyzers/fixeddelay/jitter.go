@@ -3,6 +3,8 @@ package fixeddelay
 import (
 	"go/ast"
 	"go/token"
+	"go/types"
+	"net/http"
 	"regexp"
 	"slices"
 	"time"
@@ -19,11 +21,14 @@ import (
 // addJitter spreads the length of a wait. It lengthens it, since the author may have meant it as the least that
 // will do. But where the code states a maximum, or sizes a lease by the wait, it shortens it instead.
 func addJitter(b *edit.Builder, f *finding.Fault, w known.Wait, length ast.Expr) {
-	if keepsTime(b, length) || lacksUnit(b, length) {
+	if keepsTime(b, length) || lacksUnit(b, length) || hasJitterSetting(b, length) {
+		b.Spoil()
+	}
+	shortens := hasCeiling(b, length) || sizesLease(b, length)
+	if shortens && sitsOutLimit(b, length) {
 		b.Spoil()
 	}
 	// What the server asks for must not be shortened, and need not be lengthened. So the jitter goes to the code's own part.
-	shortens := hasCeiling(b, length) || sizesLease(b, length)
 	shared := f.Retry.AnyWait(func(other known.Wait) bool { return other.Server && other.Set.Same(w.Set) })
 	shared = shared && !b.Mentions(b.PathTo(length)[1], "RetryAfter") || shortens && mayBeAsked(b, length)
 	if parts := ownParts(b, length); shared && len(parts) > 0 {
@@ -54,6 +59,41 @@ func jitterAt(b *edit.Builder, e ast.Expr, shortens bool) string {
 func lacksUnit(b *edit.Builder, length ast.Expr) bool {
 	n := time.Duration(syntax.Int(b.Info, length))
 	return 0 < n && n < time.Microsecond
+}
+
+var jitterName = regexp.MustCompile(`(?i)jitter|randomi[sz]`)
+
+// hasJitterSetting reports whether the code that works out a wait lets its user choose the jitter, and so turn it off:
+//
+//	if c.config.Jitter { wait += rand.N(wait) }
+func hasJitterSetting(b *edit.Builder, length ast.Expr) bool {
+	isSetting := func(id *ast.Ident) bool {
+		v, ok := b.Info.Uses[id].(*types.Var)
+		return ok && v.Kind() != types.LocalVar && jitterName.MatchString(v.Name())
+	}
+	switchesOn := func(check *ast.IfStmt) bool { return syntax.Has(check.Cond, isSetting) }
+	return slices.ContainsFunc(workings(b, length), func(code ast.Node) bool {
+		_, assigns := code.(*ast.AssignStmt)
+		check := edit.Innermost[*ast.IfStmt](b.PathTo(code))
+		return syntax.Has(code, isSetting) || assigns && check != nil && switchesOn(check)
+	})
+}
+
+// sitsOutLimit reports whether that code has a constant wait for a 429. It is as long as the server's window, and must not be shortened:
+//
+//	if status == http.StatusTooManyRequests { return time.Minute }
+func sitsOutLimit(b *edit.Builder, length ast.Expr) bool {
+	is429 := func(e ast.Expr) bool { return syntax.Int(b.Info, e) == http.StatusTooManyRequests }
+	isFixedWait := func(e ast.Expr) bool {
+		return syntax.Is(b.Info.TypeOf(e), syntax.Duration) && time.Duration(syntax.Int(b.Info, e)) > time.Second
+	}
+	return slices.ContainsFunc(workings(b, length), func(code ast.Node) bool {
+		holds := func(check *ast.IfStmt) bool {
+			return syntax.Has(check.Cond, is429) && syntax.Has(check.Body, isFixedWait)
+		}
+		around := edit.Innermost[*ast.IfStmt](b.PathTo(code))
+		return syntax.Has(code, holds) || around != nil && syntax.Has(around.Cond, is429) && syntax.Has(code, isFixedWait)
+	})
 }
 
 func isZero(b *edit.Builder, e ast.Expr) bool {

@@ -145,12 +145,14 @@ func declare(c *cycle.Cycle, ret *ast.ReturnStmt, v *types.Var) string {
 type failure struct {
 	at          edit.Point
 	err, status string
+	test        string // an error of this turn, which is nil when the status is what has gone wrong
 }
 
 // failuresOf returns one for each point at which the loop is about to go round, and reports whether each can be spelled.
 func failuresOf(c *cycle.Cycle, outcomes []known.Outcome) (all []failure, ok bool) {
 	for _, p := range c.Stops(c.Under(outcomes...)) {
 		x := failure{at: p}
+		var kept *types.Var
 		for _, o := range outcomes {
 			flow := c.Under(o)
 			if !flow.Passes(p) {
@@ -163,8 +165,19 @@ func failuresOf(c *cycle.Cycle, outcomes []known.Outcome) (all []failure, ok boo
 			case answers(c, o) || err == nil || o == known.Truncated && c.Failing(p) == nil || x.err != "" && x.err != err.Name():
 				return nil, false
 			default:
-				x.err = err.Name()
+				x.err, x.test = err.Name(), err.Name()
+				if outlivesTurn(c, err) {
+					kept = err
+				}
 			}
+		}
+		if kept != nil && x.status != "" {
+			// It may still hold the failure of an earlier turn, so only the attempt's own error tells what has gone wrong.
+			own := c.Result(p.Pos(), syntax.Error)
+			if own == nil || !onlyRelays(c, kept, own) {
+				return nil, false
+			}
+			x.test = own.Name()
 		}
 		if p.Pos() < c.Attempt.End() || x.err+x.status == "" {
 			return nil, false
@@ -172,6 +185,28 @@ func failuresOf(c *cycle.Cycle, outcomes []known.Outcome) (all []failure, ok boo
 		all = append(all, x)
 	}
 	return all, len(all) > 0
+}
+
+// outlivesTurn reports whether a variable may keep its value from one attempt to the next.
+func outlivesTurn(c *cycle.Cycle, v *types.Var) bool {
+	return !edit.Contains(c.Turn, v.Pos()) && !slices.Contains(c.Results(), v)
+}
+
+// onlyRelays reports whether a turn gives a variable nothing but nil or the attempt's error, alone or wrapped,
+// unless it then leaves. Any other error is one of the code's own, which a fix must not overwrite.
+func onlyRelays(c *cycle.Cycle, v, attemptErr *types.Var) bool {
+	isKept := func(e ast.Expr) bool { return syntax.Variable(c.Info, e) == v }
+	isAttempts := func(e ast.Expr) bool { return syntax.Variable(c.Info, e) == attemptErr }
+	return !syntax.Has(c.Turn, func(s *ast.AssignStmt) bool {
+		i := slices.IndexFunc(s.Lhs, isKept)
+		if i < 0 {
+			return false
+		}
+		value := s.Rhs[min(i, len(s.Rhs)-1)]
+		block, inBlock := c.PathTo(s)[1].(*ast.BlockStmt)
+		leaves := inBlock && syntax.Leaves(block)
+		return !leaves && !c.Info.Types[value].IsNil() && !syntax.Has(value, isAttempts)
+	})
 }
 
 // assign gives a variable each failure.
@@ -184,9 +219,9 @@ func assign(c *cycle.Cycle, name string, failures []failure) {
 			case "":
 				code = made
 			case name:
-				code = cycle.If(name+" == nil", made)
+				code = cycle.If(x.test+" == nil", made)
 			default:
-				code = cycle.If(code+"; "+x.err+" == nil", made)
+				code = cycle.If(code+"; "+x.test+" == nil", made)
 			}
 		}
 		c.InsertLate(x.at, code)

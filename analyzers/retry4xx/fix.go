@@ -23,6 +23,9 @@ func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	if len(blindly(f)) == 0 {
 		return unlist(b, f)
 	}
+	if leftToCaller(cycle.Of(b, f.Retry)) {
+		return nil
+	}
 	if fix := stop(cycle.OfCallback(b, f.Retry), f, stopper.waysFromCallback); fix != nil {
 		return fix
 	}

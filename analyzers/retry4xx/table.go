@@ -2,6 +2,7 @@ package retry4xx
 
 import (
 	"go/ast"
+	"go/types"
 	"net/http"
 	"regexp"
 	"slices"
@@ -50,13 +51,18 @@ func unlist(b *edit.Builder, f *finding.Fault) *edit.Fix {
 
 // isStatusTable reports whether a literal is a list or a set of numbers that has a server's error in it.
 func isStatusTable(b *edit.Builder, table *ast.CompositeLit) bool {
-	return slices.Contains([]string{"[]int", "map[int]bool", "map[int]struct{}"}, b.Info.TypeOf(table).Underlying().String()) &&
+	return holdsNumbers(b.Info.TypeOf(table)) &&
 		slices.ContainsFunc(table.Elts, func(e ast.Expr) bool {
 			if pair, ok := e.(*ast.KeyValueExpr); ok {
 				e = pair.Key
 			}
 			return syntax.Int(b.Info, e) >= http.StatusInternalServerError
 		})
+}
+
+// holdsNumbers reports whether a type is a list or a set of ints.
+func holdsNumbers(t types.Type) bool {
+	return slices.Contains([]string{"[]int", "map[int]bool", "map[int]struct{}"}, t.Underlying().String())
 }
 
 // isExplained reports whether there is a comment within a table, or one about a status in its declaration.

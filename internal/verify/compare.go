@@ -177,8 +177,12 @@ func (c *comparison) outcome(o known.Outcome) error {
 // recovers checks that a success ends the retry as before, when failures have come first.
 // That matters to a fix which remembers them, in a count or as the last error.
 func (c *comparison) recovers(o known.Outcome) error {
-	first := o == c.before.Outcomes[0]
-	if !slices.Contains(c.before.Outcomes, o) || c.change != Failure && (c.change != Cap || !first) {
+	if !slices.Contains(c.before.Outcomes, o) {
+		return nil
+	}
+	// A count treats all failures alike, so the first stands for the rest.
+	counts := c.change == Cap && o == c.before.Outcomes[0]
+	if !counts && c.change != Failure {
 		return nil
 	}
 	before, after := c.tabulate(c.before, c.before.Recovery(o)), c.tabulate(c.after, c.after.Recovery(o))

@@ -73,9 +73,12 @@ func (r *row) filter(keep func(*ending) bool) []*ending {
 // rowOf returns the row of an outcome, for the retry before or after the fix.
 func (c *comparison) rowOf(r *retry.Retry, o known.Outcome) *row {
 	trial := trialOf(r, o)
-	if c.rows[trial] == nil || trial == nil {
+	if trial == nil {
+		return c.tabulate(r, r.Conduct(o, c.change == Waits)) // there is nothing to cache it by
+	}
+	if c.rows[trial] == nil {
 		c.rows[trial] = c.tabulate(r, c.conductOf(r, o))
-		c.rows[trial].endless = trial != nil && (trial.Endless || trial.End.Stopped)
+		c.rows[trial].endless = trial.Endless || trial.End.Stopped
 	}
 	return c.rows[trial]
 }

@@ -27,7 +27,9 @@ func (c *comparison) stopsEarly(before, after *row) error {
 			continue
 		case old != nil && old.err != engine.Yes && e.err == engine.Maybe:
 			// Some paths returned nil here before, and are taken together with the new ones.
-			e.err = engine.Yes
+			failed := *e // the row is shared with other outcomes
+			failed.err = engine.Yes
+			e = &failed
 		}
 		if err := c.givesUp(e, before, c.waysToGiveUp(before)); err != nil {
 			return err

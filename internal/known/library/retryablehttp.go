@@ -2,8 +2,9 @@ package library
 
 func retryablehttp() *Library {
 	// The default has two faults, so one edit mends both. The library's own jitter would ignore Retry-After.
+	// The jitter goes into the bounds, so that a wait stays within RetryWaitMax, and one that the server asks for is exact.
 	const backoff = Follow("$0.Backoff = func(least, most $time.Duration, attempt int, resp *$http.Response) $time.Duration {\n" +
-		"\treturn $kit.Cap($kit.Jitter($lib.DefaultBackoff(least, most, attempt, resp)))\n}")
+		"\treturn $kit.Cap($lib.DefaultBackoff($kit.Jitter(least), $kit.JitterDown(most), attempt, resp))\n}")
 	const title = "Add jitter to the backoff, and cap Retry-After"
 	return &Library{
 		Name:   "go-retryablehttp",

@@ -2,6 +2,7 @@ package lostfailure
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/retrylint/retrylint/retrykit/retrytest"
@@ -32,4 +33,12 @@ func TestReportsFailureAlone(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestReportsTheLastFailure(t *testing.T) {
+	against(t, "502 last", statuses(500, 500, 502), func(t *testing.T, server *retrytest.Server) {
+		if err := keepsNetworkErrors(server.URL); err == nil || !strings.Contains(err.Error(), "502") {
+			t.Errorf("got %v, want the 502", err)
+		}
+	})
 }
