@@ -15,7 +15,7 @@ import (
 
 // Analyzer reports retries that send a body which the first attempt used up.
 var Analyzer = rule.Define(rule.Rule{
-	Detector: finding.Detector{Name: "bodyreuse", Retry: judge, Place: finding.AtAttempt, OfOperation: true, Clears: finding.Unexported},
+	Detector: finding.Detector{Name: "bodyreuse", Retry: judge, Place: finding.AtAttempt, OfOperation: true},
 	Level:    level.Error,
 	Doc:      doc, Message: message, Fix: fix,
 	Advice: "keep the bytes, or open the source again, and make a new reader for each attempt",

@@ -16,7 +16,7 @@ import (
 
 // Analyzer reports waits between attempts that ignore the retry's context.
 var Analyzer = rule.Define(rule.Rule{
-	Detector: finding.Detector{Name: "ctxsleep", Retry: judge, Place: finding.AtWait, OfPolicy: true, Clears: finding.Unexported},
+	Detector: finding.Detector{Name: "ctxsleep", Retry: judge, Place: finding.AtWait, OfPolicy: true},
 	Level:    level.Warning, Mild: mild,
 	Doc: doc, Message: message, Fix: fix,
 	Advice: "end the wait, and the retry, when the context ends",

@@ -15,7 +15,7 @@ import (
 
 // Analyzer reports HTTP calls that nothing bounds.
 var Analyzer = rule.Define(rule.Rule{
-	Detector: finding.Detector{Name: "notimeout", Send: judge, Place: place, Clears: finding.Unexported},
+	Detector: finding.Detector{Name: "notimeout", Send: judge, Place: place},
 	Level:    level.Warning,
 	Doc:      doc, Message: message, Cause: cause, Spares: waitsOnPurpose, Fix: fix,
 	Advice: "give the context a deadline", Alternative: alternative,

@@ -41,6 +41,8 @@ func ending(e retry.End) retry.Verdict {
 	switch {
 	case e.Stopped:
 		return retry.No("a context or a stop signal ends it", e.Site)
+	case e.Site == nil:
+		return retry.Unknown("no test was seen to end it", nil)
 	case e.By&engine.Clock != 0:
 		return retry.No("a time limit ends it", e.Site)
 	case e.By == 0 || e.By&engine.Limit != 0:

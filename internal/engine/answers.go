@@ -65,19 +65,24 @@ type result struct {
 	failed, rare bool
 }
 
-// mayAnswer reports whether a helper may be one that only answers a question, and is worth keeping the answers of.
+// mayAnswer reports whether a helper may be one that only answers a question about a failure, and is worth keeping the answers of.
 func (c *Call) mayAnswer(helper *Code) bool {
-	if c.run.blind || c.Assume != nil || !c.run.slices || c.State.doubts || len(helper.Results) == 0 {
+	if c.run.blind || c.Assume != nil || c.State.doubts || len(helper.Results) == 0 {
 		return false
 	}
 	if c.EffectsOf(helper)&(Sends|Waits|Draws) != 0 || c.footprintOf(helper).steps <= cheapSteps {
 		return false
 	}
-	if helper.rehearsing {
+	if helper.rehearsing || !slices.ContainsFunc(helper.Params, isError) && !slices.ContainsFunc(c.Args, c.leadsToReply) {
+		return false // other helpers are given other data at each call, so their answers would seldom be used again
+	}
+	if !slices.ContainsFunc(helper.Results, func(t ir.Type) bool { return t.Kind == ir.Bool || isError(t) }) {
 		return false
 	}
 	return !slices.ContainsFunc(helper.Results, func(t ir.Type) bool { return !t.Kind.Scalar() && t.Kind != ir.Error })
 }
+
+func isError(t ir.Type) bool { return t.Kind == ir.Error }
 
 // answered ends a call by the helper's answer, which is worked out if it is new. It reports false if the helper has to be run.
 func (c *Call) answered(helper *Code) ([]*State, bool) {
@@ -85,6 +90,9 @@ func (c *Call) answered(helper *Code) ([]*State, bool) {
 		return nil, false
 	}
 	q := question{helper, c.world.Scene(c)}
+	if q.scene == 0 {
+		return nil, false
+	}
 	var a *answer
 	var values []*Value
 	for _, kept := range c.answers[q] {

@@ -122,7 +122,7 @@ func (c *Call) Consult(callee *Code) []*State {
 	if c.InHelper() {
 		return c.Follow(callee)
 	}
-	judges := len(c.Sig.Results) > 0 && slices.ContainsFunc(c.Args, func(v *Value) bool { return v.Has(Reply) })
+	judges := len(c.Sig.Results) > 0 && slices.ContainsFunc(c.Args, c.leadsToReply)
 	needed := judges || c.EffectsOf(callee)&(Waits|Sends) == Waits
 	if c.run.costs[callee] == unfinished || !needed && (c.run.budget.spare < 0 || c.tooDear(callee)) || c.run.budget.spare < -useSteps/4 {
 		return c.giveUp(callee, StepLimit, true)
@@ -135,6 +135,17 @@ func (c *Call) Consult(callee *Code) []*State {
 	c.run.budget.spare -= c.run.steps - began
 	c.run.costs[callee] = max(c.run.costs[callee], cost)
 	return out
+}
+
+// leadsToReply reports whether a value comes from the reply, or points to something that does.
+func (c *Call) leadsToReply(v *Value) bool {
+	return v.Has(Reply) || slices.ContainsFunc(v.Alts(), func(p *Value) bool {
+		content := c.State.heap.get(p.Object)
+		if p.Kind != Pointer || content == nil {
+			return false
+		}
+		return content.Has(Reply) || slices.ContainsFunc(content.Fields, func(f Field) bool { return f.Value.Has(Reply) })
+	})
 }
 
 func helperBudget(now, steps int) budget {

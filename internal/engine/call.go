@@ -113,14 +113,23 @@ func (c *Call) EachAlt(v *Value, f func(c *Call, alt *Value) []*State) (out []*S
 	return out
 }
 
-// byDefault narrows the target of a call to the code in sight, if the call asks a policy whether or how long to wait.
-// A caller out of sight may put its own in place of that, but what the default does is done for all who do not.
-func (c *Call) byDefault(target *Value) *Value {
-	if target.Kind != Choice || !slices.ContainsFunc(c.Sig.Results, func(t ir.Type) bool { return t.Kind == ir.Bool || t.Kind == ir.Duration }) {
+// narrowed returns those of a call's possible targets that are to be run.
+//
+// If the call asks a policy whether or how long to wait, that is the default in sight. A caller out
+// of sight may put its own in place of that, but what the default does is done for all who do not.
+func (c *Call) narrowed(target *Value) *Value {
+	if target.Kind != Choice {
+		return target
+	}
+	pinned := c.run.observer.Pinned(c)
+	asksPolicy := slices.ContainsFunc(c.Sig.Results, func(t ir.Type) bool { return t.Kind == ir.Bool || t.Kind == ir.Duration })
+	if !pinned && !asksPolicy {
 		return target
 	}
 	return cmp.Or(target.Each(func(alt *Value) *Value {
-		if alt.IsZero() || alt.Kind == Unknown && alt.Type == "" && alt.Has(Given) && !alt.Has(Hidden) {
+		unknown := alt.Kind == Unknown && alt.Type == ""
+		callers := alt.Has(Given) && !alt.Has(Hidden)
+		if alt.IsZero() || unknown && (pinned || callers) {
 			return nil
 		}
 		return alt
@@ -129,7 +138,7 @@ func (c *Call) byDefault(target *Value) *Value {
 
 // Apply calls a func value.
 func (c *Call) Apply(fn *Value, args []*Value) []*State {
-	return c.EachAlt(c.byDefault(fn), func(c *Call, fn *Value) []*State {
+	return c.EachAlt(c.narrowed(fn), func(c *Call, fn *Value) []*State {
 		if fn.Kind != Function {
 			return c.world.Dynamic(c, fn, "", args)
 		}
@@ -145,7 +154,7 @@ func (c *Call) Apply(fn *Value, args []*Value) []*State {
 
 // Invoke calls a method of a value in an interface.
 func (c *Call) Invoke(recv *Value, name string, args []*Value) []*State {
-	return c.EachAlt(c.byDefault(recv), func(c *Call, recv *Value) []*State {
+	return c.EachAlt(c.narrowed(recv), func(c *Call, recv *Value) []*State {
 		if c.hops > maxHops {
 			recv = Derive("circular", recv).Tainted(Hidden)
 		}
@@ -192,10 +201,8 @@ func (c *Call) embedded(recv *Value, isPointer bool, method ir.Method) *Value {
 func (c *Call) static(name string, args []*Value) []*State {
 	c = c.To(name, args)
 	if model, ok := c.Model(name); ok && c.hops <= maxHops {
-		if c.reads != nil && len(c.Sig.Results) > 0 && c.Sig.Results[0].Kind == ir.Bool {
-			for _, arg := range args {
-				c.reads.text(arg) // as by strings.HasPrefix
-			}
+		if len(c.Sig.Results) > 0 && c.Sig.Results[0].Kind == ir.Bool {
+			c.reads.literals(c.Site.Instr, args...) // as by strings.HasPrefix
 		}
 		return model.Run(c)
 	}

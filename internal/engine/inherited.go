@@ -53,6 +53,26 @@ func (m *Machine) inherited(st *State, p *Value) bool {
 	return now == nil || now == then
 }
 
+// Typical reports whether a pointer leads to an inherited object that tells no more than its type does. That is so if one
+// constructor makes all values of the type, since the fields of an unknown one are worked out from the same constructor.
+func (m *Machine) Typical(p *Value) bool {
+	typ := madeAs(p)
+	if typ == "" || m.rest[p.Object] == nil || p.Site.Caller != nil {
+		return false
+	}
+	makers := 0
+	for _, dir := range m.directories(typ) {
+		makers += len(dir.Makers[typ])
+	}
+	path, _ := ir.Split(typ)
+	return makers == 1 && m.Program.Own(path)
+}
+
+// Touched reports whether a path has made, or written to, the object that a value points to.
+func (m *Machine) Touched(st *State, p *Value) bool {
+	return (p.Kind == Pointer || p.Kind == Unknown) && st.heap.get(address(p).Object) != nil
+}
+
 // readInherited returns what a load through p yields, given the value that the stores in sight leave there.
 func (m *Machine) readInherited(st *State, p, v *Value, kind ir.Kind) *Value {
 	if v.Kind == Unknown || !m.inherited(st, p) {

@@ -28,11 +28,35 @@ func Join(a, b *Value) *Value {
 	case a.Type == b.Type && (a.Kind == Record || b.Kind == Record) && a.Kind != Choice && b.Kind != Choice:
 		return combineRecords(a, b, Join)
 	}
-	alts := slices.Clone(a.Alts())
+	if covers(a, b) {
+		return a
+	}
+	alts := append(make([]*Value, 0, len(a.Parts)+len(b.Parts)+2), a.Alts()...)
 	for _, alt := range b.Alts() {
 		alts = addAlt(alts, alt)
 	}
 	return choiceOf(alts)
+}
+
+// covers reports whether a stands for b as it is. Most paths that meet agree in most values, and then nothing need be made.
+func covers(a, b *Value) bool {
+	if b.Kind == Choice {
+		return a.Kind == Choice && !slices.ContainsFunc(b.Parts, func(alt *Value) bool { return !covers(a, alt) })
+	}
+	if a.Kind == Choice {
+		return slices.ContainsFunc(a.Parts, func(alt *Value) bool { return covers(alt, b) })
+	}
+	if a == b {
+		return true
+	}
+	if a.ID != b.ID || a.Kind != b.Kind || a.Type != b.Type || a.Kind == Record || a.Kind == Tuple {
+		return false
+	}
+	if a.Kind != Unknown {
+		return b.Taint&^a.Taint == 0 && !b.Moved.later(a.Moved)
+	}
+	sameBounds := a.NonZero == b.NonZero && a.Capped == b.Capped && a.Num == b.Num && a.Str == b.Str
+	return sameBounds && a.Taint == b.Taint && a.Drawn == b.Drawn && a.Key == b.Key && !b.Moved.later(a.Moved)
 }
 
 func addAlt(alts []*Value, v *Value) []*Value {
@@ -110,13 +134,31 @@ func combineRecords(a, b *Value, combine func(a, b *Value) *Value) *Value {
 		base = combine(x, y)
 	}
 	fields := make([]Field, 0, max(len(a.Fields), len(b.Fields)))
-	for _, f := range a.Fields {
-		fields = append(fields, Field{f.Name, combine(f.Value, rawField(b, f.Name))})
-	}
-	for _, f := range b.Fields {
-		if a.Own(f.Name) == nil {
-			fields = append(fields, Field{f.Name, combine(rawField(a, f.Name), f.Value)})
+	unchanged, matched := a.Kind == Record && base == a.Base && a.Type == b.Type, 0
+	for i, f := range a.Fields {
+		// Two versions of a record mostly have their fields in the same order.
+		var other *Value
+		if i < len(b.Fields) && b.Fields[i].Name == f.Name {
+			other = b.Fields[i].Value
+			matched++
+		} else {
+			other = rawField(b, f.Name)
 		}
+		fields = append(fields, Field{f.Name, combine(f.Value, other)})
+		unchanged = unchanged && fields[i].Value == f.Value
+	}
+	if matched < len(b.Fields) {
+		for _, f := range b.Fields {
+			if a.Own(f.Name) == nil {
+				fields, unchanged = append(fields, Field{f.Name, combine(rawField(a, f.Name), f.Value)}), false
+			}
+		}
+	}
+	if unchanged {
+		return a
+	}
+	if len(fields) > maxFields {
+		return NewUnknown(Hash(a.ID, b.ID), Hidden)
 	}
 	r := RecordOf(base, fields...)
 	r.Type = b.Type

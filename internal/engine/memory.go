@@ -62,10 +62,16 @@ func Within(p *Value, name string) *Value {
 		if p = address(p); p == nil {
 			return nil
 		}
-		return &Value{
-			Kind: Pointer, ID: HashText(p.ID, name), Object: p.Object, path: append(slices.Clip(p.path), name),
+		// Most paths are short, and this makes one in the same allocation as its pointer.
+		q := new(struct {
+			Value
+			room [2]string
+		})
+		q.Value = Value{
+			Kind: Pointer, ID: HashText(p.ID, name), Object: p.Object, path: append(append(q.room[:0], p.path...), name),
 			Base: p.Base, Str: p.Str, Site: p.Site, Taint: p.Taint, Moved: p.Moved,
 		}
+		return &q.Value
 	})
 	if q == nil {
 		return NewUnknown(HashText(p.ID, name), Hidden|Reply) // a nil pointer: what follows is in doubt

@@ -9,6 +9,8 @@ type Observer interface {
 
 	// Call runs a callee that is in sight, by [Call.Follow], [Call.Consult], [Call.Skip] or their like.
 	Call(c *Call, callee *Code) []*State
+	// Pinned reports whether a call is of interest only where its target is in sight. It is asked if the target may be either.
+	Pinned(c *Call) bool
 	// Go runs a go statement, and returns the paths of the function that has it.
 	Go(c *Call) []*State
 	// Cleanup is offered a deferred call that is not of a closure, as its function returns. [Call.Dispatch] runs it.
@@ -43,6 +45,9 @@ func (Bystander) Slices() bool { return true }
 
 // Call implements [Observer].
 func (Bystander) Call(c *Call, callee *Code) []*State { return c.Consult(callee) }
+
+// Pinned implements [Observer].
+func (Bystander) Pinned(*Call) bool { return false }
 
 // Go implements [Observer].
 func (Bystander) Go(c *Call) []*State { return c.Detach() }

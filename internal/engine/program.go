@@ -100,6 +100,14 @@ func (c *Code) FieldRead(in *ir.Instr) string {
 	return in.Name
 }
 
+// PlaceRead returns the name of the field or the package variable that an instruction reads, or "".
+func (c *Code) PlaceRead(in *ir.Instr) string {
+	if in.Op == ir.Load && in.Args[0] < 0 {
+		return c.Consts[^in.Args[0]].Global
+	}
+	return c.FieldRead(in)
+}
+
 // Method returns how a type comes by a method, if it is in sight, and tells whether it has it.
 func (m *Machine) Method(typ, name string) (ir.Method, Answer) {
 	path, _ := ir.Split(typ)

@@ -129,7 +129,7 @@ func numbered(n int, text string) (all string) {
 	return all
 }
 
-func (world) Scene(*engine.Call) uint64              { return 0 }
+func (world) Scene(*engine.Call) uint64              { return 1 }
 func (world) Rehearse(*engine.Call) engine.Rehearsal { return rehearsal{} }
 
 // A rehearsal is that of a world in which nothing happens.

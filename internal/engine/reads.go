@@ -17,7 +17,7 @@ import (
 // Reads is what some runs have looked at.
 type Reads struct {
 	objects map[uint64]read
-	texts   map[string]bool // those that were compared, searched or looked up, in lower case
+	texts   map[string]bool // those that other strings were tested for, in lower case
 }
 
 // A read is one of an object.
@@ -68,13 +68,17 @@ func (r *Reads) text(v *Value) {
 	}
 }
 
-// compared notes a comparison of strings. Of `mode == "jitter"`, the literal is what tells the modes apart.
-func (r *Reads) compared(in *ir.Instr, a, b *Value) {
-	if in.Args[1] >= 0 {
-		r.text(a)
+// literals notes the strings that an instruction tests its other operands for, as in `mode == "jitter"`.
+// If it has no literal, any of its operands may be the one that is searched for.
+func (r *Reads) literals(in *ir.Instr, operands ...*Value) {
+	if r == nil || len(operands) != len(in.Args) {
+		return
 	}
-	if in.Args[0] >= 0 {
-		r.text(b)
+	hasLiteral := slices.ContainsFunc(in.Args, func(op ir.Operand) bool { return op < 0 })
+	for i, v := range operands {
+		if in.Args[i] < 0 || !hasLiteral {
+			r.text(v)
+		}
 	}
 }
 
@@ -82,7 +86,7 @@ func (r *Reads) compared(in *ir.Instr, a, b *Value) {
 type Inputs struct {
 	follows []bool   // for each pointer, in the order of a walk from the roots: its object was read
 	shared  []*Value // pointers to the objects that were read, and that no root leads to
-	// texts are the strings that matter. If it is nil, everything about every value does.
+	// texts are those of the reads. If it is nil, everything about every value counts.
 	texts map[string]bool
 	shape uint64
 }
@@ -191,9 +195,31 @@ func (w *walk) visit(v *Value) {
 		w.visit(part)
 	}
 	for _, f := range v.Fields {
-		w.hash = HashText(w.hash, f.Name)
-		w.visit(f.Value)
+		if w.texts == nil || !w.isData(f) {
+			w.hash = HashText(w.hash, f.Name)
+			w.visit(f.Value)
+		}
 	}
+}
+
+// isData reports whether a field or a map's entry holds what is only passed along: a payload, or a name that was never looked for.
+func (w *walk) isData(f Field) bool {
+	if key, isEntry := strings.CutPrefix(f.Name, TextKey); isEntry {
+		return !w.texts[strings.ToLower(key)]
+	}
+	if strings.HasPrefix(f.Name, UnknownKey) {
+		return true
+	}
+	if !strings.Contains(f.Name, ".") {
+		return false // an element of a list, or a knob of a library's object
+	}
+	switch w.m.Written(f.Name).Kind {
+	case ir.String:
+		return !w.texts[strings.ToLower(f.Value.Str)]
+	case ir.Bytes:
+		return true
+	}
+	return false
 }
 
 // follow enters the object of the next pointer, if that was read.
@@ -221,10 +247,19 @@ func (w *walk) wasRead(object uint64) bool {
 	return read.examined || ok && w.texts == nil
 }
 
-// outline adds what a value is, but for a text that was never examined and for the provenance of an unknown.
+// outline adds what a value is, but not where an unknown came from. A text counts only by how the tests that were made of any text come out for it.
 func (w *walk) outline(v *Value) {
-	isText := v.Kind == Constant && v.Str != ""
-	if v.Kind == Unknown || isText && !w.texts[strings.ToLower(v.Str)] {
+	if v.Str != "" && (v.Kind == Constant || v.Kind == Unknown) {
+		text, tests := strings.ToLower(v.Str), uint64(2)
+		for sought := range w.texts {
+			if at := strings.Index(text, sought); at >= 0 {
+				tests += HashText(Boolean(at == 0).ID+2*Boolean(strings.HasSuffix(text, sought)).ID, sought)
+			}
+		}
+		w.add(tests)
+		return
+	}
+	if v.Kind == Unknown || w.m.Typical(v) {
 		w.add(1)
 		return
 	}

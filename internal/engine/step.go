@@ -119,7 +119,7 @@ func (m *Machine) binary(fr *Frame, in *ir.Instr, a, b *Value) *Value {
 	switch in.Token {
 	case token.EQL, token.NEQ, token.LSS, token.LEQ, token.GTR, token.GEQ:
 		if in.Type.Kind == ir.String {
-			m.reads.compared(in, a, b)
+			m.reads.literals(in, a, b)
 		}
 		return Compare(in.Token, in.Type.Kind, a, b)
 	}

@@ -91,7 +91,7 @@ func (m *Machine) storesOf(fn *ir.Func) *stores {
 		defer func() { s.running = false }()
 		m.Run(s, longAgo, func() {
 			m.run.budget = newBudget(0, storeSteps)
-			if fn.Name == ir.Qualify(c.Package, "init") {
+			if fn.IsInitializer() {
 				m.run.inits = c.Package
 			}
 			if out := m.Start(c, nil); len(out) > 0 && !m.run.exhausted() {
@@ -291,7 +291,10 @@ func (m *Machine) entryOf(writer *ir.Func) *ir.Func {
 		return writer
 	}
 	path, _ := ir.Split(writer.Name)
-	return m.Named(ir.Qualify(path, "init")).Func
+	if initializer := m.Named(ir.Qualify(path, "init")); initializer != nil {
+		return initializer.Func
+	}
+	return writer
 }
 
 // leaves returns what writer leaves in a place when entry is run. Where that

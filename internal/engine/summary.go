@@ -234,6 +234,20 @@ func (m *Machine) EffectsOfInstr(in *ir.Instr) (e Effects) {
 	return e
 }
 
+// EffectsWith returns the effects of a call, with those of the functions that it is given.
+func (c *Call) EffectsWith(callee *Code) Effects {
+	effects := c.EffectsOf(callee)
+	for _, arg := range c.Args {
+		if arg.Kind != Function {
+			continue
+		}
+		if fn := c.Named(arg.Str); fn != nil {
+			effects |= c.EffectsOf(fn) & inherited
+		}
+	}
+	return effects
+}
+
 // OnlyLogs reports whether a call has no results, and only logs, traces or counts.
 func (c *Call) OnlyLogs() bool {
 	return len(c.Sig.Results) == 0 && c.Site.Instr.IsCall() && c.world.Logs(c.Frame.Code, c.Site.Instr)

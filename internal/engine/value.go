@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"encoding/binary"
 	"math"
 	"slices"
 	"strconv"
@@ -70,10 +71,14 @@ func Hash(a, b uint64) uint64 {
 
 // HashText combines an id and a string.
 func HashText(h uint64, s string) uint64 {
+	n := len(s)
+	for ; len(s) >= 8; s = s[8:] {
+		h = Hash(h, binary.LittleEndian.Uint64([]byte(s[:8])))
+	}
 	for i := range len(s) {
 		h = (h ^ uint64(s[i])) * 0x100000001b3
 	}
-	return Hash(h, uint64(len(s))+1)
+	return Hash(h, uint64(n)+1)
 }
 
 func constantOf(num float64, str string) *Value {

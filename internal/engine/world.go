@@ -20,6 +20,7 @@ type World interface {
 	Logs(caller *Code, in *ir.Instr) bool
 
 	// Scene returns a number that is the same for two calls if the world would answer their callees alike.
+	// It returns 0 if each call is to be run where it is made.
 	Scene(c *Call) uint64
 	// Rehearse returns the observer for a run of a call's callee, apart from the present run.
 	Rehearse(c *Call) Rehearsal

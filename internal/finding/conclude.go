@@ -26,8 +26,9 @@ type judge struct {
 	prog     *program
 	result   *Result
 	faults   map[*retry.Use][]*Fault
-	options  map[string]bool // the cycles of this package that leave the rule's question to their callers
-	reported map[string]bool // by identity
+	sound    map[*retry.Use]bool // the uses whose trials show that there is no fault
+	options  map[string]bool     // the cycles of this package that leave the rule's question to their callers
+	reported map[string]bool     // by identity
 	spots    map[token.Pos]bool
 	answers  []answer
 }
@@ -37,7 +38,7 @@ func conclude(prog *program, uses []*retry.Use, result *Result) (answers []answe
 	for _, d := range detectors {
 		j := &judge{
 			Detector: d, prog: prog, result: result,
-			faults: map[*retry.Use][]*Fault{}, options: map[string]bool{}, reported: map[string]bool{}, spots: map[token.Pos]bool{},
+			faults: map[*retry.Use][]*Fault{}, sound: map[*retry.Use]bool{}, options: map[string]bool{}, reported: map[string]bool{}, spots: map[token.Pos]bool{},
 		}
 		// Those further in come first, so that the plainest use of a cause is the one to be worded and fixed.
 		for _, u := range slices.SortedStableFunc(slices.Values(uses), func(a, b *retry.Use) int { return a.Height() - b.Height() }) {
@@ -56,6 +57,7 @@ func (j *judge) shown(u *retry.Use) []*Fault {
 	}
 	j.faults[u] = nil
 	for _, f := range j.Ask(u) {
+		j.sound[u] = j.sound[u] || f.Answer == engine.No
 		if f.Answer == engine.Yes {
 			j.faults[u] = append(j.faults[u], f)
 		} else if name := nameOf(u); f.Option && u.Height() == 0 && !j.options[name] {
@@ -67,11 +69,14 @@ func (j *judge) shown(u *retry.Use) []*Fault {
 
 func (j *judge) shows(u *retry.Use) bool { return len(j.shown(u.Model())) > 0 }
 
-// stands reports whether a use's fault holds up. It falls if every caller in
-// sight shows it to be none, by passing a local callback, say, or a body with a key.
+// stands reports whether a use's fault holds up. It falls if all the function's callers are
+// in sight, and they show it to be none: by passing a local callback, say, or a body with a key.
 func (j *judge) stands(u *retry.Use) bool {
 	if !j.shows(u) {
 		return false
+	}
+	if u.Entry.Exported {
+		return true
 	}
 	cleared := false
 	for _, outer := range u.Outer {
@@ -83,16 +88,14 @@ func (j *judge) stands(u *retry.Use) bool {
 	return !cleared
 }
 
+// clears reports whether a caller's use, which shows no fault, is evidence against the fault that a use further in shows.
 func (j *judge) clears(outer, inner *retry.Use) bool {
-	if outer.Loop != nil {
-		retries := outer.Model().Loop.Retries()
-		if len(retries) == 0 {
-			return inner.Loop.Defers && len(outer.Loop.Ops) == 0 // the callback does nothing remote
-		}
-		// A use that has seen less of the attempt may not overrule one that has seen more.
-		if retry.Every(retries, func(r *retry.Retry) bool { return r.Gap() != nil || r.Whole && !inner.Loop.Defers }) {
-			return false
-		}
+	if outer.Loop != nil && len(outer.Model().Loop.Retries()) == 0 {
+		return inner.Loop.Defers && len(outer.Loop.Ops) == 0 // the callback does nothing remote
+	}
+	// A use that knows less may not overrule one that knows more.
+	if !j.sound[outer.Model()] {
+		return false
 	}
 	return j.Clears == nil || j.Clears(outer, inner)
 }
@@ -140,7 +143,7 @@ func (j *judge) cause(f *Fault) *engine.Site {
 		if f.Inherited {
 			height = u.Inner[inner].Height()
 		}
-		for call, n := u.Site.Caller, min(height, retry.MaxOptionCalls); n > 0; call, n = call.Caller, n-1 {
+		for call, n := u.Site.Caller, height; n > 0; call, n = call.Caller, n-1 {
 			if call.Own() && picks(call, f.Op.Site) {
 				cause = call
 				break

@@ -38,9 +38,6 @@ type Detector struct {
 	Clears func(outer, inner *retry.Use) bool
 }
 
-// Unexported is a [Detector.Clears] that keeps the fault of an exported function, whose callers are not all in sight.
-func Unexported(_, inner *retry.Use) bool { return !inner.Entry.Exported }
-
 // detectors are those of the rules that are linked in. They cannot be passed to [Analyzer]: it must be one
 // value for all rules, since hosts tell facts by their analyzer, and each rule is a variable that requires it.
 var detectors []*Detector
@@ -116,7 +113,7 @@ func (d *Detector) Ask(u *retry.Use) (faults []*Fault) {
 	for _, r := range u.Loop.Tried() {
 		switch {
 		case r.Answer == engine.Yes && d.Retry != nil:
-			f := add(d.Retry(r), r.Op, r.Request)
+			f := add(d.withEvidence(d.Retry(r), r), r.Op, r.Request)
 			if f.Retry, f.Partial = r, r.Gap() != nil; len(f.Outcomes) > 0 {
 				f.Request = r.Trials[f.Outcomes[0]].Again()[0].Request
 			}
@@ -125,4 +122,19 @@ func (d *Detector) Ask(u *retry.Use) (faults []*Fault) {
 		}
 	}
 	return faults
+}
+
+// withEvidence turns a verdict that a retry is sound into an unknown one, unless the trials have shown that.
+func (d *Detector) withEvidence(v Verdict, r *retry.Retry) Verdict {
+	if v.Answer != engine.No {
+		return v
+	}
+	asksOfRequest := !d.OfPolicy && !d.OfPlace
+	switch {
+	case r.Gap() != nil:
+		v.Answer, v.Reason = engine.Maybe, "as far as it was followed, "+v.Reason
+	case asksOfRequest && r.Whole && r.Op.Transport == known.Opaque:
+		v.Verdict = retry.Unknown("the call was made to fail as a whole, which does not show that", r.Op.Site)
+	}
+	return v
 }

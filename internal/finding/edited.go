@@ -25,7 +25,7 @@ type Syntax struct {
 func (r *Result) Lower(s Syntax) *ir.Unit {
 	unit := s.lower(r.settings)
 	if len(s.Info.InitOrder) == 0 {
-		unit.Funcs = slices.DeleteFunc(unit.Funcs, (*ir.Func).IsInit)
+		unit.Funcs = slices.DeleteFunc(unit.Funcs, (*ir.Func).IsInitializer)
 	}
 	return unit
 }
@@ -46,7 +46,7 @@ func (r *Result) Edit(changed, helper *ir.Unit) *Edited {
 	for _, fn := range changed.Funcs {
 		// A function that the fix adds has had no survey, and is there to hold a part of the retry.
 		if !slices.ContainsFunc(r.record.Funcs, func(old *ir.Func) bool { return old.Name == fn.Name }) {
-			rec.Summaries = append(slices.Clip(rec.Summaries), &retry.Summary{Func: fn.Name, Open: true})
+			rec.Summaries = append(slices.Clip(rec.Summaries), &retry.Summary{Func: fn.Name, Open: retry.AllInputs, HandsOut: true})
 		}
 	}
 	if helper != nil {

@@ -128,3 +128,6 @@ func (d *delivery) resolve(c *engine.Call, iface, method string) (out []*state, 
 	}
 	return out, len(types) > 0
 }
+
+// Scene implements [engine.World]. A helper may look a key up, so each call of one is run.
+func (world) Scene(*engine.Call) uint64 { return 0 }

@@ -92,8 +92,13 @@ func (f *Func) Defs() []*Instr {
 	return defs
 }
 
-// IsInit reports whether the function runs as its package is initialized. It is
-// either the one that sets the package's variables, or a "func init" that that one calls.
+// IsInitializer reports whether the function is the one that sets its package's variables, and then calls each "func init".
+func (f *Func) IsInitializer() bool {
+	_, name := Split(f.Name)
+	return name == "init"
+}
+
+// IsInit reports whether the function is its package's initializer, or a "func init".
 func (f *Func) IsInit() bool {
 	_, name := Split(f.Name)
 	return name == "init" || strings.HasPrefix(name, "init#") && !f.IsLiteral()

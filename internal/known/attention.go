@@ -20,6 +20,7 @@ type Attention struct {
 	Singled   bool  // it was found equal to a constant
 	Listed    bool  // it was found in a table
 	ReadsHint bool  // the reply was searched for a wait, or handed to code out of sight
+	GetsHint  bool  // the code itself asked for such a header
 	ReadsBody bool
 	Duplicate bool // the error was tested for that of a row which is there already
 	AsksOwn   bool // the error was compared with one of the user's own

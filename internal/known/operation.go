@@ -16,6 +16,7 @@ type Op struct {
 	Transport *Transport
 	Name      string // the name of the function; empty for an HTTP request and for a callback
 	Request   *Request
+	Deferred  bool // it is a call of code that the run's caller supplies
 }
 
 // An OpKind tells how much is known of an operation.

@@ -87,6 +87,7 @@ func (a *Attention) include(other *Attention) {
 	a.Singled = a.Singled || other.Singled
 	a.Listed = a.Listed || other.Listed
 	a.ReadsHint = a.ReadsHint || other.ReadsHint
+	a.GetsHint = a.GetsHint || other.GetsHint
 	a.ReadsBody = a.ReadsBody || other.ReadsBody
 	a.Duplicate = a.Duplicate || other.Duplicate
 	a.AsksOwn = a.AsksOwn || other.AsksOwn

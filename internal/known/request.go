@@ -213,8 +213,3 @@ func (c call) declaredSafe(url string) bool {
 		return Declares(entry, url, c.Site) || ir.Goes(c.Name, entry)
 	})
 }
-
-// IsData reports whether a field holds what is sent, and no setting: it is an entry of a map, or a part of a request.
-func IsData(field string) bool {
-	return strings.HasPrefix(field, engine.TextKey) || strings.HasPrefix(field, engine.UnknownKey) || strings.HasPrefix(field, requestType)
-}

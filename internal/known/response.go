@@ -97,7 +97,7 @@ func (w *World) replyHeader(name *value) *value {
 		v.Moved = w.m.Move(nil, engine.Told)
 		return v
 	}
-	s.ReadsHint = true
+	s.ReadsHint, s.GetsHint = true, true
 	switch {
 	case name.Kind != engine.Constant:
 		return v.Tainted(server)

@@ -32,7 +32,7 @@ func (c call) guessAt(skipped *engine.Code) []*state {
 	// The summary of a function in sight says what it may do. Any other may wait, and may draw a random number.
 	effects := engine.Waits | engine.Draws
 	if skipped != nil {
-		effects = c.EffectsOf(skipped)
+		effects = c.EffectsWith(skipped)
 	}
 	seenToSend := effects&engine.Sends != 0
 	canFail := c.Sig.Fallible() || c.Sig.ErrorField != ""
@@ -70,7 +70,7 @@ func (c call) localCall(effects engine.Effects) []*state {
 	}
 
 	// The result may differ from turn to turn, unless the call only takes the reply apart.
-	hasOwnState := c.isMethod() && !c.Args[0].Has(engine.Reply)
+	hasOwnState := c.isMethod() && len(c.Args) > 0 && !c.Args[0].Has(engine.Reply)
 	if hasOwnState || !result.Has(engine.Reply) {
 		result.Taint |= engine.Volatile
 	}

@@ -53,7 +53,9 @@ func (w *World) Dynamic(d *engine.Call, target *value, method string, args []*va
 	// A call that is given the reply checks or stores it, unless it is the very operation that the trial fails.
 	handlesReply := result.Has(engine.Reply) && c.scenario().Place(c.Call) != Watched
 	if c.Sig.Fallible() && !handlesReply && !guess.LocalMethod.Matches(method) {
-		return c.operate(c.dynamicOp(iface, method))
+		op := c.dynamicOp(iface, method)
+		op.Deferred = target.Has(engine.Given)
+		return c.operate(op)
 	}
 	return c.localDynamicCall(target, result)
 }

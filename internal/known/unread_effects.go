@@ -100,10 +100,22 @@ func (c call) expose(t engine.Taint) {
 		case arg.Kind == engine.Function:
 			c.Escape(arg)
 		case i == 0 && c.isMethod():
-			c.Obscure(c.State, arg, t&^engine.Reply) // a client's settings are not the server's to change
+			c.overwrite(i, t&^engine.Reply) // a client's settings are not the server's to change
 		default:
 			c.mayGuard(arg)
-			c.Obscure(c.State, arg, t)
+			c.overwrite(i, t)
 		}
 	}
+}
+
+// overwrite notes that the callee may have written through an argument. If its code is in sight, its summary tells where.
+func (c call) overwrite(arg int, t engine.Taint) {
+	callee := c.Named(c.Name)
+	if callee == nil || len(c.Args) != len(callee.Params)+callee.Captures {
+		c.Obscure(c.State, c.Args[arg], t)
+		return
+	}
+	inputs := make([]*value, arg+1)
+	inputs[arg] = c.Args[arg]
+	c.Disturb(callee, inputs, t)
 }

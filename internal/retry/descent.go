@@ -2,6 +2,7 @@ package retry
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -10,36 +11,157 @@ import (
 
 // Most of a survey's steps are in callees. This file decides which of them are worth it.
 
+// A descent is what a survey knows of the calls that it has come by.
+type descent struct {
+	attempts map[uint64]bool // the calls in the function's own loops that are to be looked into
+	whole    map[uint64]bool // the others, which stand for all that they lead to
+	deep     int             // how many of the cycles being run have all their calls looked into
+
+	seen          map[uint64]bool    // the open calls that it has followed, each with its arguments
+	firstFollowed map[uint64]bool    // those that it has added to the lab's
+	passed        map[*ir.Instr]bool // the function's own calls below which it has left an open call alone
+}
+
+func newDescent(attempts map[uint64]bool) descent {
+	return descent{attempts: attempts, whole: map[uint64]bool{}, seen: map[uint64]bool{}, firstFollowed: map[uint64]bool{}, passed: map[*ir.Instr]bool{}}
+}
+
 // Call implements [engine.Observer].
 func (s *survey) Call(c *engine.Call, callee *engine.Code) []*engine.State {
 	s.ran[callee.Name] = true
+	if c.InHelper() {
+		return s.consult(c, callee)
+	}
 	if c.Sig.Fallible() && c.Frame.Own && !callee.Own {
 		defer s.enfold(c.On(c.State.Clone()), callee, len(s.ops))
 	}
-	if s.cycles == 0 && !c.InHelper() && repeatedLater(c) {
-		s.cycles++
-		defer func() { s.cycles-- }()
+	if s.cycles == 0 && repeatedLater(c) || s.attempts[c.Site.ID()] {
+		s.cycles, s.deep = s.cycles+1, s.deep+1
+		defer func() { s.cycles, s.deep = s.cycles-1, s.deep-1 }()
 	}
-	switch wanted := s.wanted(c, callee); {
-	case wanted && c.Frame.Depth == 0:
+
+	operates := c.EffectsOf(callee)&engine.Operates != 0
+	switch {
+	case buildsRequest(c), operates && known.Exchanges(c.Sig), s.informs(c, callee):
+	case s.cycles > 0 && operates && s.deep == 0 && standsWhole(c, callee):
+		s.whole[c.Site.ID()] = true
+		return s.world.Operate(c, kindOf(c.EffectsOf(callee)), callee)
+	case s.cycles > 0 && operates:
+	case c.Site.Instr.Op != ir.Call && !callee.Own && c.EffectsOf(callee)&engine.Sends != 0:
+		// No survey has seen what a dependency's func value or method leads to.
+	default:
+		return s.consult(c, callee)
+	}
+	if c.Frame.Depth == 0 {
 		return c.FollowApart(callee) // each use has a budget of its own
-	case wanted:
-		return c.Follow(callee)
-	case c.OnlyLogs(), s.cycles == 0 && (slices.ContainsFunc(c.Sig.Args, known.IsResponse) || strays(c, callee)):
+	}
+	return c.Follow(callee)
+}
+
+// Pinned implements [engine.Observer]. Where a cycle may call either a function in sight or one that is not, the former shows more.
+func (s *survey) Pinned(*engine.Call) bool { return s.cycles > 0 }
+
+// consult runs a call that leads to nothing that the survey is about.
+func (s *survey) consult(c *engine.Call, callee *engine.Code) []*engine.State {
+	if c.OnlyLogs() || s.cycles == 0 && (slices.ContainsFunc(c.Sig.Args, known.IsResponse) || strays(c, callee)) {
 		return c.Skip(callee)
 	}
 	return c.Consult(callee)
 }
 
-// wanted reports whether a call may lead to an operation that the survey is about, or builds its request.
-func (s *survey) wanted(c *engine.Call, callee *engine.Code) bool {
-	if c.InHelper() {
+// standsWhole reports whether a call in a loop tells the loop no more of its operations than that it has failed.
+func standsWhole(c *engine.Call, callee *engine.Code) bool {
+	isFunction := func(t ir.Type) bool { return t.Kind == ir.Function }
+	if !c.Sig.Fallible() || callee.IsLiteral() || c.Site.Instr.Mode&ir.Go != 0 || c.Site.Instr.Op == ir.CallValue {
 		return false
 	}
-	// No survey of the callee itself can have seen what a func value or an interface leads to here.
-	effects := c.EffectsOf(callee)
-	indirect := c.Site.Instr.Op != ir.Call && effects&engine.Sends != 0 || known.Exchanges(c.Sig)
-	return buildsRequest(c) || s.open(callee.Name) || (s.cycles > 0 || indirect) && effects&engine.Operates != 0
+	// Two items may share a key, and only their requests show that.
+	return c.EffectsOf(callee)&engine.Keyed == 0 && c.EffectsOf(c.Frame.First().Code)&engine.Keyed == 0 &&
+		!slices.ContainsFunc(callee.Params, isFunction) && !slices.ContainsFunc(c.Sig.Results, isReply)
+}
+
+func kindOf(effects engine.Effects) known.OpKind {
+	if effects&engine.Sends != 0 {
+		return known.Remote
+	}
+	return known.Unseen
+}
+
+// informs reports whether a call tells an open function something that no survey has told it yet.
+func (s *survey) informs(c *engine.Call, callee *engine.Code) bool {
+	// A function literal that calls itself does so through a variable, which only its parent's survey has.
+	if callee.IsLiteral() && c.EffectsOf(callee)&engine.Recurs != 0 {
+		return true
+	}
+	summary := s.summary(callee.Name)
+	if summary == nil {
+		return false
+	}
+	if summary.HandsOut || callee.IsLiteral() && summary.Open != 0 {
+		return true
+	}
+
+	most, id := nothing, engine.HashText(0, callee.Name)
+	for i, arg := range c.Args {
+		if !summary.Open.has(i) {
+			continue
+		}
+		isContext := i < len(callee.Params) && callee.Params[i].Kind == ir.Context
+		if news := s.newsIn(c, arg, isContext); news > nothing {
+			most, id = max(most, news), engine.Hash(engine.Hash(id, arg.ID), c.Content(c.State, arg).ID)
+		}
+	}
+
+	// An object that a constructor made is the same for all the functions that pass it. Anything else is this caller's own.
+	outermost := c.Site.Path()[0]
+	informs := false
+	switch most {
+	case inherited:
+		informs = !s.followed[id]
+		if informs {
+			s.followed[id], s.firstFollowed[id] = true, true
+		}
+	case fresh:
+		id = engine.Hash(id, outermost.ID())
+		informs = !s.seen[id]
+		s.seen[id] = true
+	}
+	if !informs && summary.Open != 0 && most != fresh {
+		s.passed[outermost.Instr] = true
+	}
+	return informs
+}
+
+// A news tells how much an argument adds to what a callee's own survey took it for.
+type news uint8
+
+const (
+	nothing   news = iota
+	inherited      // it is an object that was there before the run, as it was then
+	fresh          // the run has made it
+)
+
+func (s *survey) newsIn(c *engine.Call, v *engine.Value, isContext bool) (most news) {
+	if isContext {
+		if bounds := s.world.Bounds(v); len(bounds.Deadlines) > 0 || !bounds.Callers && !bounds.Hidden {
+			return fresh
+		}
+		return nothing
+	}
+	for _, alt := range v.Alts() {
+		switch {
+		case c.Touched(c.State, alt):
+			return fresh
+		case c.Typical(alt) && v.Type == "":
+		case alt.Kind == engine.Pointer:
+			most = inherited
+		case alt.Kind == engine.Constant && v.Kind == engine.Choice && alt.IsZero():
+			// It is a field or a variable that may not have been set.
+		case alt.Kind != engine.Unknown || alt.Type != "" || alt.Key != nil || strings.Trim(alt.Str, engine.Hole) != "":
+			return fresh
+		}
+	}
+	return most
 }
 
 func buildsRequest(c *engine.Call) bool {

@@ -71,14 +71,6 @@ func (l *Loop) Retries() []*Retry {
 	return slices.DeleteFunc(slices.Clone(l.Tried()), func(r *Retry) bool { return r.Answer != engine.Yes })
 }
 
-// How many operations of a cycle get a trial. Those that one call leads to mostly fare alike, and
-// where none of those that are tried is retried, the first tier still answers for the call as a whole.
-const (
-	maxCalls         = 12
-	maxSendsPerCall  = 5
-	maxOthersPerCall = 2
-)
-
 // Tried returns a verdict on each operation of the cycle that is worth a trial.
 func (l *Loop) Tried() []*Retry {
 	if l.done {
@@ -88,7 +80,7 @@ func (l *Loop) Tried() []*Retry {
 	ops := slices.DeleteFunc(slices.Clone(l.Ops), func(op known.Op) bool { return !l.concernsUser(op) || !l.hears(op) })
 	depth := func(op known.Op) int { return len(op.Site.Path()) }
 	slices.SortStableFunc(ops, func(a, b known.Op) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(depth(a), depth(b))) })
-	for calls := 0; calls < maxCalls && len(ops) > 0; calls++ {
+	for len(ops) > 0 {
 		call := l.attemptCall(ops[0])
 		var below, rest []known.Op
 		for _, op := range ops {
@@ -98,9 +90,21 @@ func (l *Loop) Tried() []*Retry {
 				rest = append(rest, op)
 			}
 		}
-		l.tried, ops = append(l.tried, l.tryCall(call, below)...), rest
+		ops = rest
+		// Once the cycle is known to retry a remote operation, one that is out of sight can show nothing more, except a key.
+		retriesRemote := slices.ContainsFunc(l.tried, func(r *Retry) bool { return r.Answer == engine.Yes && r.Op.Kind <= known.Remote })
+		if below[0].Kind <= known.Remote || !retriesRemote || slices.ContainsFunc(below, hasKey) {
+			l.tried = append(l.tried, l.tryCall(call, below)...)
+		}
 	}
 	return l.tried
+}
+
+func hasKey(op known.Op) bool { return op.Request.Key != nil }
+
+// mayRetry reports whether the first tier leaves it open that the cycle retries something below a call.
+func (l *Loop) mayRetry(call known.Op) bool {
+	return l.hears(call) && !l.judge(call, true).conclusive()
 }
 
 // tryCall tries the operations that one call leads to, in two tiers.
@@ -112,16 +116,16 @@ func (l *Loop) tryCall(call *engine.Site, ops []known.Op) (tried []*Retry) {
 	var whole *Retry
 	if !call.Same(ops[0].Site) {
 		whole = l.judge(wholeOf(call, ops[0]), true)
-		keyed := slices.ContainsFunc(ops, func(op known.Op) bool { return op.Request.Key != nil })
-		if whole.conclusive() && !keyed {
+		if whole.conclusive() && !slices.ContainsFunc(ops, hasKey) {
 			return []*Retry{whole}
 		}
 	}
 	for i, op := range ops {
-		if (i < maxOthersPerCall || i < maxSendsPerCall && op.Kind == known.Exchange) && (i == 0 || l.spent <= trialSteps) {
-			r := l.judge(op, false)
-			r.coarse, tried = whole, append(tried, r)
+		if i > 0 && !l.addsTo(tried, op, whole) {
+			continue
 		}
+		r := l.judge(op, false)
+		r.coarse, tried = whole, append(tried, r)
 	}
 	// That the call can fail though the operation succeeds shows a poll only if the reply is asked how far a job has come.
 	decides := func(r *Retry) bool {
@@ -137,9 +141,36 @@ func (l *Loop) tryCall(call *engine.Site, ops []known.Op) (tried []*Retry) {
 	return tried
 }
 
+// addsTo reports whether the trials of one more operation below a call can show anything that those so far have not.
+// The call's own trial is nil if the call is the operation.
+func (l *Loop) addsTo(tried []*Retry, op known.Op, whole *Retry) bool {
+	if hasKey(op) {
+		return true
+	}
+	// If the cycle retries neither the call nor its nearest operation, it does not hear of those further in.
+	if whole != nil && whole.Answer != engine.Yes && tried[0].Answer != engine.Yes {
+		return op.Kind == known.Exchange && len(op.Site.Path()) <= len(tried[0].Op.Site.Path())
+	}
+	// Of an operation on no known transport, the second tier learns only whether its error is a signal.
+	if op.Kind != known.Exchange {
+		return len(tried) == 1 && tried[0].Op.Kind != known.Exchange
+	}
+	return !slices.ContainsFunc(tried, func(r *Retry) bool { return l.sameSend(r.Op, op) })
+}
+
+// sameSend reports whether two operations are one request, which may go through either of two clients that treat it alike.
+func (l *Loop) sameSend(a, b known.Op) bool {
+	x, y := a.Request, b.Request
+	if x.Send == nil || !x.Send.Same(y.Send) || !x.Made.Same(y.Made) || requestKey(x) != requestKey(y) {
+		return false
+	}
+	repeats := func(s *engine.Site) bool { return l.lab.m.EffectsOf(s.Func)&engine.Repeats != 0 }
+	return !slices.ContainsFunc(y.Send.Toward(b.Site)[1:], repeats)
+}
+
 // wholeOf returns a call as one operation, given the best known of those that it leads to.
 func wholeOf(call *engine.Site, inner known.Op) known.Op {
-	op := known.Op{Site: call, Kind: max(inner.Kind, known.Remote), Transport: known.Opaque, Request: &known.Request{Local: inner.Request.Local}}
+	op := known.Op{Site: call, Deferred: inner.Deferred, Kind: max(inner.Kind, known.Remote), Transport: known.Opaque, Request: &known.Request{Local: inner.Request.Local}}
 	switch in := call.Instr; {
 	case known.Exchanges(in.Call) && inner.Kind == known.Exchange:
 		op.Kind, op.Transport = inner.Kind, inner.Transport

@@ -158,8 +158,8 @@ func (r *Retry) overspent(o known.Outcome) bool {
 	if r.spent <= trialSteps || r.standIn(o) != nil || o == known.ErrorInBody && !r.Success.SeeksFault {
 		return false
 	}
-	// The first tier, and a plain call in the cycle's own function, cost little and are always tried.
-	firstTier := r.Whole && len(r.Trials) == 0
+	// The first tier, and a plain call in the cycle's own function, cost little and are tried all the same.
+	firstTier := r.Whole && len(r.Trials) == 0 && r.spent <= 2*trialSteps
 	plainCall := r.Op.Site.Func == r.Site.Func && len(r.Op.Transport.Failures) == 1
 	if firstTier || plainCall {
 		return false

@@ -263,6 +263,11 @@ func (r *Retry) conclusive() bool {
 	if r.Answer != engine.No || slices.ContainsFunc(r.Op.Site.Instr.Call.Results, isReply) {
 		return false
 	}
+	// A pager that gives up on any error has no way to ask for a page again.
+	failure := r.Trials[known.Failed]
+	if failure != nil && len(failure.Again()) == 0 && r.Success.Same().Answer == engine.No {
+		return true
+	}
 	return r.Shape == Worker || r.Success.dropsItem() && r.Trials[known.Failed].dropsItem()
 }
 
@@ -270,14 +275,14 @@ func isReply(t ir.Type) bool { return known.IsResponse(t) || t.Name == "io.ReadC
 
 // plausible reports whether a cycle that is not shown to be a retry may be one for a caller that knows more.
 func (r *Retry) plausible() bool {
-	if !r.Success.Finished || !r.Success.canFinish() {
+	if !r.Success.Finished || !r.Success.canFinish() || r.cut != nil {
 		return false
 	}
 	if r.Shape == Poll && r.Success.asksCaller {
 		return true
 	}
 	stops := len(r.Success.Again()) == 0
-	if r.Defers && r.Op.Kind != known.Remote {
+	if r.Op.Deferred || r.Defers && r.Op.Kind == known.Exchange {
 		return stops || r.Success.Same().Answer != engine.No
 	}
 	return stops && r.Shape != Once

@@ -40,8 +40,8 @@ type Bench struct {
 // NewBench returns a bench for the study that has given a use.
 func (u *Use) NewBench(s Supposition) *Bench {
 	old := u.Loop.lab
-	l := &lab{prog: old.prog, settings: old.settings, tests: old.tests, summaries: maps.Clone(old.summaries), methods: old.methods}
-	l.m, l.world = known.New(l.prog, l.settings)
+	l := newLab(old.prog, old.settings, old.tests)
+	l.summaries, l.methods = maps.Clone(old.summaries), old.methods
 	l.m.Assume = s.Assumption(l.m)
 	return &Bench{l, s}
 }
@@ -61,10 +61,10 @@ func (b *Bench) Replay(u *Use, r *Retry) *Replay {
 	for i := range fn.Params {
 		args[i] = s.Argument(fn, i, args[i])
 	}
-	survey := l.runSurvey(func() []*engine.State { return l.m.StartWith(fn, nil, args) })
+	clear(l.followed)
+	survey := l.surveyBy(func() []*engine.State { return l.m.StartWith(fn, nil, args) })
 	for _, loop := range survey.loops {
 		if loop.Site.Same(u.Site) && slices.ContainsFunc(loop.Ops, r.leadsTo) {
-			loop.gaps = survey.gaps
 			return &Replay{r, loop}
 		}
 	}

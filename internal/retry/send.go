@@ -3,6 +3,8 @@ package retry
 import (
 	"slices"
 
+	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
 	"github.com/retrylint/retrylint/internal/known"
 )
 
@@ -38,4 +40,20 @@ func (s *Send) open() bool {
 	req := s.Request
 	bounded := req.Hidden || req.Guarded || len(req.Deadlines) > 0
 	return req.Send.Own() && (!bounded && (req.Callers || req.CallersClient) || req.CallersLimit || req.Key != nil && req.Key.Drawn == nil)
+}
+
+// heeds reports whether an open send may be judged otherwise if an input of some type, of the surveyed function, is known.
+func (s *Send) heeds(t ir.Type, fn *engine.Code) bool {
+	req := s.Request
+	if req.Key != nil && req.Key.Drawn == nil {
+		return true
+	}
+	takesContext := slices.ContainsFunc(fn.Params, func(p ir.Type) bool { return p.Kind == ir.Context })
+	switch {
+	case t.Kind == ir.Context || known.IsRequest(t):
+		return true
+	case t.Kind == ir.String || t.Kind == ir.Bytes:
+		return false
+	}
+	return req.CallersClient || req.CallersLimit || !takesContext
 }

@@ -16,16 +16,43 @@ func (t *trial) Call(c *engine.Call, callee *engine.Code) []*engine.State {
 	switch {
 	case t.Op.Site.Same(c.Site) && (t.Whole || !known.Exchanges(c.Sig)) && c.Sig.Fallible():
 		return t.lab.world.Operate(c, t.Op.Kind, callee)
-	case t.route[c.Site.ID()] || buildsRequest(c) || c.Sig.Fallible() && known.Joins(c):
+	case t.route[c.Site.ID()]:
+		return t.withoutMisfires(c.Follow(callee))
+	case buildsRequest(c) || c.Sig.Fallible() && known.Joins(c):
 		return c.Follow(callee)
-	case c.OnlyLogs(), c.Sig.Fallible() && c.EffectsOf(callee)&engine.Sends != 0 && !slices.ContainsFunc(c.Args, fromReply) && t.elsewhere(callee):
+	case c.OnlyLogs(), c.Sig.Fallible() && c.EffectsWith(callee)&engine.Sends != 0 && !slices.ContainsFunc(c.Args, fromReply) && t.elsewhere(callee):
 		return c.Skip(callee) // another operation succeeds as a whole
 	}
 	return c.Consult(callee)
 }
 
+// Pinned implements [engine.Observer]. A func value that is out of sight cannot lead to an operation that is in sight.
+func (t *trial) Pinned(c *engine.Call) bool { return t.route[c.Site.ID()] && !t.Op.Site.Same(c.Site) }
+
+// withoutMisfires sorts the paths that come back from a call which leads to the operation. Some fail before they get there:
+//
+//	if c.baseURL == "" {
+//		return errNoURL
+//	}
+//
+// Such a failure is not the one on trial. It matters only if it may end the retry, as an open circuit breaker does.
+func (t *trial) withoutMisfires(out []*engine.State) []*engine.State {
+	if !slices.ContainsFunc(out, func(st *engine.State) bool { return storyOf(st).Sent }) {
+		return out
+	}
+	return slices.DeleteFunc(out, func(st *engine.State) bool {
+		s := storyOf(st)
+		if s.Sent || s.Stopped || !st.Failed {
+			return false
+		}
+		s.misfired = true
+		return s.Tries == 0
+	})
+}
+
 // Step implements [engine.Observer].
 func (t *trial) Step(fr *engine.Frame, in *ir.Instr, st *engine.State, result *engine.Value) *engine.Value {
+	t.course.noteValue(fr, in, st, result)
 	if fr != t.cycle.Frame {
 		return result
 	}
@@ -163,6 +190,7 @@ func (t *trial) doubts(s *story, cond *engine.Value, id uint64) bool {
 
 // Branch implements [engine.Observer].
 func (t *trial) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State) {
+	t.course.noteBranch(fr, cond, sides)
 	forked := sides[0] != nil && sides[1] != nil
 	// A path on which an error turns up after the operation has not seen it succeed.
 	if forked && cond.Op == ir.Binary && cond.Type.Kind == ir.Error && (cond.Args[0] < 0 || cond.Args[1] < 0) && (fr.Call == nil || t.route[fr.Call.ID()] || fr == t.cycle.Frame) {

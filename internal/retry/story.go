@@ -13,6 +13,7 @@ type story struct {
 	known.History
 	apart    bool // the path is not merged with one that got another reply
 	aborted  bool // the path ends in a panic or a fatal error
+	misfired bool // in this turn, an attempt has failed before it came to the operation
 	accepted bool // a turn has ended with no error made of the reply
 
 	// worlds is a sample of 64 ways in which the doubtful conditions may fall, with a bit set for each in
@@ -64,6 +65,7 @@ func (s *story) Merge(other engine.Story) {
 	} else if t.notes != nil {
 		s.notes = s.notes.Merge(t.notes)
 	}
+	s.misfired = s.misfired && t.misfired
 	s.picked = cmp.Or(s.picked, t.picked)
 	s.sent, s.inexact = max(s.sent, t.sent), s.inexact || t.inexact
 }

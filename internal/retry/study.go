@@ -32,14 +32,6 @@ type Program interface {
 	Summary(function string) *Summary
 }
 
-// A Summary is what the survey of a function has left to its callers.
-type Summary struct {
-	Func    string
-	Open    bool     // a caller may change what its sends or retries do
-	Height  int      // how many calls it is above the nearest of those
-	Settled []string // the cycles that it leads to, and to which no caller can add anything
-}
-
 // A Study is all that was learnt of one package.
 type Study struct {
 	Uses      []*Use // those of callees first
@@ -91,10 +83,6 @@ func SkipOf(fn *engine.Code) Skip {
 	return Skip{Pos: fn.Source.Pos(), Func: name}
 }
 
-// maxHeight is how many calls above a send or a cycle its callers are surveyed. In an SDK, four lead
-// from the loop up to the method that knows the verb and the path. Those further out add only cost.
-const maxHeight = 4
-
 // A lab surveys the functions of one package, callees first.
 type lab struct {
 	Study
@@ -108,13 +96,20 @@ type lab struct {
 	visited   map[*engine.Code]bool // in this pass
 	summaries map[string]*Summary
 	methods   map[string][]string // by their bare names
-	alike     map[uint64]*Use     // by likeness
+	models    map[uint64][]model  // by their operations
+	followed  map[uint64]bool     // the calls that surveys have followed for the sake of an inherited object
+}
+
+func newLab(prog Program, s *settings.Settings, tests bool) *lab {
+	l := &lab{prog: prog, settings: s, tests: tests, summaries: map[string]*Summary{}, methods: map[string][]string{}}
+	l.models, l.followed = map[uint64][]model{}, map[uint64]bool{}
+	l.m, l.world = known.New(prog, s)
+	return l
 }
 
 // Examine studies the functions of a program's home package: either its tests, or all the rest.
 func Examine(prog Program, s *settings.Settings, tests bool) *Study {
-	l := &lab{prog: prog, settings: s, tests: tests, summaries: map[string]*Summary{}, methods: map[string][]string{}, alike: map[uint64]*Use{}}
-	l.m, l.world = known.New(prog, s)
+	l := newLab(prog, s, tests)
 	home := prog.Home()
 	for _, fn := range home.Funcs {
 		if _, ok := home.Method[fn.Name]; ok && home.ByName[fn.Name] != nil {
@@ -135,31 +130,35 @@ func Examine(prog Program, s *settings.Settings, tests bool) *Study {
 	return &l.Study
 }
 
-// visit surveys a function, if it or an open function that it uses calls for that.
+// visit gives a function its summary, after those that it calls. It surveys the function if that can show anything new.
 func (l *lab) visit(fn *engine.Code) {
-	if fn == nil || !fn.Home || l.visited[fn] || l.summaries[fn.Name] != nil || fn.Test != l.tests {
+	if fn == nil || !fn.Home || l.visited[fn] || l.summary(fn.Name) != nil || fn.Test != l.tests {
 		return
 	}
 	l.visited[fn] = true
-	height := maxHeight + 1
-	for _, name := range l.usedBy(fn) {
+	for _, name := range bareLiterals(fn) {
 		l.visit(l.m.Named(name))
-		if h, open := l.height(name); open {
-			height = min(height, h+1)
+	}
+	for in := range fn.Instrs() {
+		for _, name := range l.targets(fn, in) {
+			l.visit(l.m.Named(name))
 		}
 	}
 	Guard(&l.Skipped, SkipOf(fn), func() {
-		if l.starts(fn) {
-			height = 0
+		calls := l.openCalls(fn)
+		starts := l.starts(fn) || slices.ContainsFunc(bareLiterals(fn), l.open)
+		if !starts && len(calls) == 0 {
+			return
 		}
-		if height <= maxHeight {
-			summary := &Summary{Func: fn.Name, Height: height}
-			l.summaries[fn.Name], l.Summaries = summary, append(l.Summaries, summary)
-			earlier := len(l.Uses)
-			l.survey(fn, summary)
-			if slices.ContainsFunc(l.Uses[earlier:], (*Use).awaitsAddress) {
-				summary.Height = min(height, maxHeight-1)
-			}
+		summary := &Summary{Func: fn.Name}
+		l.summaries[fn.Name], l.Summaries = summary, append(l.Summaries, summary)
+		flow := newFlow(fn)
+		if starts || slices.ContainsFunc(calls, flow.supplies) {
+			l.survey(fn, summary, calls)
+			return
+		}
+		for _, call := range calls {
+			summary.Open |= flow.inputsOf(call)
 		}
 	})
 }
@@ -173,20 +172,6 @@ func (l *lab) noteWalks(fn *engine.Code) {
 			l.Walks = append(l.Walks, Walk{block.Source, l.m.Walk(fn, head)})
 		}
 	}
-}
-
-// usedBy names the functions that one may call or hand on.
-func (l *lab) usedBy(fn *engine.Code) []string {
-	names := bareLiterals(fn)
-	for in := range fn.Instrs() {
-		switch in.Op {
-		case ir.Call, ir.Closure:
-			names = append(names, in.Name)
-		case ir.Invoke:
-			names = append(names, l.methods[in.Name]...)
-		}
-	}
-	return names
 }
 
 // bareLiterals names a function's literals that capture nothing. They are constants, and no survey sees them made.
@@ -219,34 +204,6 @@ func (l *lab) starts(fn *engine.Code) bool {
 		}
 	}
 	return effects&engine.Loops != 0
-}
-
-func (l *lab) summary(function string) *Summary {
-	if s := l.summaries[function]; s != nil {
-		return s
-	}
-	return l.prog.Summary(function)
-}
-
-// height returns how many calls an open function is above its sends and retries.
-// A dependency is never surveyed: a function of one is open if it may retry for its caller.
-func (l *lab) height(function string) (height int, open bool) {
-	if fn := l.m.Named(function); fn != nil && !fn.Own {
-		if known.IsSender(function) {
-			return 0, true
-		}
-		e := l.m.EffectsOf(fn)
-		return 0, e&engine.Repeats != 0 && (e&engine.Waits != 0 || slices.ContainsFunc(fn.Params, func(p ir.Type) bool { return p.Kind == ir.Function || p.Kind == ir.Struct }))
-	}
-	if s := l.summary(function); s != nil {
-		return s.Height, s.Open
-	}
-	return 0, false
-}
-
-func (l *lab) open(function string) bool {
-	_, open := l.height(function)
-	return open
 }
 
 // settled reports whether one of the functions on the way to a cycle has left nothing of it to its callers.

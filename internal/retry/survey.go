@@ -14,6 +14,7 @@ type survey struct {
 	engine.Bystander
 	*lab
 	coverage
+	descent
 	stage known.Stage
 
 	cycles     int // how many of the cycles being run may be retries
@@ -23,8 +24,8 @@ type survey struct {
 	ran        map[string]bool // the functions that were called
 	sends      []*Send
 	loops      []*Loop
-	arrivals   map[uint64]int // at each cycle
-	presumed   bool           // it took some default for granted
+	leftOpen   bool // it has made a function literal that is open, and not called it
+	presumed   bool // it took some default for granted
 	gaps       []engine.Gap
 }
 
@@ -36,31 +37,29 @@ type closure struct {
 	st *engine.State
 }
 
-// survey gathers the uses that a function gives, and fills in its summary.
-func (l *lab) survey(fn *engine.Code, summary *Summary) {
-	s := l.runSurvey(func() []*engine.State { return l.m.Start(fn, nil) })
+// survey gathers the uses that a function gives, and fills in its summary. The calls are those of its that are open.
+func (l *lab) survey(fn *engine.Code, summary *Summary, calls []openCall) {
+	s := l.surveyBy(func() []*engine.State { return l.m.Start(fn, nil) })
 	if s.presumed && s.incomplete(fn) {
-		s.supplement(l.runSurvey(func() []*engine.State { return l.m.StartDoubting(fn) }))
+		s.supplement(l.surveyBy(func() []*engine.State { return l.m.StartDoubting(fn) }))
 	}
-	gaps := s.gaps
 
-	open := map[string]bool{} // by the line of each cycle
+	var uses []*Use
+	gaps := s.gaps
 	for _, loop := range s.loops {
-		loop.gaps = gaps
-		u := l.useOfLoop(fn, loop)
-		open[loop.Site.Line()] = open[loop.Site.Line()] || u.open()
-		gaps = append(slices.Clip(gaps), u.gaps()...)
-	}
-	for _, line := range slices.Sorted(maps.Keys(open)) {
-		if summary.Open = summary.Open || open[line]; !open[line] {
-			summary.Settled = append(summary.Settled, line)
+		u := &Use{Entry: fn, Site: loop.Site, Loop: loop}
+		l.tryOrShare(u)
+		// A loop around the cycle brings each of its turns there, and most are alike.
+		repeated := func(earlier *Use) bool { return earlier.Site.Same(u.Site) && earlier.Model() == u.Like }
+		if !slices.ContainsFunc(uses, repeated) {
+			uses, gaps = append(uses, u), append(slices.Clip(gaps), u.gaps()...)
 		}
 	}
 	for _, send := range s.sends {
-		l.Uses = append(l.Uses, &Use{Entry: fn, Site: send.Request.Send, Send: send})
-		summary.Open = summary.Open || send.open()
+		uses = append(uses, &Use{Entry: fn, Site: send.Request.Send, Send: send})
 	}
-	summary.Open = summary.Open || slices.ContainsFunc(bareLiterals(fn), l.open)
+	l.Uses = append(l.Uses, uses...)
+	s.summarize(fn, summary, uses, calls)
 
 	if len(gaps) > 0 {
 		skip := SkipOf(fn)
@@ -69,15 +68,82 @@ func (l *lab) survey(fn *engine.Code, summary *Summary) {
 	}
 }
 
-// runSurvey watches the run that start begins.
-func (l *lab) runSurvey(start func() []*engine.State) *survey {
-	s := &survey{lab: l, coverage: newCoverage(), stage: known.Stage{Open: true}, ran: map[string]bool{}, arrivals: map[uint64]int{}}
+// surveyBy watches the run that start begins. Most loops are batches or workers, which shows without a look into
+// their calls. So those are first left whole, and the run is made again if any of them may be an attempt.
+func (l *lab) surveyBy(start func() []*engine.State) *survey {
+	first := l.watch(start, nil)
+	attempts := map[uint64]bool{}
+	for _, loop := range first.loops {
+		for _, op := range loop.Ops {
+			if first.whole[op.Site.ID()] && loop.mayRetry(op) {
+				attempts[op.Site.ID()] = true
+			}
+		}
+	}
+	if len(attempts) == 0 {
+		return first
+	}
+	for id := range first.firstFollowed {
+		delete(l.followed, id)
+	}
+	return l.watch(start, attempts)
+}
+
+// watch makes one run. It looks into the given calls of the function's own loops.
+func (l *lab) watch(start func() []*engine.State, attempts map[uint64]bool) *survey {
+	s := &survey{lab: l, coverage: newCoverage(), descent: newDescent(attempts), stage: known.Stage{Open: true}, ran: map[string]bool{}}
 	gaps := l.m.Run(s, 1, func() {
 		s.runClosures(engine.Succeeded(start()))
 		s.presumed = l.m.Presumed()
 	})
 	s.gaps = slices.DeleteFunc(gaps, func(g engine.Gap) bool { return g.Helper })
+	for _, loop := range s.loops {
+		loop.gaps = s.gaps
+	}
 	return s
+}
+
+// summarize records what the surveyed function leaves to its callers.
+func (s *survey) summarize(fn *engine.Code, summary *Summary, uses []*Use, calls []openCall) {
+	flow := newFlow(fn)
+	reached := map[*ir.Instr]bool{} // the calls that have led to a use
+	open := map[string]bool{}       // by the line of each cycle
+	for _, u := range uses {
+		call := u.Site.Path()[0].Instr
+		reached[call] = true
+		isOpen := u.Loop != nil && u.open() || u.Send != nil && u.Send.open()
+		if u.Loop != nil {
+			open[u.Site.Line()] = open[u.Site.Line()] || isOpen
+		}
+		if !isOpen {
+			continue
+		}
+		// Any input may bear on a cycle of the function's own. On a callee's, only those do that go into the call.
+		inputs := AllInputs
+		if i := slices.IndexFunc(calls, func(c openCall) bool { return c.Instr == call }); i >= 0 && !calls[i].always {
+			inputs = flow.inputsOf(calls[i])
+		}
+		for i := range len(fn.Params) + fn.Captures {
+			if inputs.has(i) && (i >= len(fn.Params) || u.heeds(fn.Params[i])) {
+				summary.Open |= input(i)
+			}
+		}
+	}
+	for _, call := range calls {
+		if !reached[call.Instr] || s.passed[call.Instr] {
+			summary.Open |= flow.inputsOf(call)
+		}
+	}
+	for _, line := range slices.Sorted(maps.Keys(open)) {
+		if !open[line] {
+			summary.Settled = append(summary.Settled, line)
+		}
+	}
+
+	mayHold := func(t ir.Type) bool {
+		return t.Kind == ir.Function || t.Kind == ir.Interface || t.Kind == ir.Pointer || t.Kind == ir.Struct
+	}
+	summary.HandsOut = slices.ContainsFunc(fn.Results, mayHold) && (s.leftOpen || slices.ContainsFunc(bareLiterals(fn), s.open))
 }
 
 // runClosures runs the function literals that were stored or handed on, with what they have captured by the end.
@@ -88,6 +154,7 @@ func (s *survey) runClosures(returned []*engine.State) {
 		if s.ran[made.fn.Str] || callee == nil || !s.open(callee.Name) {
 			continue
 		}
+		s.leftOpen = true
 		st := made.st
 		if len(returned) > 0 {
 			st = s.m.MergeAll(returned)
@@ -158,9 +225,6 @@ func awaited(c *engine.Call) bool {
 	return false
 }
 
-// maxArrivals is how many paths to one cycle each make a use of it. Later ones mostly come from further turns of a loop around it.
-const maxArrivals = 3
-
 // Cycle implements [engine.Observer].
 func (s *survey) Cycle(m *engine.Machine, c *engine.Cycle, in []*engine.State) []engine.Exit {
 	likely := c.Head != engine.Recursion || m.EffectsOf(c.Frame.Code)&engine.Recurs != 0
@@ -170,6 +234,10 @@ func (s *survey) Cycle(m *engine.Machine, c *engine.Cycle, in []*engine.State) [
 	if likely && !settled() {
 		s.cycles++
 		defer func() { s.cycles-- }()
+		if c.Frame.Caller != nil || c.Head < 0 {
+			s.deep++
+			defer func() { s.deep-- }()
+		}
 	}
 	ops, recursions, deferrals := len(s.ops), len(s.recursions), s.stage.Deferrals
 	exits := m.Iterate(c, in)
@@ -181,9 +249,6 @@ func (s *survey) Cycle(m *engine.Machine, c *engine.Cycle, in []*engine.State) [
 	}
 
 	site := c.Site()
-	if s.arrivals[site.ID()]++; s.arrivals[site.ID()] > maxArrivals {
-		return exits
-	}
 	loop := &Loop{Site: site, Policy: s.world.PolicyOf(c), Defers: s.stage.Deferrals > deferrals, lab: s.lab, cycle: c, epoch: m.Epoch}
 	if ops > 0 {
 		loop.before = s.ops[ops-1]

@@ -43,6 +43,8 @@ type Trial struct {
 	putsBack       bool // some path has put a value back on a queue that the cycle reads
 	counts         bool // the cycle's function changes a counter
 	branches       map[token.Pos]Sides
+	course         *course
+	sameAs         *Trial // an earlier trial that answers for this one, which was therefore not run to its end
 }
 
 // An Attempt is one run of the operation, and what happened since the one before.
@@ -103,7 +105,7 @@ const plainTurns = 3
 func (r *Retry) run(o known.Outcome, f func(*trial, []*engine.State)) *trial {
 	began := r.epoch + 1
 	t := &trial{
-		Trial: &Trial{Outcome: o, Began: began, whole: r.Whole, branches: map[token.Pos]Sides{}}, Retry: r,
+		Trial: &Trial{Outcome: o, Began: began, whole: r.Whole, branches: map[token.Pos]Sides{}, course: newCourse()}, Retry: r,
 		stage: known.Stage{Outcome: o, Frame: r.cycle.Frame, Began: began},
 		route: map[uint64]bool{}, passed: map[uint64]bool{}, guards: map[uint64]bool{},
 	}
@@ -140,6 +142,9 @@ func (r *Retry) trial(o known.Outcome) *Trial {
 	before := m.Steps
 	defer func() { r.spent += m.Steps - before }()
 	t := r.run(o, (*trial).runTurns).Trial
+	if t.sameAs != nil {
+		return t.sameAs
+	}
 	if o.Class == known.Success || t.Endless || !t.countsUnevenly {
 		return t
 	}
@@ -166,6 +171,13 @@ func (t *trial) runTurns(states []*engine.State) {
 	for turn := 0; turn < plainTurns && len(states) > 0; turn++ {
 		before = engine.CloneAll(states)
 		states = t.turn(states)
+		if turn == 0 && len(states) > 0 {
+			t.course.end(states)
+			t.sameAs = t.twin()
+		}
+		if t.sameAs != nil {
+			return
+		}
 		m.Carry(m.MergeAll(before), states)
 	}
 	t.Lingers = slices.ContainsFunc(states, func(st *engine.State) bool { return storyOf(st).Tries == 1 && storyOf(st).accepted })
@@ -216,7 +228,8 @@ func (t *trial) turn(in []*engine.State) []*engine.State {
 func (t *trial) runTurn(in []*engine.State) (again []*engine.State, exits []engine.Exit) {
 	m := t.lab.m
 	for _, st := range in {
-		storyOf(st).Sent, storyOf(st).end = false, End{}
+		s := storyOf(st)
+		s.Sent, s.misfired, s.end = false, false, End{}
 	}
 	m.Renew()
 	t.stage.Turn = m.Epoch
@@ -224,6 +237,11 @@ func (t *trial) runTurn(in []*engine.State) (again []*engine.State, exits []engi
 	m.Epoch++
 	again = slices.DeleteFunc(again, func(st *engine.State) bool { return storyOf(st).Tries == 0 })
 	exits = slices.DeleteFunc(exits, func(e engine.Exit) bool { return storyOf(e.State).Tries == 0 })
+	// A path that comes back without having got to the operation would only do the same as the others, a turn later.
+	if slices.ContainsFunc(again, func(st *engine.State) bool { return storyOf(st).Sent }) {
+		again = slices.DeleteFunc(again, func(st *engine.State) bool { return storyOf(st).misfired && !storyOf(st).Sent })
+	}
+	t.putsBack = t.putsBack || t.Outcome.Class == known.Success && slices.ContainsFunc(exits, func(e engine.Exit) bool { return storyOf(e.State).PutBack })
 	again, dropped := t.dropped(again)
 	exits = append(exits, dropped...)
 	for _, st := range again {

@@ -2,12 +2,13 @@ package retry
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strconv"
 
-	"github.com/retrylint/retrylint/internal/known"
-
 	"github.com/retrylint/retrylint/internal/engine"
+	"github.com/retrylint/retrylint/internal/ir"
+	"github.com/retrylint/retrylint/internal/known"
 )
 
 // A Use is a send or a cycle in one call context: as the survey of one function came by it.
@@ -17,8 +18,7 @@ type Use struct {
 	Send  *Send // or else
 	Loop  *Loop
 
-	// Like is an earlier use of the cycle with the same operations and settings, if there is one.
-	// Its trials would go as this one's, whatever data each sends, and so answer for both.
+	// Like is an earlier use of the cycle whose trials answer for this one too, if there is one.
 	Like *Use
 	// Inner are the uses of the same site whose calls end this one's. Outer are those whose calls this one's end.
 	// A use from further out knows more of the arguments, but may have had to skip more code.
@@ -31,29 +31,29 @@ func (u *Use) Height() int { return len(u.Site.Path()) - 1 }
 // Model returns the use whose trials answer for this one.
 func (u *Use) Model() *Use { return cmp.Or(u.Like, u) }
 
-func (l *lab) useOfLoop(entry *engine.Code, loop *Loop) *Use {
-	u := &Use{Entry: entry, Site: loop.Site, Loop: loop}
-	l.Uses = append(l.Uses, u)
-	likeness := loop.likeness()
-	if u.Like = l.alike[likeness]; u.Like == nil {
-		l.alike[likeness] = u
-	}
-	return u
-}
-
-// MaxOptionCalls is how many calls above a retry its policy is still chosen: by a method, through a wrapper and a helper.
-const MaxOptionCalls = 3
-
 // open reports whether a caller may change what was seen of a cycle.
 func (u *Use) open() bool {
-	if u.Loop.Defers && len(u.Loop.Ops) == 0 || u.awaitsAddress() {
+	if u.Loop.Defers && len(u.Loop.Ops) == 0 {
 		return true
 	}
-	return slices.ContainsFunc(u.Model().Loop.Tried(), func(r *Retry) bool {
-		if r.Answer != engine.Yes {
-			return r.plausible()
-		}
-		return u.Height() < MaxOptionCalls || r.Op.Kind != known.Remote && len(r.Request.Methods) == 0
+	return slices.ContainsFunc(u.Model().Loop.Tried(), func(r *Retry) bool { return r.Answer == engine.Yes || r.plausible() })
+}
+
+// heeds reports whether an open use may go another way if an input of some type is known.
+func (u *Use) heeds(t ir.Type) bool {
+	if u.Send != nil {
+		return u.Send.heeds(t, u.Entry)
+	}
+	retries := u.Model().Loop.Retries()
+	return t.Kind != ir.Context || len(retries) == 0 || slices.ContainsFunc(retries, (*Retry).restsOnContext)
+}
+
+// restsOnContext reports whether a caller's context may be all that ends a retry, or may leave no time for a second attempt.
+func (r *Retry) restsOnContext() bool {
+	return slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool {
+		t := r.Trials[o]
+		attempt, _ := r.Limits(o)
+		return t.Endless || t.End.Stopped || t.End.Site == nil || !math.IsInf(attempt.After, 0)
 	})
 }
 

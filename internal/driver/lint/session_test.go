@@ -93,6 +93,7 @@ func TestSessionsAndSketchesAgreeWithAFreshRun(t *testing.T) {
 		assert.Empty(t, e.Sketch(t.Context(), e.with(source+"func (")).Findings, "it does not compile")
 		sketch := e.Sketch(t.Context(), e.with(source))
 		assert.Equal(t, brief(fresh), brief(sketch), edit)
+		assert.LessOrEqual(t, len(sketch.Packages[0].Model.Uses), 2, "only the edited function is studied")
 		assert.Equal(t, brief(fresh), brief(e.do(t, source)), edit)
 	}
 }

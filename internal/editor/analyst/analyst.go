@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -38,6 +39,9 @@ type Report struct {
 
 // maxSessions is how many packages stay loaded. Any other costs as much as a run of the command.
 const maxSessions = 3
+
+// typing is how long the full analysis waits after a sketch, in case another key follows.
+const typing = 200 * time.Millisecond
 
 // An Analyst answers one request at a time.
 type Analyst struct {
@@ -121,6 +125,14 @@ func (s *session) analyse(ctx context.Context, req Request, deliver func(Report)
 		var err error
 		if accepted, err = baseline.Read(s.choice.Baseline); err != nil {
 			return err
+		}
+	}
+	if sketch := s.Sketch(ctx, req.Overlay); sketch != nil {
+		deliver(s.report(s.present(req, sketch, accepted)))
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(typing):
 		}
 	}
 	result, err := s.Do(ctx, req.Overlay)

@@ -28,7 +28,7 @@ func Charge(base string) error { // why `^the loop at shop.go:17, in Charge` `th
 
 func Refund(ctx context.Context, base string) error {
 	return api.Again(3, func() error { // why `gives up after 3 attempts` `fixeddelay +fault .*; reported at api.go:15`
-		return api.Post(ctx, base+"/v1/refunds") // why `nokey +fault .*; reported at shop.go:31` `as called from a function literal in Refund`
+		return api.Post(ctx, base+"/v1/refunds") // why `nokey +fault .*; reported at shop.go:31` `as called from Refund`
 	})
 }
 
