@@ -80,12 +80,17 @@ func (m *Machine) SetEntry(st *State, site *Site, in, k, v *Value) {
 func (m *Machine) entry(st *State, in, k *Value) (v, found *Value) {
 	m.reads.text(k)
 	v, found = m.Lookup(m.Content(st, in), k)
-	if found.IsZero() {
-		if other := m.lacks(st, in, k); other != nil {
-			return other, Derive("found", other)
-		}
+	if found.IsSet() == Maybe {
+		return v, found
 	}
-	return v, found
+	other := m.lacks(st, in, k)
+	switch {
+	case other == nil:
+		return v, found
+	case found.IsZero():
+		return other, Derive("found", other)
+	}
+	return Join(v, other), Derive("found", other) // the entry may have been replaced or deleted
 }
 
 // entries returns what a range over a map or a string goes through.
