@@ -74,8 +74,8 @@ func (m *Machine) footprintOf(c *Code) *footprint {
 				f.add(w)
 				continue
 			}
-			for _, a := range t.trace(in.Args[w.root]) {
-				f.add(a.then(w))
+			for _, a := range t.cells(in.Args[w.root], w) {
+				f.add(a)
 			}
 		}
 	}
@@ -216,6 +216,22 @@ func newTracer(c *Code) *tracer {
 		}
 	}
 	return t
+}
+
+// cells returns the ways from the function's inputs to the cell that an access leads to from an operand.
+func (t *tracer) cells(op ir.Operand, w access) (all []access) {
+	for _, a := range t.trace(op) {
+		all = append(all, a.then(w))
+	}
+	// A closure loads c from the variable that it has captured, as in "func() { c.calls++ }".
+	if len(w.steps) > 0 && w.steps[0] == loadStep {
+		for _, value := range t.stored[op] {
+			for _, a := range t.trace(value) {
+				all = append(all, a.then(access{steps: w.steps[1:], cut: w.cut}))
+			}
+		}
+	}
+	return all
 }
 
 // trace returns the ways from the function's inputs to an operand. There are none to what the function has made itself.
