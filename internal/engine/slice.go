@@ -53,6 +53,7 @@ type slicer struct {
 }
 
 func newSlicer(m *Machine, c *Code, results bool) *slicer {
+	m.EffectsOf(c) // which finds its ring
 	s := &slicer{
 		slice: slice{needed: make([]bool, c.Regs), read: make([]bool, c.Regs), after: c.PostDominators()},
 		m:     m, fn: c, results: results,
