@@ -25,33 +25,32 @@ type reply struct{ status int; request *request }
 type request struct{ size int }
 var threshold = 500
 func costly(n int) int {` + numbered(100, "n = n + 1 - 1\n") + `return n }
-func class(r *reply) int { return costly(r.status) / 100 }
-func severe(status int) int { if costly(status) >= threshold { return 1 }; return 0 }
-func bump(r *reply) int { r.status = costly(r.status) + 1; return r.status }
-func cheap(r *reply) int { return r.status / 100 }
+func severe(r *reply, err error) bool { return err != nil || costly(r.status) >= threshold }
+func bump(r *reply, err error) bool { r.status = costly(r.status) + 1; return err != nil }
+func cheap(r *reply, err error) bool { return r.status >= 500 }
 `
 
 func TestACostlyHelperIsRunOnceForEachQuestion(t *testing.T) {
-	// Each new question takes two rehearsals: that of the helper, and that of costly within it.
+	// Each body returns true.
 	for name, test := range map[string]struct {
-		body, want string
+		body       string
 		rehearsals int
 	}{
-		"one question":         {`return class(&reply{status: 503})`, "5", 2},
-		"the same object":      {`r := &reply{status: 503}; return class(r) + class(r)`, "10", 2},
-		"an equal object":      {`return class(&reply{status: 503}) + class(&reply{status: 503})`, "10", 2},
-		"what it did not read": {`return class(&reply{503, &request{1}}) + class(&reply{503, &request{2}})`, "10", 2},
-		"another status":       {`return class(&reply{status: 503}) + class(&reply{status: 404})`, "9", 4},
-		"a changed object":     {`r := &reply{status: 503}; n := class(r); r.status = 404; return n + class(r)`, "9", 4},
-		"a changed variable":   {`threshold = 500; n := severe(503); threshold = 600; return 10*n + severe(503)`, "10", 3},
-		"a helper that writes": {`r := &reply{status: 1}; s := &reply{status: 1}; bump(r); return 10*bump(s) + r.status + s.status`, "24", 2},
-		"a cheap helper":       {`return cheap(&reply{status: 503})`, "5", 0},
+		"one question":         {`return severe(&reply{status: 503}, nil)`, 1},
+		"the same object":      {`r := &reply{status: 503}; return severe(r, nil) && severe(r, nil)`, 1},
+		"an equal object":      {`return severe(&reply{status: 503}, nil) && severe(&reply{status: 503}, nil)`, 1},
+		"what it did not read": {`return severe(&reply{503, &request{1}}, nil) && severe(&reply{503, &request{2}}, nil)`, 1},
+		"another status":       {`return severe(&reply{status: 503}, nil) && !severe(&reply{status: 404}, nil)`, 2},
+		"a changed object":     {`r := &reply{status: 503}; was := severe(r, nil); r.status = 404; return was && !severe(r, nil)`, 2},
+		"a changed variable":   {`r := &reply{status: 503}; threshold = 500; was := severe(r, nil); threshold = 600; return was && !severe(r, nil)`, 2},
+		"a helper that writes": {`r, s := &reply{status: 1}, &reply{status: 1}; bump(r, nil); bump(s, nil); return r.status+s.status == 4`, 1},
+		"a cheap helper":       {`return cheap(&reply{status: 503}, nil)`, 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := new(countingWorld)
-			m := machine{engine.New(newMachine(t, "func F() int {"+test.body+"}"+classifiers).Program, w)}
+			m := machine{engine.New(newMachine(t, "func F() bool {"+test.body+"}"+classifiers).Program, w)}
 			result, gaps := m.run(engine.Bystander{}, "F")
-			assert.Equal(t, test.want, show(result))
+			assert.Equal(t, show(engine.True), show(result))
 			assert.Empty(t, gaps)
 			assert.Equal(t, test.rehearsals, w.rehearsals)
 		})
@@ -60,10 +59,11 @@ func TestACostlyHelperIsRunOnceForEachQuestion(t *testing.T) {
 
 func TestAnAnswerServesLaterRuns(t *testing.T) {
 	w := new(countingWorld)
-	m := machine{engine.New(newMachine(t, "func F() int { return costly(3) }; func G() int { return costly(3) + 1 }"+classifiers).Program, w)}
-	m.run(engine.Bystander{}, "F")
-	result, _ := m.run(engine.Bystander{}, "G")
-	assert.Equal(t, "4", show(result))
+	source := numbered(2, "func F#() bool { return severe(&reply{status: 503}, nil) }\n") + classifiers
+	m := machine{engine.New(newMachine(t, source).Program, w)}
+	m.run(engine.Bystander{}, "F0")
+	result, _ := m.run(engine.Bystander{}, "F1")
+	assert.Equal(t, show(engine.True), show(result))
 	assert.Equal(t, 1, w.rehearsals)
 	assert.Less(t, m.Steps, 100, "neither run pays for the helper")
 }

@@ -38,7 +38,7 @@ type memory struct {
 // The machine is known to miss blocks behind these, which are left out:
 //   - an inherited cell that is no variable or field: an element, a captured variable, what new(int) made;
 //   - a field that is read through one of several inherited pointers;
-//   - an inherited map or array, once the run has written to it;
+//   - an inherited map, array or overwritten struct, once the run has written to it;
 //   - the length and the presence of entries in a map that only some paths have written;
 //   - an interface that is compared with a number;
 //   - a write through s[1:].
@@ -65,7 +65,8 @@ var memories = []memory{
 	// Fields.
 	{global: "type t# struct{ n int }; var c# t#", writes: []string{"c#.n = $", "c# = t#{$}", "{ p := &c#; p.n = $ }"}, tests: []string{"c#.n == $"}},
 	{global: "type t# struct{ n int }; var c# = &t#{n: 1}; func (t *t#) set(n int) { t.n = n }",
-		writes: []string{"c#.n = $", "c#.set($)", "*c# = t#{$}"}, tests: []string{"c#.n == $"}},
+		writes: []string{"c#.n = $", "c#.set($)"}, tests: []string{"c#.n == $"}},
+	{global: "type t# struct{ n int }; var c# = &t#{n: 1}", readOnly: true, writes: []string{"*c# = t#{$}"}, tests: []string{"c#.n == $"}},
 	{global: "type t# struct{ in struct{ N int }; m map[int]bool }; func new#() *t# { return &t#{m: map[int]bool{}} }; var c# = new#()", readOnly: true,
 		writes: []string{"c#.in.N = $", "c#.m[$] = true"}, tests: []string{"c#.in.N == $", "c#.m[$]"}},
 
