@@ -153,6 +153,7 @@ func (t *trial) Fork(cond *engine.Value, holds, fails *engine.State) {
 		b.CheckTime(cond.Num, false)
 	}
 	a.end, b.end = End{By: cond.Taint}, End{By: cond.Taint}
+	a.matched, b.matched = false, false
 
 	id, whenTrue, _ := engine.FactOf(cond)
 	if cond.Has(engine.Volatile) {
@@ -202,6 +203,8 @@ func (t *trial) Branch(fr *engine.Frame, cond *ir.Instr, sides [2]*engine.State)
 	}
 	if forked && storyOf(sides[0]).end.By&engine.Reply != 0 {
 		t.lab.world.ReadReply(fr, cond, sides)
+		s := storyOf(sides[0])
+		s.matched = cond.Token == token.EQL && s.end.By&(engine.Given|engine.Hidden) != 0 && s.end.By&engine.Rare == 0
 	}
 	if forked && t.doubted && t.Doubt == nil {
 		t.Doubt = fr.Site(cond).Innermost(func(s *engine.Site) bool { return s.Own() })

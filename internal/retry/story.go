@@ -14,6 +14,7 @@ type story struct {
 	apart    bool // the path is not merged with one that got another reply
 	aborted  bool // the path ends in a panic or a fatal error
 	misfired bool // in this turn, an attempt has failed before it came to the operation
+	matched  bool // the last test has found the reply equal to a value that is out of sight
 	accepted bool // a turn has ended with no error made of the reply
 
 	// worlds is a sample of 64 ways in which the doubtful conditions may fall, with a bit set for each in
@@ -58,7 +59,8 @@ func (s *story) Fits(other engine.Story) bool {
 func (s *story) Merge(other engine.Story) {
 	t := other.(*story)
 	s.Include(&t.History)
-	s.Precede(t)
+	s.addWorlds(t)
+	s.matched = s.matched && t.matched
 	s.addEffects(t.effects)
 	if s.notes == nil {
 		s.notes = t.notes
@@ -73,9 +75,20 @@ func (s *story) Merge(other engine.Story) {
 // Widen implements [engine.Story].
 func (s *story) Widen(before engine.Story) { s.inexact = s.inexact || s.sent > before.(*story).sent }
 
-// Precede implements [engine.Story].
+// Precede implements [engine.Story]. A search of an unknown list may never find the reply, however long it goes on:
+//
+//	for _, status := range c.RetryOn {
+//		if resp.StatusCode == status {
+//			return true
+//		}
+//	}
 func (s *story) Precede(other engine.Story) {
-	t := other.(*story)
+	if !s.matched {
+		s.addWorlds(other.(*story))
+	}
+}
+
+func (s *story) addWorlds(t *story) {
 	s.worlds, s.replies, s.usual = s.worlds|t.worlds, s.replies|t.replies, s.usual|t.usual
 }
 

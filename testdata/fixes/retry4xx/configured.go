@@ -18,7 +18,7 @@ type Configured struct {
 
 func (c *Configured) Get(url string) error {
 	for attempt := 1; ; attempt++ {
-		err := c.get(url) // no fix
+		err := c.get(url)
 		if err == nil || !c.shouldRetry(err, attempt) {
 			return err
 		}
