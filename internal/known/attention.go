@@ -188,8 +188,8 @@ func (w *World) failureSays(text string) engine.Answer {
 		s.exact, s.FindsText = true, true
 		// Some servers throttle with another status, which the code then names.
 		possible = o == Failed || o.mayThrottle() || s.Singled || s.BodyFails
-	case w.guesses(guess.ProgressText, text):
-		possible = false
+	case !guess.NetworkText.Matches(text) && w.guesses(guess.ProgressText, text):
+		possible = false // though "timeout awaiting response headers" is about no job
 	case guess.FailureText.Matches(text):
 		s.FindsText = true
 	}
