@@ -90,6 +90,7 @@ func (c call) operate(op Op) []*state {
 	if req.Key != nil && c.isReadProcedure(op.Name) {
 		req.Methods = []string{readMethod} // some SDKs take a token in every call, which a read has no use for
 	}
+	req.Local = req.Local || c.onLocalClient()
 	outcome, answer := c.perform(op, req)
 	c.expose(answer.Taint)
 

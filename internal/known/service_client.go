@@ -108,3 +108,14 @@ func (c libraryCall) receiverKnobs() *value {
 func (c libraryCall) clientInSight(policy *value) bool {
 	return c.has(policy, lib.Parent) || c.has(policy, lib.Client)
 }
+
+// onLocalClient reports whether the call is of a known library's method, on a client of a server on this machine.
+func (c call) onLocalClient() bool {
+	row, _, known := c.libraryOf(c.Name)
+	if !known {
+		return false
+	}
+	method := libraryCall{c, row}
+	knobs := method.receiverKnobs()
+	return knobs != nil && c.isLocal(method.knob(knobs, lib.URL).Text())
+}

@@ -9,6 +9,8 @@ func sql() *Library {
 		Service: &Service{Errors: []Error{{On: "refused", Is: "database/sql/driver.ErrBadConn"}}},
 		Signs:   map[string]string{"Result Row Rows": "DB"},
 		Calls: Calls{
+			"{,Must}{Open,Connect}": Connect{URL: Arg(1)},
+
 			handles + ".{Exec,Query,QueryRow,Queryx,QueryRowx,NamedExec,NamedQuery,Get,Select}{,Context}": Operate{Effect: Statement, Lazy: true},
 			handles + ".Prepare{,x,Named}{,Context}":                                                      Operate{Effect: Prepare},
 			handles + ".Begin{,x,Tx,Txx}":                                                                 Operate{Effect: Begin},

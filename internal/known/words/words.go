@@ -29,8 +29,9 @@ func bare(name string) string { return Fold(name[strings.LastIndexByte(name, ':'
 // RetryAfter reports whether a header is Retry-After.
 func RetryAfter(header string) bool { return bare(header) == "retryafter" }
 
-// Loopback matches the addresses and URLs of this machine.
-var Loopback = regexp.MustCompile(`^([a-z+]+://([^/@]*@)?)?(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)($|[:/\x00])|^:[\d\x00]|^(http\+)?unix(gram|packet)?($|:)|^http://unix/`)
+// Loopback matches the addresses and URLs of this machine, and the data sources of MySQL and PostgreSQL that name it.
+var Loopback = regexp.MustCompile(`^([a-z+]+://([^/@]*@)?)?(localhost|127(\.\d+){3}|\[::1\]|0\.0\.0\.0)($|[:/\x00])|^:[\d\x00]|^(http\+)?unix(gram|packet)?($|:)|^http://unix/|` +
+	`@tcp\((localhost|127\.0\.0\.1)[:)]|(^| )host=(localhost|127\.0\.0\.1)( |$)`)
 
 // MatchesPath reports whether the path of a URL with holes ends in a pattern, in which * stands for any one segment.
 func MatchesPath(pattern, url string) bool {
