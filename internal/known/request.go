@@ -46,6 +46,8 @@ type Request struct {
 	CallersClient bool         // the client comes from a caller out of sight
 	CallersLimit  bool         // the client's transport or its Timeout, which may be zero, comes from a caller out of sight
 	Guarded       bool         // something out of sight, or a racing timer, may bound the call
+
+	readsBack bool // it reads a table that a failed attempt may have written
 }
 
 // Writes reports whether the request is known to be a POST, a PATCH or another write that is not idempotent, on some path.

@@ -192,4 +192,5 @@ const (
 	perhapsDrawn                        // a number from code out of sight that may be a random source
 	holdsItem                           // a slice on which the item of work was put back
 	readOnly                            // bytes that encode a read of JSON-RPC or GraphQL
+	readBack                            // what a table holds after a failed attempt has written to it
 )

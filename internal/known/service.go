@@ -96,6 +96,9 @@ func (c libraryCall) attempt(op Op, req Request, ctx *value) []*state {
 	} else if outcome.Class != Success {
 		err = c.failure(outcome, answer)
 	}
+	if req.readsBack {
+		answer = answer.Tainted(engine.Reply | readBack)
+	}
 	return append(c.as("", pairSignature).cancelled(ctx), c.Returns(answer, err)...)
 }
 

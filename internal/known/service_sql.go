@@ -81,6 +81,7 @@ func (c call) statementText() *value {
 // describeStatement tells an operation what its statement does. The key may be nil.
 func (c call) describeStatement(op *Op, statement words.Statement, key *Key) {
 	req, session := op.Request, c.sessionOf(c.arg(0))
+	c.noteTable(req, statement)
 	if ir.Last(c.argType(0).Name) == "Tx" || c.noted(session, isTransaction) {
 		// A failure undoes the transaction, so only its commit can apply anything twice.
 		c.noteStatement(session, statement, key)
@@ -95,6 +96,26 @@ func (c call) describeStatement(op *Op, statement words.Statement, key *Key) {
 		req.Methods = []string{readMethod}
 	default:
 		req.Methods = nil
+	}
+}
+
+// noteTable notes the table that a statement writes, or that it reads one which a failed attempt has written.
+// What such a read finds is as good as that attempt's reply, so a test of it may keep the write from being repeated:
+//
+//	db.QueryRow("SELECT state FROM orders WHERE ref = $1", ref).Scan(&state)
+//	if state == "" {
+//		db.Exec("INSERT INTO orders (ref, state) VALUES ($1, 'new')", ref)
+//	}
+func (c call) noteTable(req *Request, statement words.Statement) {
+	if !statement.SQL {
+		return
+	}
+	table := engine.Text(statement.Table)
+	switch statement.Verb {
+	case words.Claim:
+		c.State.Note(factOf(table, hasWritten), engine.True)
+	case words.Read:
+		req.readsBack = c.stage().fails() && c.past().Tries > 0 && c.noted(table, hasWritten)
 	}
 }
 

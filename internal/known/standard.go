@@ -104,7 +104,7 @@ func (c call) fill(target, source *value) {
 		}
 		return
 	}
-	if source.Has(engine.Random) || source.Has(engine.Volatile) && !source.Has(engine.Reply) {
+	if source.Has(engine.Random|readBack) || source.Has(engine.Volatile) && !source.Has(engine.Reply) {
 		c.Store(c.State, target, source.Part("filled"))
 	} else {
 		c.Obscure(c.State, target, source.Taint&(engine.Reply|engine.Given)|engine.Hidden)
