@@ -37,6 +37,7 @@ func (a *app) drawMap(args []string) error {
 		return err
 	}
 	drawn := retrymap.New(result, a.dir, given)
+	result.Skips = append(result.Skips, drawn.Skips...)
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !drawn.Uses(name) {
 			return fmt.Errorf("-value: no retry reads a setting named %q; without -value, the map shows the names", name)

@@ -13,6 +13,8 @@ import (
 
 // A Map has one row for each retry, the worst first.
 type Map struct {
+	Skips []lint.Skip // the functions whose retries are missing, since their replay met an internal error
+
 	rows  []*row
 	given []*worstcase.Setting // those that the user's values were put into
 }
@@ -48,7 +50,7 @@ type formulas struct {
 // The given values are those of settings, by name.
 func New(result *lint.Result, dir string, given map[string]float64) *Map {
 	a := newAtlas(result.Packages, dir)
-	views := viewsOf(result.Packages, a, given)
+	views, skips := viewsOf(result.Packages, a, given)
 	rowOf, rows := merge(views)
 	slices.SortStableFunc(rows, worstFirst)
 	rowsAt := map[place]int{}
@@ -56,7 +58,7 @@ func New(result *lint.Result, dir string, given map[string]float64) *Map {
 		r.ID = i + 1
 		rowsAt[r.Place]++
 	}
-	m := &Map{rows: rows}
+	m := &Map{Skips: skips, rows: rows}
 	for _, v := range views {
 		for _, s := range v.Settings {
 			if s.Given {

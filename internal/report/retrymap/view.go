@@ -21,12 +21,16 @@ type view struct {
 	inner      []*view // the retries that those operations run, at any depth
 }
 
-// viewsOf returns the retries of some packages, each as seen from furthest out.
-func viewsOf(pkgs []lint.Package, a *atlas, given map[string]float64) []*view {
+// viewsOf returns the retries of some packages, each as seen from furthest out, and the functions that met an internal error.
+func viewsOf(pkgs []lint.Package, a *atlas, given map[string]float64) (views []*view, skips []lint.Skip) {
 	var all []*view
 	for _, pkg := range pkgs {
+		retries, skipped := retriesOf(pkg.Model, given)
+		for _, skip := range skipped {
+			skips = append(skips, lint.Skip{Position: pkg.Fset.Position(skip.Pos), Func: skip.Func, Reason: skip.Reason, Bug: skip.Bug})
+		}
 		byLoop := map[*retry.Loop]*view{}
-		for _, r := range slices.SortedStableFunc(slices.Values(retriesOf(pkg.Model, given)), worstOperationFirst) {
+		for _, r := range slices.SortedStableFunc(slices.Values(retries), worstOperationFirst) {
 			at, caller := a.locate(r.own.Site)
 			if at == (place{}) {
 				continue
@@ -38,7 +42,7 @@ func viewsOf(pkgs []lint.Package, a *atlas, given map[string]float64) []*view {
 			byLoop[r.own.Loop].ops = append(byLoop[r.own.Loop].ops, trailTo(r.own.Op.Site))
 		}
 	}
-	views := slices.DeleteFunc(slices.Clone(all), func(v *view) bool { return slices.ContainsFunc(all, v.seenBetterBy) })
+	views = slices.DeleteFunc(slices.Clone(all), func(v *view) bool { return slices.ContainsFunc(all, v.seenBetterBy) })
 	for _, v := range views {
 		for _, w := range views {
 			if v.encloses(w) {
@@ -46,7 +50,7 @@ func viewsOf(pkgs []lint.Package, a *atlas, given map[string]float64) []*view {
 			}
 		}
 	}
-	return views
+	return views, skips
 }
 
 // worstOperationFirst prefers more requests, and then a write.
@@ -128,23 +132,25 @@ type tallied struct {
 }
 
 // retriesOf returns the retries of a package, unless a use from further out knows them better.
-func retriesOf(m *finding.Result, given map[string]float64) (all []*tallied) {
+func retriesOf(m *finding.Result, given map[string]float64) (all []*tallied, skipped []retry.Skip) {
 	retries := func(u *retry.Use) bool { return u.Loop != nil && len(u.Model().Loop.Retries()) > 0 }
 	estimator, estimates := worstcase.NewEstimator(given), map[*retry.Retry]*worstcase.Estimate{}
 	for _, u := range m.Uses {
-		if !retries(u) || slices.ContainsFunc(u.Outer, retries) {
-			continue
-		}
-		for _, own := range u.Loop.Retries() {
-			use, r := modelOf(u, own)
-			if estimates[r] == nil {
-				estimates[r] = estimator.Of(use, r, r.Outcomes)
+		retry.Guard(&skipped, retry.SkipOf(u.Entry), func() {
+			if !retries(u) || slices.ContainsFunc(u.Outer, retries) {
+				return
 			}
-			e := estimates[r]
-			all = append(all, &tallied{e.Retry, e.Tally, e, own})
-		}
+			for _, own := range u.Loop.Retries() {
+				use, r := modelOf(u, own)
+				if estimates[r] == nil {
+					estimates[r] = estimator.Of(use, r, r.Outcomes)
+				}
+				e := estimates[r]
+				all = append(all, &tallied{e.Retry, e.Tally, e, own})
+			}
+		})
 	}
-	return all
+	return all, skipped
 }
 
 // modelOf returns the use and the retry whose trials answer for one of a use's retries.
