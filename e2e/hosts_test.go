@@ -113,6 +113,7 @@ func configure(h host, s *shop, settings string) {
 
 func TestHostsObeyChangedSettings(t *testing.T) {
 	inEveryHost(t, func(t *testing.T, h host, s *shop) {
+		succeed(t, s.Run("init")) // so that the hosts have the same fixes
 		last := h.findings(s)
 		for _, settings := range []string{
 			"{strict: true, disable: [fixeddelay]}",
@@ -131,6 +132,7 @@ func TestHostsObeyChangedSettings(t *testing.T) {
 func TestHostsThatFailOnAnyFindingDropNotes(t *testing.T) {
 	for _, h := range []host{vet{}, golangci{}} {
 		s := newShop(t)
+		succeed(t, s.Run("init")) // so that the hosts have the same fixes
 		configure(h, s, "{enable: [nokey, notimeout], levels: {notimeout: note}, fail: warning}")
 		assert.ElementsMatch(t, command{"-nokey"}.findings(s), h.findings(s), "%T", h)
 	}

@@ -44,6 +44,22 @@ func TestVetReportsAPackageThatWasAnImportBefore(t *testing.T) {
 	assert.ElementsMatch(t, s.wanted(), places(vet{}.findings(s)), "after runs on single packages")
 }
 
+// A package with tests of its own is vetted with them, and is a mere import without them, also under ./...
+func TestVetReportsAPackageWhoseTestsAreGone(t *testing.T) {
+	s := newShop(t)
+	s.Write("stock/stock_test.go", "//go:build integration\n\npackage stock\n")
+	assert.ElementsMatch(t, s.wanted(), places(vet{"-tags=integration"}.findings(s)), "with the tests")
+	assert.ElementsMatch(t, s.wanted(), places(vet{}.findings(s)), "without them")
+}
+
+func TestVetCachesImportsWithoutFindings(t *testing.T) {
+	s := newShop(t)
+	s.exits(vet{}.run(s, "./orders"), 1)
+	again := s.exits(vet{"-x"}.run(s, "./orders"), 1).Stderr
+	assert.NotContains(t, again, "vet.cfg")
+	assert.Contains(t, again, "(notimeout)", "it needs the facts of both imports")
+}
+
 func TestGoFixMakesVetsEdits(t *testing.T) {
 	byVet, byFix := newShop(t), newShop(t)
 	vet{}.fix(byVet)

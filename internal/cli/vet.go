@@ -41,12 +41,13 @@ func vet(args []string, analyzers []*analysis.Analyzer) error {
 		return identify(analyzers)
 	}
 	file := ""
+	var stored vetCache
 	if last != "-flags" {
-		if err := evadeVetCache(last); err != nil {
-			return err
-		}
 		unit, err := readUnit(last)
 		if err != nil {
+			return err
+		}
+		if stored, err = redirectFacts(unit, last); err != nil {
 			return err
 		}
 		if isForeign(unit) {
@@ -70,6 +71,7 @@ func vet(args []string, analyzers []*analysis.Analyzer) error {
 	rules := settings.BindEach(analyzers, func(*analysis.Pass) settings.Choice { return choice() })
 	for _, a := range rules {
 		labelFindings(a)
+		stored.watch(a)
 	}
 	unitchecker.Main(rules...)
 	return nil
