@@ -54,10 +54,10 @@ func TestGolangciSettings(t *testing.T) {
 	s.Replace(".golangci.yml", "disable: []", "disable: [nokey]")
 	s.Replace(".golangci.yml", "strict: false", "strict: true")
 	s.Replace(".golangci.yml", "tests: false", "tests: true")
-	s.Replace(".golangci.yml", `helper: ""`, "helper: "+helper)
+	s.Replace(".golangci.yml", `helper: ""`, "helper: "+helper+"\n          unsafe-fixes: true")
 
 	found := golangci{}.findings(s)
-	assert.ElementsMatch(t, command{"-notimeout", "-strict", "-tests", "-helper", helper}.findings(s), found)
+	assert.ElementsMatch(t, command{"-notimeout", "-strict", "-tests", "-unsafe-fixes", "-helper", helper}.findings(s), found)
 	assert.Subset(t, places(found), []string{"status/strict.go:14 notimeout", "orders/orders_test.go:5 notimeout"})
 
 	golangci{}.fix(s)

@@ -26,21 +26,12 @@ func inEveryHost(t *testing.T, test func(*testing.T, host, *shop)) {
 	}
 }
 
-// agrees requires a host to report what the fixture wants, in the command's words and columns.
+// agrees requires a host to report what the fixture wants, with the command's words, columns and fixes.
 func agrees(h host, s *shop, when string) {
 	s.t.Helper()
 	found := h.findings(s)
 	require.ElementsMatch(s.t, s.wanted(), places(found), when)
-	require.ElementsMatch(s.t, withoutFixes(command{}.findings(s)), withoutFixes(found), when)
-}
-
-// withoutFixes forgets which findings are fixable. Hosts agree on that only once the module has a copy of retrykit.
-func withoutFixes(findings []finding) []finding {
-	findings = slices.Clone(findings)
-	for i := range findings {
-		findings[i].Fixable = false
-	}
-	return findings
+	require.ElementsMatch(s.t, command{}.findings(s), found, when)
 }
 
 func TestFixtureCoversEveryRule(t *testing.T) {
@@ -52,6 +43,7 @@ func TestFixtureCoversEveryRule(t *testing.T) {
 
 func TestHostsAgree(t *testing.T) {
 	inEveryHost(t, func(t *testing.T, h host, s *shop) {
+		s.copyKit()
 		agrees(h, s, "on a cold cache")
 		agrees(h, s, "on a warm cache")
 
@@ -70,6 +62,7 @@ func TestHostsAgree(t *testing.T) {
 
 func TestHostsAgreeOnVendoredCode(t *testing.T) {
 	inEveryHost(t, func(t *testing.T, h host, s *shop) {
+		s.copyKit()
 		succeed(t, s.Exec("go", "mod", "vendor"))
 		agrees(h, s, "with a vendor directory")
 	})
@@ -77,7 +70,7 @@ func TestHostsAgreeOnVendoredCode(t *testing.T) {
 
 func TestHostsFix(t *testing.T) {
 	inEveryHost(t, func(t *testing.T, h host, s *shop) {
-		succeed(t, s.Run("init"))
+		s.copyKit()
 		before := command{}.findings(s)
 		require.NotEmpty(t, fixable(before))
 		require.ElementsMatch(t, before, h.findings(s)) // and so the fixes come from a warm cache
@@ -113,7 +106,7 @@ func configure(h host, s *shop, settings string) {
 
 func TestHostsObeyChangedSettings(t *testing.T) {
 	inEveryHost(t, func(t *testing.T, h host, s *shop) {
-		succeed(t, s.Run("init")) // so that the hosts have the same fixes
+		s.copyKit()
 		last := h.findings(s)
 		for _, settings := range []string{
 			"{strict: true, disable: [fixeddelay]}",
@@ -132,7 +125,7 @@ func TestHostsObeyChangedSettings(t *testing.T) {
 func TestHostsThatFailOnAnyFindingDropNotes(t *testing.T) {
 	for _, h := range []host{vet{}, golangci{}} {
 		s := newShop(t)
-		succeed(t, s.Run("init")) // so that the hosts have the same fixes
+		s.copyKit()
 		configure(h, s, "{enable: [nokey, notimeout], levels: {notimeout: note}, fail: warning}")
 		assert.ElementsMatch(t, command{"-nokey"}.findings(s), h.findings(s), "%T", h)
 	}

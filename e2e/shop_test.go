@@ -41,6 +41,9 @@ func newShopFor(t *testing.T, retrylint string) *shop {
 	return s
 }
 
+// copyKit writes retrykit into the module. Until then, a host that cannot create files lacks the fixes that import it.
+func (s *shop) copyKit() { succeed(s.t, s.Run("init")) }
+
 // sources returns the names of the module's own Go files.
 func (s *shop) sources() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.Files())), func(name string) bool {

@@ -62,6 +62,8 @@ func TestVetCachesImportsWithoutFindings(t *testing.T) {
 
 func TestGoFixMakesVetsEdits(t *testing.T) {
 	byVet, byFix := newShop(t), newShop(t)
+	byVet.copyKit()
+	byFix.copyKit()
 	vet{}.fix(byVet)
 	succeed(t, byFix.Exec("go", "fix", "-fixtool="+retrylintPath(t), "./..."))
 	assert.Contains(t, byFix.Read("pay/pay.go"), "retrykit.")
