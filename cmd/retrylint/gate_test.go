@@ -118,6 +118,31 @@ func TestAFindingListsItsWritesAndTheGateAcceptsThemOneByOne(t *testing.T) {
 	}
 }
 
+func TestADeferredCallIsAWriteOfItsOwn(t *testing.T) {
+	p := newProject(t, module+helper("", anyMethod)+"-- logs/a.go --\n"+callers("logs", post("/v1/logs")))
+	accept(t, p)
+	p.Write("pay/a.go", `package pay
+
+import "shop/api"
+
+func Refund(early bool) {
+	defer api.Call("POST", "/v1/refunds", "")
+	if early {
+		return
+	}
+	defer api.Call("GET", "/v1/balance", "")
+}
+
+func finally(path string) { defer api.Call("POST", path, "") }
+
+func Void() { finally("/v1/voids") }
+`)
+	for _, out := range gates(p) {
+		assert.Equal(t, 1, out.Exit)
+		assert.Contains(t, out.Stdout, "it affects POST /v1/refunds (a.go:6), POST /v1/voids (a.go:15) (nokey)")
+	}
+}
+
 func TestACommentAtACallerAcceptsItsOwnWriteOnly(t *testing.T) {
 	const comment = " //retrylint:ignore nokey a gauge is overwritten\n"
 	for _, request := range []string{postOnly, anyMethod} {

@@ -73,6 +73,8 @@ func (l *lab) targets(fn *engine.Code, in *ir.Instr) (names []string) {
 	switch in.Op {
 	case ir.Call, ir.Closure:
 		return []string{in.Name}
+	case ir.Cleanup:
+		return l.deferredTargets(fn, in.Deferred)
 	case ir.Invoke:
 		names = l.methods[in.Name]
 		for _, typ := range engine.Implementations(l.prog, in.Call.Args[0].Name) {
@@ -89,6 +91,14 @@ func (l *lab) targets(fn *engine.Code, in *ir.Instr) (names []string) {
 	return names
 }
 
+// deferredTargets names the user's functions that a deferred call may run. What a dependency does in its Close is left alone.
+func (l *lab) deferredTargets(fn *engine.Code, call *ir.Instr) []string {
+	return slices.DeleteFunc(slices.Clone(l.targets(fn, call)), func(name string) bool {
+		callee := l.m.Named(name)
+		return callee == nil || !callee.Own
+	})
+}
+
 // An openCall is an instruction that hands some of its operands to the open inputs of a function.
 type openCall struct {
 	*ir.Instr
@@ -100,8 +110,12 @@ type openCall struct {
 // openCalls returns the calls of a function that lead to a send or a retry which is still open.
 func (l *lab) openCalls(fn *engine.Code) (calls []openCall) {
 	for in := range fn.Instrs() {
+		targets := l.targets(fn, in)
+		if in.Op == ir.Cleanup {
+			in = in.Deferred
+		}
 		call := openCall{Instr: in}
-		for _, name := range l.targets(fn, in) {
+		for _, name := range targets {
 			s := l.summary(name)
 			if s == nil {
 				continue

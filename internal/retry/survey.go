@@ -200,13 +200,30 @@ func (s *survey) Recur(c *engine.Call, _ *engine.Frame) bool {
 
 // Go implements [engine.Observer]. What a goroutine does is no part of the cycles around it, unless its starter waits for it.
 func (s *survey) Go(c *engine.Call) []*engine.State {
-	if !awaited(c) {
-		cycles, ops, deferrals := s.cycles, len(s.ops), s.stage.Deferrals
-		defer func() { s.cycles, s.ops, s.stage.Deferrals = cycles, s.ops[:ops], deferrals }()
-		s.cycles = 0
+	if awaited(c) {
+		c.On(c.State.Clone()).Dispatch()
+	} else {
+		s.runAside(c)
 	}
-	c.On(c.State.Clone()).Dispatch()
 	return c.Detach()
+}
+
+// Cleanup implements [engine.Observer]. A deferred call may supply an open input like any other, as in
+//
+//	defer c.post("/v1/locks/release")
+func (s *survey) Cleanup(c *engine.Call) []*engine.State {
+	if c.Frame.Own && slices.ContainsFunc(s.deferredTargets(c.Frame.Code, c.Site.Instr), s.open) {
+		s.runAside(c)
+	}
+	return c.Returns()
+}
+
+// runAside runs a call that is no part of the cycles around it, and drops its results.
+func (s *survey) runAside(c *engine.Call) {
+	cycles, ops, deferrals := s.cycles, len(s.ops), s.stage.Deferrals
+	defer func() { s.cycles, s.ops, s.stage.Deferrals = cycles, s.ops[:ops], deferrals }()
+	s.cycles = 0
+	c.On(c.State.Clone()).Dispatch()
 }
 
 // awaited reports whether the function that starts a goroutine may go on to wait for it.
