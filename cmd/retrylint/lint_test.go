@@ -126,7 +126,7 @@ func TestBadInvocations(t *testing.T) {
 		{"m", "-write-baseline b.json -fix", "cannot go with"},
 		{"m", "-baseline absent.json", "cannot read the baseline"},
 		{"m", "explain nokeys", `unknown rule "nokeys"`},
-		{"m", "init here", "takes no arguments"},
+		{"m", "init here", "takes no argument"},
 	} {
 		out := p.In(test.dir).Run(strings.Fields(test.args)...)
 		assert.Equal(t, 2, out.Exit, test.args)

@@ -27,8 +27,8 @@ type options struct {
 func (o *options) register(flags *flag.FlagSet) {
 	o.target.register(flags)
 	o.formatFlags.register(flags, "text", "json", "sarif", "github")
-	flags.BoolVar(&o.fix, "fix", false, "apply the fixes")
-	flags.BoolVar(&o.diff, "diff", false, "print the fixes as a patch, and write nothing")
+	flags.BoolVar(&o.fix, "fix", false, "apply the safe fixes")
+	flags.BoolVar(&o.diff, "diff", false, "print those fixes as a patch, and write nothing")
 	flags.Var(&o.fail, "fail", failUsage)
 	flags.Func("baseline", "report only the findings that `file` does not hold; off for none", fileName(&o.baseline))
 	flags.Func("write-baseline", "record the findings in `file`", fileName(&o.writeBaseline))

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"go/token"
+	"slices"
 	"strconv"
 
 	"github.com/retrylint/retrylint/internal/ir"
@@ -179,7 +180,9 @@ func (m *Machine) length(st *State, v *Value) *Value {
 			if more := m.lacks(st, v, True); more != nil && v.Site.Instr.Op == ir.MakeMap {
 				return more
 			}
-			if content := m.Peek(st, v); Closed(content) {
+			// An entry that is one of several values may have been written on some paths only.
+			content := m.Peek(st, v)
+			if Closed(content) && !slices.ContainsFunc(content.Fields, func(f Field) bool { return f.Value.Kind == Choice }) {
 				return Number(float64(len(content.Fields)))
 			}
 		}

@@ -9,7 +9,10 @@
 // does, and an [Observer] makes an experiment of a run: it chooses which calls are followed, and is
 // told what happens.
 //
-// The engine is not sound. It takes the likely reading where the exact one would be dear, since its
-// users report only what a run shows. What it does promise is that a run depends on the code that it
-// reads alone: work is counted in steps, and no run leaves anything behind that changes a later one.
+// A run takes the likely reading where the exact one would be dear, and presumes that settings keep their
+// defaults; [Machine.StartDoubting] begins one that does not. Work is counted in steps, so a run depends
+// on the code that it reads, and on neither the machine nor the host.
+//
+// What is worked out once for each function is its [Effects], its footprint (what it may write), its
+// slice (what is worth running) and, if it is a costly classifier, its answers.
 package engine

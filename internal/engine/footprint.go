@@ -205,23 +205,48 @@ func mayPoint(k ir.Kind) bool {
 type tracer struct {
 	*Code
 	stored map[ir.Operand][]ir.Operand // what the function puts in each of its own variables
+	held   map[ir.Operand][]ir.Operand // what it puts in their fields and elements
 	known  map[ir.Operand][]access
 }
 
+// somewhereWithin is the way to a part of an object that is not known.
+var somewhereWithin = access{steps: []string{partStep}, cut: true}
+
 func newTracer(c *Code) *tracer {
-	t := &tracer{c, map[ir.Operand][]ir.Operand{}, map[ir.Operand][]access{}}
+	t := &tracer{c, map[ir.Operand][]ir.Operand{}, map[ir.Operand][]ir.Operand{}, map[ir.Operand][]access{}}
 	for in := range c.Instrs() {
-		if in.Op == ir.Store && c.Def(in.Args[0]).Op == ir.Alloc {
-			t.stored[in.Args[0]] = append(t.stored[in.Args[0]], in.Args[1])
+		if in.Op != ir.Store {
+			continue
+		}
+		if object := c.objectAt(in.Args[0]); object != nil && object.Dst == in.Args[0] {
+			t.stored[object.Dst] = append(t.stored[object.Dst], in.Args[1])
+		} else if object != nil {
+			t.held[object.Dst] = append(t.held[object.Dst], in.Args[1])
 		}
 	}
 	return t
+}
+
+// heldAt returns what the function has put in the object of its own that a pointer leads into, if it does.
+func (t *tracer) heldAt(pointer ir.Operand) []ir.Operand {
+	if object := t.objectAt(pointer); object != nil {
+		return t.held[object.Dst]
+	}
+	return nil
 }
 
 // cells returns the ways from the function's inputs to the cell that an access leads to from an operand.
 func (t *tracer) cells(op ir.Operand, w access) (all []access) {
 	for _, a := range t.trace(op) {
 		all = append(all, a.then(w))
+	}
+	// The write may go through a wrapper, as in "(&writer{out}).flush()", or through a list of operands.
+	if w.deep() {
+		for _, value := range t.heldAt(op) {
+			for _, a := range t.trace(value) {
+				all = append(all, a.then(somewhereWithin))
+			}
+		}
 	}
 	// A closure loads c from the variable that it has captured, as in "func() { c.calls++ }".
 	if len(w.steps) > 0 && w.steps[0] == loadStep {
@@ -265,6 +290,9 @@ func (t *tracer) trace(op ir.Operand) (all []access) {
 		for _, value := range t.stored[def.Args[0]] {
 			through(value, access{})
 		}
+		for _, value := range t.heldAt(def.Args[0]) {
+			through(value, somewhereWithin)
+		}
 	case ir.Phi:
 		for _, edge := range def.Args {
 			through(edge, access{})
@@ -276,7 +304,10 @@ func (t *tracer) trace(op ir.Operand) (all []access) {
 	case ir.Call, ir.CallValue, ir.Invoke:
 		// What a call returns may be a part of its first argument, as from a getter.
 		if len(def.Args) > 0 && mayPoint(def.Call.Args[0].Kind) {
-			through(def.Args[0], access{steps: []string{partStep}, cut: true})
+			through(def.Args[0], somewhereWithin)
+		}
+		if len(all) == 0 && def.Op == ir.Call && len(def.Args) == 0 {
+			all = []access{{root: shared}} // or a package variable
 		}
 	}
 	t.known[op] = all

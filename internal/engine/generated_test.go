@@ -36,7 +36,7 @@ type memory struct {
 }
 
 // The machine is known to miss blocks behind these, which are left out:
-//   - an inherited cell that is no variable or field: an element, a captured variable, what new(int) made;
+//   - an inherited element that is not zero;
 //   - a field that is read through one of several inherited pointers;
 //   - an inherited map, array or overwritten struct, once the run has written to it;
 //   - the length and the presence of entries in a map that only some paths have written;

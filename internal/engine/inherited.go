@@ -82,7 +82,7 @@ func (m *Machine) readInherited(st *State, p, v *Value, kind ir.Kind) *Value {
 	if name != "" && m.proved(name, v, kind) {
 		return v
 	}
-	if !mayDiffer(v, kind, name != "") {
+	if !mayDiffer(v, kind, isElement(p)) {
 		return v
 	}
 	if !st.doubts {
@@ -135,17 +135,18 @@ func (m *Machine) unsetField(name string) *Value {
 	return Zero
 }
 
-// mayDiffer reports whether another value in an inherited cell could take the code another way.
-// One client or function in place of another could not, and a table's elements are taken as they are written.
-func mayDiffer(v *Value, kind ir.Kind, named bool) bool {
-	switch {
-	case v.IsSet() != Yes:
+// mayDiffer reports whether an inherited cell is worth doubting. Two sorts are not, though no proof says that
+// they stay as they are: one client or function in place of another takes the code the same way, and
+// the elements of a table of statuses or waits are the very policy that is to be judged.
+func mayDiffer(v *Value, kind ir.Kind, element bool) bool {
+	if v.IsSet() != Yes {
 		return true
-	case kind.Scalar() || kind == ir.List:
-		return named
 	}
-	return false
+	return !element && (kind.Scalar() || kind == ir.List)
 }
+
+// isElement reports whether a pointer leads to an element of a list or an array.
+func isElement(p *Value) bool { return len(p.path) > 0 && placeOf(p) == "" }
 
 // proved reports whether a field or a package variable can hold nothing but v, which the stores in sight leave in it.
 func (m *Machine) proved(name string, v *Value, kind ir.Kind) bool {

@@ -153,7 +153,7 @@ func (s *slicer) hasEffect(in *ir.Instr) bool {
 		if w.root == shared || w.deep() {
 			return true
 		}
-		object := s.objectAt(in.Args[w.root])
+		object := s.fn.objectAt(in.Args[w.root])
 		if object == nil {
 			return true
 		}
@@ -163,12 +163,12 @@ func (s *slicer) hasEffect(in *ir.Instr) bool {
 }
 
 // objectAt returns the instruction that made the object which a pointer leads into, if it is the function's own.
-func (s *slicer) objectAt(pointer ir.Operand) *ir.Instr {
-	switch def := s.fn.Def(pointer); def.Op {
+func (c *Code) objectAt(pointer ir.Operand) *ir.Instr {
+	switch def := c.Def(pointer); def.Op {
 	case ir.Alloc, ir.MakeMap:
 		return def
 	case ir.FieldAddr, ir.IndexAddr, ir.Slice, ir.Box, ir.Copy:
-		return s.objectAt(def.Args[0])
+		return c.objectAt(def.Args[0])
 	}
 	return nil
 }

@@ -36,19 +36,21 @@ func log(n int)      { lines += n }
 func dump() int      { return 1 }
 func verbose() bool  { return lines > 0 }
 func set(p *int)     { *p = 2 }
+func wrap(p *int)    { w := &struct{ p *int }{p}; *w.p = 2 }
 func count() int     { total++; return dump() }
 func deliver(int)    { send() }`
 	for name, test := range map[string]struct{ body, whole, sliced string }{
-		"a log and its operands":  {`log(dump()); return 0`, "dump log", ""},
-		"a branch that only logs": {`if verbose() { log(1) }; return 0`, "verbose log", ""},
-		"a loop that only logs":   {`for range dump() { log(1) }; return 0`, "dump log", ""},
-		"a result":                {`n := dump(); log(n); return n`, "dump log", "dump"},
-		"a branch to a result":    {`if verbose() { return 1 }; return 0`, "verbose", "verbose"},
-		"a branch to a send":      {`if verbose() { deliver(dump()) }; return 0`, "verbose dump deliver", "verbose dump deliver"},
-		"a write that is read":    {`n := 0; set(&n); return n`, "set", "set"},
-		"a write that is logged":  {`n := 0; set(&n); log(n); return 0`, "set log", ""},
-		"a write for the caller":  {`set(p); return 0`, "set", "set"},
-		"a result nobody needs":   {`count(); return 0`, "count dump", "count"},
+		"a write through a wrapper": {`n := 1; wrap(&n); return n`, "wrap", "wrap"},
+		"a log and its operands":    {`log(dump()); return 0`, "dump log", ""},
+		"a branch that only logs":   {`if verbose() { log(1) }; return 0`, "verbose log", ""},
+		"a loop that only logs":     {`for range dump() { log(1) }; return 0`, "dump log", ""},
+		"a result":                  {`n := dump(); log(n); return n`, "dump log", "dump"},
+		"a branch to a result":      {`if verbose() { return 1 }; return 0`, "verbose", "verbose"},
+		"a branch to a send":        {`if verbose() { deliver(dump()) }; return 0`, "verbose dump deliver", "verbose dump deliver"},
+		"a write that is read":      {`n := 0; set(&n); return n`, "set", "set"},
+		"a write that is logged":    {`n := 0; set(&n); log(n); return 0`, "set log", ""},
+		"a write for the caller":    {`set(p); return 0`, "set", "set"},
+		"a result nobody needs":     {`count(); return 0`, "count dump", "count"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			program := newMachine(t, "func F(p *int) int {"+test.body+"}"+helpers).Program

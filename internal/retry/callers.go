@@ -34,10 +34,14 @@ type Summary struct {
 	Func string
 	// Open are the inputs by which a caller may change what the function's sends or retries do.
 	Open Inputs
+	// NeedsEnd says that it matters whether a context among those can end at all. Else only a deadline does.
+	NeedsEnd bool
 	// HandsOut says that it may return a function literal that has open parameters of its own.
 	HandsOut bool
 	// Settled are the cycles that it leads to, and to which no caller can add anything.
 	Settled []string
+	// Determined are its own lines that lead to retries to which a caller can add nothing but a deadline.
+	Determined []string
 }
 
 // summary returns that of a function, or nil if it leaves nothing to its callers.
@@ -104,7 +108,8 @@ type openCall struct {
 	*ir.Instr
 	operands []int // indexes into its Args
 	// always says that the call is worth a survey whatever its operands are.
-	always bool
+	always   bool
+	needsEnd bool // as in the callee's summary
 }
 
 // openCalls returns the calls of a function that lead to a send or a retry which is still open.
@@ -126,6 +131,7 @@ func (l *lab) openCalls(fn *engine.Code) (calls []openCall) {
 					call.operands = append(call.operands, i)
 				}
 			}
+			call.needsEnd = call.needsEnd || s.NeedsEnd
 			// A closure is called later, with arguments that only a run can match to it.
 			call.always = call.always || s.HandsOut || in.Op == ir.Closure && s.Open != 0
 		}
@@ -194,6 +200,12 @@ func (f *flow) inputsOf(call openCall) (inputs Inputs) {
 		visit(call.Args[i])
 	}
 	return inputs
+}
+
+// passOn leaves to a function's own callers what one of its calls leaves open.
+func (f *flow) passOn(call openCall, summary *Summary) {
+	summary.Open |= f.inputsOf(call)
+	summary.NeedsEnd = summary.NeedsEnd || call.needsEnd
 }
 
 // supplies reports whether a call gives its callee anything but the function's own inputs, as they came.

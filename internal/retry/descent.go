@@ -106,8 +106,11 @@ func (s *survey) informs(c *engine.Call, callee *engine.Code) bool {
 		if !summary.Open.has(i) {
 			continue
 		}
-		isContext := i < len(callee.Params) && callee.Params[i].Kind == ir.Context
-		if news := s.newsIn(c, arg, isContext); news > nothing {
+		news := newsIn(c, arg)
+		if i < len(callee.Params) && callee.Params[i].Kind == ir.Context {
+			news = newsOfContext(s.world.Bounds(arg), summary)
+		}
+		if news > nothing {
 			most, id = max(most, news), engine.Hash(engine.Hash(id, arg.ID), c.Content(c.State, arg).ID)
 		}
 	}
@@ -141,13 +144,15 @@ const (
 	fresh          // the run has made it
 )
 
-func (s *survey) newsIn(c *engine.Call, v *engine.Value, isContext bool) (most news) {
-	if isContext {
-		if bounds := s.world.Bounds(v); len(bounds.Deadlines) > 0 || !bounds.Callers && !bounds.Hidden {
-			return fresh
-		}
-		return nothing
+func newsOfContext(bounds known.Bounds, callee *Summary) news {
+	neverEnds := !bounds.Callers && !bounds.Hidden
+	if len(bounds.Deadlines) > 0 || neverEnds && callee.NeedsEnd {
+		return fresh
 	}
+	return nothing
+}
+
+func newsIn(c *engine.Call, v *engine.Value) (most news) {
 	for _, alt := range v.Alts() {
 		switch {
 		case c.Touched(c.State, alt):

@@ -160,6 +160,7 @@ func (t *trial) Fork(cond *engine.Value, holds, fails *engine.State) {
 		id = engine.Hash(id, uint64(t.lab.m.Epoch))
 	}
 	t.doubted = t.doubts(a, cond, id)
+	t.readsSetting = t.readsSetting || t.doubted && cond.Has(engine.Given)
 	if !t.doubted {
 		return
 	}

@@ -158,7 +158,7 @@ func (l *lab) visit(fn *engine.Code) {
 			return
 		}
 		for _, call := range calls {
-			summary.Open |= flow.inputsOf(call)
+			flow.passOn(call, summary)
 		}
 	})
 }
@@ -211,6 +211,16 @@ func (l *lab) settled(head *engine.Site) bool {
 	line := head.Line()
 	for s := range head.Stack() {
 		if summary := l.summary(s.Func.Name); summary != nil && slices.Contains(summary.Settled, line) {
+			return true
+		}
+	}
+	return false
+}
+
+// determined reports whether one of the functions on the way to a cycle has left its callers nothing of it but a deadline.
+func (l *lab) determined(head *engine.Site) bool {
+	for s := range head.Stack() {
+		if summary := l.summary(s.Func.Name); summary != nil && slices.Contains(summary.Determined, s.Line()) {
 			return true
 		}
 	}

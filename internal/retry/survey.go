@@ -108,16 +108,20 @@ func (s *survey) summarize(fn *engine.Code, summary *Summary, uses []*Use, calls
 	flow := newFlow(fn)
 	reached := map[*ir.Instr]bool{} // the calls that have led to a use
 	open := map[string]bool{}       // by the line of each cycle
+	vague := map[string]bool{}      // by the line of the function that leads to each
 	for _, u := range uses {
 		call := u.Site.Path()[0].Instr
 		reached[call] = true
 		isOpen := u.Loop != nil && u.open() || u.Send != nil && u.Send.open()
 		if u.Loop != nil {
+			vague[u.Site.Path()[0].Line()] = vague[u.Site.Path()[0].Line()] || !u.determined()
 			open[u.Site.Line()] = open[u.Site.Line()] || isOpen
 		}
 		if !isOpen {
 			continue
 		}
+		summary.NeedsEnd = summary.NeedsEnd || u.needsEnd()
+
 		// Any input may bear on a cycle of the function's own. On a callee's, only those do that go into the call.
 		inputs := AllInputs
 		if i := slices.IndexFunc(calls, func(c openCall) bool { return c.Instr == call }); i >= 0 && !calls[i].always {
@@ -131,12 +135,18 @@ func (s *survey) summarize(fn *engine.Code, summary *Summary, uses []*Use, calls
 	}
 	for _, call := range calls {
 		if !reached[call.Instr] || s.passed[call.Instr] {
-			summary.Open |= flow.inputsOf(call)
+			flow.passOn(call, summary)
 		}
 	}
 	for _, line := range slices.Sorted(maps.Keys(open)) {
 		if !open[line] {
 			summary.Settled = append(summary.Settled, line)
+		}
+	}
+
+	for _, line := range slices.Sorted(maps.Keys(vague)) {
+		if !vague[line] {
+			summary.Determined = append(summary.Determined, line)
 		}
 	}
 
@@ -278,6 +288,13 @@ func (s *survey) Cycle(m *engine.Machine, c *engine.Cycle, in []*engine.State) [
 			loop.Ops = append(loop.Ops, op)
 		}
 	}
-	s.loops = append(s.loops, loop)
+	if !s.determined(site) || slices.ContainsFunc(loop.Ops, hasDeadline) {
+		s.loops = append(s.loops, loop)
+	}
 	return exits
+}
+
+// hasDeadline reports whether the context of an operation has a deadline.
+func hasDeadline(op known.Op) bool {
+	return slices.ContainsFunc(op.Request.Deadlines, func(d known.Deadline) bool { return !d.OfClient })
 }

@@ -40,6 +40,8 @@ type Trial struct {
 	countsUnevenly bool // a counter has differed between paths that were merged
 	several        bool // some path runs the operation more than once
 	asksCaller     bool // a caller out of sight has a say in what the reply means
+	readsSetting   bool // something that a caller out of sight sets has put an attempt in doubt
+	givesUp        bool // some path leaves after a retry, for another reason than what the reply holds
 	putsBack       bool // some path has put a value back on a queue that the cycle reads
 	counts         bool // the cycle's function changes a counter
 	branches       map[token.Pos]Sides
@@ -190,11 +192,13 @@ func (t *trial) runTurns(states []*engine.State) {
 	}
 	t.stage.Late = true
 	var worlds uint64
-	for _, st := range t.turn(states) {
+	late := t.turn(states)
+	for _, st := range late {
 		worlds |= storyOf(st).worlds &^ t.leaks
 	}
 	const enough = 2 // one world may be left by the luck of the sample
-	t.Endless = bits.OnesCount64(worlds) >= enough
+	// A reply that takes several particular codes to be retried may be in no world of the sample at all.
+	t.Endless = bits.OnesCount64(worlds) >= enough || len(late) > 0 && !t.givesUp
 }
 
 // ancestors returns those of some earlier paths that a path may have come from, since they got the same reply.
@@ -278,6 +282,8 @@ func (t *trial) leave(s *story, edge [2]int) {
 	if s.Tries == 0 || t.rechecksInput(s) {
 		return
 	}
+	byReplyAlone := s.end.By&engine.Reply != 0 && s.end.By&engine.Volatile == 0 && !s.Stopped
+	t.givesUp = t.givesUp || (s.Tries > 1 || t.stage.Late) && !byReplyAlone
 	if s.worlds != 0 {
 		t.noteEnd(s)
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/ir"
@@ -45,16 +46,79 @@ func (u *Use) heeds(t ir.Type) bool {
 		return u.Send.heeds(t, u.Entry)
 	}
 	retries := u.Model().Loop.Retries()
-	return t.Kind != ir.Context || len(retries) == 0 || slices.ContainsFunc(retries, (*Retry).restsOnContext)
+	if len(retries) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(retries, func(r *Retry) bool {
+		switch {
+		case t.Kind == ir.Context:
+			return r.endsByContext() || r.limitsAttempts()
+		case t.Kind == ir.String:
+			return true // it may be the method or the path
+		}
+		return r.leavesPolicyOpen() || r.leavesRequestOpen()
+	})
 }
 
-// restsOnContext reports whether a caller's context may be all that ends a retry, or may leave no time for a second attempt.
-func (r *Retry) restsOnContext() bool {
-	return slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool {
-		t := r.Trials[o]
-		attempt, _ := r.Limits(o)
-		return t.Endless || t.End.Stopped || t.End.Site == nil || !math.IsInf(attempt.After, 0)
+// determined reports whether a use is of a retry that is written out in full, so that a caller can add nothing but a deadline.
+func (u *Use) determined() bool {
+	retries := u.Model().Loop.Retries()
+	return len(retries) > 0 && !slices.ContainsFunc(u.Loop.Ops, lacksPath) && Every(retries, func(r *Retry) bool {
+		return !r.endsByContext() && !r.leavesPolicyOpen() && !r.leavesRequestOpen()
 	})
+}
+
+// lacksPath reports whether an operation is a request of which the end of the path is unknown.
+func lacksPath(op known.Op) bool {
+	path, _, _ := strings.Cut(op.Request.URL, "?")
+	return op.Kind == known.Exchange && (path == "" || strings.HasSuffix(path, engine.Hole))
+}
+
+// anyTrial reports whether a test holds for the trial of some outcome that is retried.
+func (r *Retry) anyTrial(holds func(*Trial) bool) bool {
+	return slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool { return holds(r.Trials[o]) })
+}
+
+// endsByContext reports whether a caller's context may be all that ends the retry.
+func (r *Retry) endsByContext() bool {
+	return r.anyTrial(func(t *Trial) bool { return t.Endless || t.End.Stopped || t.End.Site == nil })
+}
+
+// limitsAttempts reports whether an attempt has a time limit, which a caller's deadline may undercut.
+func (r *Retry) limitsAttempts() bool {
+	return slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool {
+		attempt, _ := r.Limits(o)
+		return !math.IsInf(attempt.After, 0)
+	})
+}
+
+// leavesPolicyOpen reports whether the trials have read a count, a wait or a condition that a caller may know.
+func (r *Retry) leavesPolicyOpen() bool {
+	unknownWait := func(w known.Wait) bool { return w.Hidden || !w.Exact && !w.Random && !w.Server }
+	unseenWait := func(a Attempt) bool { return a.MayHaveWaited && len(a.Waits) == 0 }
+	return r.AnyWait(unknownWait) || r.anyTrial(func(t *Trial) bool {
+		restsOnSetting := t.End.By&engine.Given != 0 || t.readsSetting && !t.Usual
+		return restsOnSetting || slices.ContainsFunc(t.Again(), unseenWait)
+	})
+}
+
+// leavesRequestOpen reports whether a caller may supply the operation itself, or a part of the request that a rule asks about.
+func (r *Retry) leavesRequestOpen() bool {
+	req := r.Request
+	if r.Op.Kind != known.Exchange || len(req.Methods) == 0 {
+		return true
+	}
+	callersReader := slices.ContainsFunc(r.Site.Path()[0].Func.Params, func(t ir.Type) bool { return strings.HasPrefix(t.Name, "io.") })
+	return callersReader || req.Writes() && (req.Unsure || lacksPath(r.Op) || req.Key != nil)
+}
+
+// needsEnd reports whether an open use would be judged otherwise under a context that never ends.
+func (u *Use) needsEnd() bool {
+	if u.Send != nil {
+		return true
+	}
+	retries := u.Model().Loop.Retries()
+	return len(retries) == 0 || slices.ContainsFunc(retries, (*Retry).endsByContext)
 }
 
 // gaps returns the code that the use's own trials had to leave out, on their way to an operation.
