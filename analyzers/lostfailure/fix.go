@@ -25,7 +25,7 @@ func draft(b *edit.Builder, f *finding.Fault) *edit.Fix {
 	if c == nil || c.Loop == nil || ret == nil || f.Where.Func != f.Retry.Site.Func || c.GoesOn() || f.Retry.Earlier(f.Op) != nil || c.Scope(c.Start) != c.Node {
 		return nil
 	}
-	if shared(f) {
+	if !c.ReturnsError() || shared(f) {
 		return nil
 	}
 	for _, mend := range []func(*cycle.Cycle, *finding.Fault, *ast.ReturnStmt){unshadow, keepLast, keepLastUntilSuccess} {

@@ -163,6 +163,9 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 		in.Op = Next
 	case *ssa.Extract:
 		in.Op, in.Size = Extract, instr.Index
+		if tuple, ok := instr.Tuple.Type().(*types.Tuple); ok && errorComesFirst(tuple) {
+			in.Size = 1 - instr.Index
+		}
 	case *ssa.MakeInterface:
 		l.box(in, instr.X.Type())
 	case *ssa.TypeAssert:
@@ -176,6 +179,9 @@ func (l *lowerer) plain(in *Instr, instr ssa.Instruction) {
 		in.Op = If
 	case *ssa.Return:
 		in.Op = Return
+		if errorComesFirst(instr.Parent().Signature.Results()) {
+			slices.Reverse(in.Args)
+		}
 		if n := len(instr.Results); n > 0 {
 			in.Type.Kind = l.fn.Results[n-1].Kind
 		}

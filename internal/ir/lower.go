@@ -165,10 +165,27 @@ func (l *lowerer) results(sig *types.Signature) (results []Type) {
 	for result := range sig.Results().Variables() {
 		results = append(results, l.typeOf(result.Type()))
 	}
+	if errorComesFirst(sig.Results()) {
+		slices.Reverse(results)
+		return results
+	}
 	if n := len(results) - 1; n >= 0 && (sig.Recv() == nil || !isError(sig.Recv().Type())) {
 		results[n].Kind = l.resultKind(sig.Results().At(n).Type())
 	}
 	return results
+}
+
+// errorComesFirst reports whether a function returns an error and then a value. Such results are lowered in the usual order:
+//
+//	func (w *Writer) Write(batch []Event) (err error, sent int)
+//
+// An error that is followed by a flag is left alone, since there the flag tells how the call went.
+func errorComesFirst(results *types.Tuple) bool {
+	if results.Len() != 2 || !types.Identical(results.At(0).Type(), types.Universe.Lookup("error").Type()) {
+		return false
+	}
+	second := results.At(1).Type()
+	return !isError(second) && !types.Identical(second.Underlying(), types.Typ[types.Bool])
 }
 
 // resultKind returns the kind of a value that is returned last or compared. There, a program's own type of error does the work of "error".
