@@ -308,7 +308,7 @@ func (m *Machine) leaves(entry, writer *ir.Func, place, owner string, height int
 		switch {
 		case w.by != writer:
 		case w.place == place:
-			all = Join(all, m.keep(h.final, m.Peek(h.final, w.addr).Sharp()))
+			all = Join(all, m.keep(h.final, withoutPrior(m.Peek(h.final, w.addr).Sharp(), w.addr)))
 		case w.place == owner:
 			all = Join(all, m.keep(h.final, m.Get(h.final, w.addr, place)))
 		}
@@ -330,6 +330,24 @@ func (m *Machine) leaves(entry, writer *ir.Func, place, owner string, height int
 		return Join(all, passed)
 	}
 	return passed
+}
+
+// withoutPrior leaves out of a field's final value what the field held before its writer ran. That is only what some writer stores:
+//
+//	if c.client == nil {
+//		c.client = newClient()
+//	}
+func withoutPrior(v, field *Value) *Value {
+	if v.Kind != Choice || field.Base == nil || len(field.path) != 1 {
+		return v
+	}
+	prior := field.Base.Part("*").Part(field.path[0])
+	return cmp.Or(v.Each(func(alt *Value) *Value {
+		if alt.Kind == Unknown && alt.ID == prior.ID {
+			return nil
+		}
+		return alt
+	}), v)
 }
 
 // keep makes the objects that a value leads to outlast the run that made them.

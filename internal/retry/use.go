@@ -50,10 +50,10 @@ func (u *Use) heeds(t ir.Type) bool {
 		return true
 	}
 	return slices.ContainsFunc(retries, func(r *Retry) bool {
-		switch {
-		case t.Kind == ir.Context:
+		switch t.Kind {
+		case ir.Context:
 			return r.endsByContext() || r.limitsAttempts()
-		case t.Kind == ir.String:
+		case ir.String:
 			return true // it may be the method or the path
 		}
 		return r.leavesPolicyOpen() || r.leavesRequestOpen()

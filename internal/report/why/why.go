@@ -24,9 +24,15 @@ func Explain(run *lint.Result, at Line) string {
 	home := at.pkg
 	others := slices.DeleteFunc(slices.Clone(run.Packages), func(pkg lint.Package) bool { return pkg.Package == home.Package })
 	var paragraphs []string
-	told := map[string]bool{}
+	told, explained, untold := map[string]bool{}, 0, 0
 	for _, pkg := range slices.Insert(others, 0, home) {
 		for _, u := range usesAt(pkg.Model, at) {
+			// Each explanation runs experiments of its own, so a helper with a thousand callers gets only the first few.
+			if len(paragraphs) >= maxUses || explained >= 3*maxUses {
+				untold++
+				continue
+			}
+			explained++
 			e := &explanation{run: run, pkg: pkg}
 			if e.use(u); !told[e.String()] {
 				told[e.String()], paragraphs = true, append(paragraphs, printable.Line(heading(u))+"\n"+e.String())
@@ -39,8 +45,8 @@ func Explain(run *lint.Result, at Line) string {
 			}
 		}
 	}
-	if more := len(paragraphs) - maxUses; more > 0 {
-		paragraphs = append(paragraphs[:maxUses], "and "+report.Count(more, "more call context")+"\n")
+	if untold > 0 {
+		paragraphs = append(paragraphs, "and "+report.Count(untold, "more call context")+"\n")
 	}
 	for _, w := range home.Model.Walks {
 		if line := int(w.Head.Line); w.Head.File == at.base() && (line == at.number || len(at.within) > 0 && line == at.within[0]) {
