@@ -46,7 +46,7 @@ func ending(e retry.End) retry.Verdict {
 	switch {
 	case e.Stopped:
 		return retry.No("a context or a stop signal ends it", e.Site)
-	case e.Site == nil:
+	case !e.Seen:
 		return retry.Unknown("no test was seen to end it", nil)
 	case e.By&engine.Clock != 0:
 		return retry.No("a time limit ends it", e.Site)

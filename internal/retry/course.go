@@ -90,6 +90,7 @@ func (c *course) end(again []*engine.State) {
 	for _, st := range again {
 		s := storyOf(st)
 		worlds, usual = worlds|s.worlds, usual|s.usual
+		c.id += engine.Hash(0, uint64(s.sent)) // a library may have sent the request several times
 		for _, w := range s.Waits {
 			c.id += engine.Hash(w.Site.ID(), math.Float64bits(w.Most))
 		}

@@ -69,6 +69,7 @@ type Exit struct {
 
 // An End is a test by which a retry gives up.
 type End struct {
+	Seen bool         // some path gives up; else the rest is zero
 	Site *engine.Site // may be nil
 	// By holds the taints of what is tested. It is zero for a constant count, and for a signal.
 	By      engine.Taint
@@ -318,7 +319,8 @@ func (t *trial) noteEnd(s *story) {
 	}
 	// An end that the code itself sets says more than a signal.
 	if t.End.Site == nil || t.End.Stopped || !s.Stopped && s.Tries > 1 {
-		t.End, t.End.Stopped = s.end, s.Stopped
+		t.End = s.end
+		t.End.Seen, t.End.Stopped = true, s.Stopped
 	}
 }
 

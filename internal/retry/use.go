@@ -81,7 +81,7 @@ func (r *Retry) anyTrial(holds func(*Trial) bool) bool {
 
 // endsByContext reports whether a caller's context may be all that ends the retry.
 func (r *Retry) endsByContext() bool {
-	return r.anyTrial(func(t *Trial) bool { return t.Endless || t.End.Stopped || t.End.Site == nil })
+	return r.anyTrial(func(t *Trial) bool { return t.Endless || t.End.Stopped || !t.End.Seen })
 }
 
 // limitsAttempts reports whether an attempt has a time limit, which a caller's deadline may undercut.
