@@ -40,7 +40,8 @@ type closure struct {
 // survey gathers the uses that a function gives, and fills in its summary. The calls are those of its that are open.
 func (l *lab) survey(fn *engine.Code, summary *Summary, calls []openCall) {
 	s := l.surveyBy(func() []*engine.State { return l.m.Start(fn, nil) })
-	if s.presumed && s.incomplete(fn) {
+	// A survey that has run out of steps has missed code for that reason, which is recorded.
+	if s.presumed && len(s.gaps) == 0 && s.incomplete(fn) {
 		s.supplement(l.surveyBy(func() []*engine.State { return l.m.StartDoubting(fn) }))
 	}
 
