@@ -2,7 +2,6 @@ package unboundedloop
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/retrylint/retrylint/internal/engine"
 	"github.com/retrylint/retrylint/internal/known"
@@ -27,10 +26,6 @@ func judge(r *retry.Retry) finding.Verdict {
 	v := finding.Under(r, func(o known.Outcome, t *retry.Trial) retry.Verdict {
 		if !t.Endless {
 			option = option || t.End.By&engine.Given != 0 && !t.End.Stopped
-			// A library's count is no test in the user's code, and shows only in the number of attempts.
-			if t.End.Site == nil && !t.End.Stopped && !math.IsInf(r.Count(o).Attempts, 1) {
-				return retry.No("a count ends it", r.Site)
-			}
 			return ending(t.End)
 		}
 		if remote := r.Remote(o); remote.Answer != engine.Yes {
