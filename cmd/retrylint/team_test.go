@@ -93,3 +93,9 @@ func TestAPatchQuotesAnOddName(t *testing.T) {
 	git(t, p, "apply fix.patch")
 	assert.NotEqual(t, missingJitter, p.Read("a\tb.go"))
 }
+
+func TestARootPackageIsNoTestHelper(t *testing.T) {
+	p := newProject(t, module+"-- a.go --\n"+fetch("shop")+"-- testing.go --\npackage shop\n\nimport _ \"testing\"\n"+
+		"-- e2e/a_test.go --\npackage e2e\n\nimport _ \"shop\"\n")
+	assert.Equal(t, 1, p.Run().Exit)
+}

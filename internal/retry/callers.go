@@ -40,8 +40,6 @@ type Summary struct {
 	HandsOut bool
 	// Settled are the cycles that it leads to, and to which no caller can add anything.
 	Settled []string
-	// Determined are its own lines that lead to retries to which a caller can add nothing but a deadline.
-	Determined []string
 }
 
 // summary returns that of a function, or nil if it leaves nothing to its callers.

@@ -216,13 +216,3 @@ func (l *lab) settled(head *engine.Site) bool {
 	}
 	return false
 }
-
-// determined reports whether one of the functions on the way to a cycle has left its callers nothing of it but a deadline.
-func (l *lab) determined(head *engine.Site) bool {
-	for s := range head.Stack() {
-		if summary := l.summary(s.Func.Name); summary != nil && slices.Contains(summary.Determined, s.Line()) {
-			return true
-		}
-	}
-	return false
-}

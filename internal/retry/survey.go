@@ -109,13 +109,11 @@ func (s *survey) summarize(fn *engine.Code, summary *Summary, uses []*Use, calls
 	flow := newFlow(fn)
 	reached := map[*ir.Instr]bool{} // the calls that have led to a use
 	open := map[string]bool{}       // by the line of each cycle
-	vague := map[string]bool{}      // by the line of the function that leads to each
 	for _, u := range uses {
 		call := u.Site.Path()[0].Instr
 		reached[call] = true
 		isOpen := u.Loop != nil && u.open() || u.Send != nil && u.Send.open()
 		if u.Loop != nil {
-			vague[u.Site.Path()[0].Line()] = vague[u.Site.Path()[0].Line()] || !u.determined()
 			open[u.Site.Line()] = open[u.Site.Line()] || isOpen
 		}
 		if !isOpen {
@@ -142,12 +140,6 @@ func (s *survey) summarize(fn *engine.Code, summary *Summary, uses []*Use, calls
 	for _, line := range slices.Sorted(maps.Keys(open)) {
 		if !open[line] {
 			summary.Settled = append(summary.Settled, line)
-		}
-	}
-
-	for _, line := range slices.Sorted(maps.Keys(vague)) {
-		if !vague[line] {
-			summary.Determined = append(summary.Determined, line)
 		}
 	}
 
@@ -289,13 +281,6 @@ func (s *survey) Cycle(m *engine.Machine, c *engine.Cycle, in []*engine.State) [
 			loop.Ops = append(loop.Ops, op)
 		}
 	}
-	if !s.determined(site) || slices.ContainsFunc(loop.Ops, hasDeadline) {
-		s.loops = append(s.loops, loop)
-	}
+	s.loops = append(s.loops, loop)
 	return exits
-}
-
-// hasDeadline reports whether the context of an operation has a deadline.
-func hasDeadline(op known.Op) bool {
-	return slices.ContainsFunc(op.Request.Deadlines, func(d known.Deadline) bool { return !d.OfClient })
 }

@@ -70,20 +70,6 @@ func (u *Use) heeds(t ir.Type) bool {
 	})
 }
 
-// determined reports whether a use is of a retry that is written out in full, so that a caller can add nothing but a deadline.
-func (u *Use) determined() bool {
-	retries := u.Model().Loop.Retries()
-	return len(retries) > 0 && !slices.ContainsFunc(u.Loop.Ops, lacksPath) && Every(retries, func(r *Retry) bool {
-		return !r.endsByContext() && !r.leavesPolicyOpen() && !r.leavesRequestOpen()
-	})
-}
-
-// lacksPath reports whether an operation is a request of which the end of the path is unknown.
-func lacksPath(op known.Op) bool {
-	path, _, _ := strings.Cut(op.Request.URL, "?")
-	return op.Kind == known.Exchange && (path == "" || strings.HasSuffix(path, engine.Hole))
-}
-
 // anyTrial reports whether a test holds for the trial of some outcome that is retried.
 func (r *Retry) anyTrial(holds func(*Trial) bool) bool {
 	return slices.ContainsFunc(r.Outcomes, func(o known.Outcome) bool { return holds(r.Trials[o]) })
@@ -119,7 +105,8 @@ func (r *Retry) leavesRequestOpen() bool {
 		return true
 	}
 	callersReader := slices.ContainsFunc(r.Site.Path()[0].Func.Params, func(t ir.Type) bool { return strings.HasPrefix(t.Name, "io.") })
-	return callersReader || req.Writes() && (req.Unsure || lacksPath(r.Op) || req.Key != nil)
+	// Each caller of a write is one more that a baseline must know of.
+	return callersReader || req.Writes()
 }
 
 // needsEnd reports whether an open use would be judged otherwise under a context that never ends.

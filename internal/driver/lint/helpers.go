@@ -39,8 +39,11 @@ func (r *runner) testHelpers() map[*node]bool {
 
 // mayHelpTests reports whether a package shows that it is no library for other modules, whose imports are out of sight.
 func (n *node) mayHelpTests() bool {
-	internal := slices.Contains(strings.Split(n.PkgPath, "/"), "internal")
-	return n.Module != nil && n.Name != "main" && (internal || n.Imports["testing"] != nil)
+	// A module's root package is what its users import, even if it offers them a helper for their tests.
+	if n.Module == nil || n.Name == "main" || n.PkgPath == n.Module.Path {
+		return false
+	}
+	return slices.Contains(strings.Split(n.PkgPath, "/"), "internal") || n.Imports["testing"] != nil
 }
 
 // importers are the files that import a package.
