@@ -1,7 +1,6 @@
 package analyzers_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -15,13 +14,8 @@ import (
 func TestDependencies(t *testing.T) {
 	result := ruletest.Lint(t, "../testdata/dependencies/app", settings.Settings{}, analyzers.All(), "./...")
 	require.NotEmpty(t, result.Sources)
+	said := ruletest.Said(result)
 	for file, source := range result.Sources {
-		said := map[int][]string{}
-		for _, f := range result.Findings {
-			if f.Place.File == file {
-				said[f.Place.Line] = append(said[f.Place.Line], fmt.Sprintf("%s (%s)", f.Message, f.Rule))
-			}
-		}
-		ruletest.Check(t, file, source, said)
+		ruletest.Check(t, file, source, said[file])
 	}
 }

@@ -1,7 +1,6 @@
 package known_test
 
 import (
-	"fmt"
 	"path/filepath"
 	"testing"
 
@@ -18,13 +17,8 @@ import (
 func TestFixtures(t *testing.T) {
 	result := ruletest.Lint(t, "testdata", settings.Settings{}, analyzers.All(), "./...")
 	require.NotEmpty(t, result.Sources)
+	said := ruletest.Said(result)
 	for file, source := range result.Sources {
-		said := map[int][]string{}
-		for _, f := range result.Findings {
-			if f.Place.File == file {
-				said[f.Place.Line] = append(said[f.Place.Line], fmt.Sprintf("%s (%s)", f.Message, f.Rule))
-			}
-		}
-		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) { ruletest.Check(t, file, source, said) })
+		t.Run(filepath.Base(filepath.Dir(file)), func(t *testing.T) { ruletest.Check(t, file, source, said[file]) })
 	}
 }

@@ -1,7 +1,6 @@
 package guess_test
 
 import (
-	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -47,13 +46,5 @@ func TestEachGuessIsDescribedOnce(t *testing.T) {
 // lint returns the findings in a folder of testdata, by file and line, and the source of each file.
 func lint(t *testing.T, folder string) (said map[string]map[int][]string, sources map[string][]byte) {
 	result := ruletest.Lint(t, "testdata", settings.Settings{}, analyzers.All(), "./"+folder+"/...")
-	said = map[string]map[int][]string{}
-	for _, f := range result.Findings {
-		file, line := f.Place.File, f.Place.Line
-		if said[file] == nil {
-			said[file] = map[int][]string{}
-		}
-		said[file][line] = append(said[file][line], fmt.Sprintf("%s (%s)", f.Message, f.Rule))
-	}
-	return said, result.Sources
+	return ruletest.Said(result), result.Sources
 }

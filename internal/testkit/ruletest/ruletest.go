@@ -29,6 +29,19 @@ func Lint(t *testing.T, dir string, set settings.Settings, analyzers []*analysis
 	return result
 }
 
+// Said returns the findings by file and line, each as "message (rule)".
+func Said(result *lint.Result) map[string]map[int][]string {
+	said := map[string]map[int][]string{}
+	for _, f := range result.Findings {
+		file, line := f.Place.File, f.Place.Line
+		if said[file] == nil {
+			said[file] = map[int][]string{}
+		}
+		said[file][line] = append(said[file][line], fmt.Sprintf("%s (%s)", f.Message, f.Rule))
+	}
+	return said
+}
+
 // Check compares the want comments of a file with what was said about it, by line.
 func Check(t *testing.T, name string, source []byte, said map[int][]string) {
 	t.Helper()
